@@ -1,0 +1,61 @@
+//! What `benches/` needs from inside the crate. It is no part of the API, and may change.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::board::Board;
+use crate::method::checkerboard::kernel::{self, Chooser, Strategy};
+use crate::method::checkerboard::{self, Layout};
+use crate::method::{Plan, PlanId};
+use crate::run::Engine;
+use crate::search::Backend;
+use crate::{CancelToken, Error, SimdLevel};
+
+/// A way to fill the checkerboard's tables.
+#[derive(Clone, Copy, Debug)]
+pub enum Kernel {
+    Chosen,
+    Direct,
+    Bulk3,
+    Bulk4,
+}
+
+/// Counts a typical tile of a class, cut to `columns` sets of even columns.
+pub fn tile_counter(
+    size: usize,
+    odd_queens: usize,
+    columns: usize,
+    kernel: Kernel,
+) -> Option<impl FnMut() -> Option<u128>> {
+    let (board, layout) = (Board::new(size).ok()?, Layout::new(size, true));
+    let class: Vec<u64> =
+        (0..layout.tiles()).filter(|&tile| layout.shape(tile).odd_queens == odd_queens).collect();
+    let mut tile = layout.tile(*class.get(class.len() * 2 / 3)?);
+    tile.even_columns.truncate(columns);
+    let choose: Chooser = match kernel {
+        Kernel::Chosen => kernel::fastest,
+        Kernel::Direct => |_| Strategy::Direct,
+        Kernel::Bulk3 => |quarter| quarter.bulk(3),
+        Kernel::Bulk4 => |quarter| quarter.bulk(4),
+    };
+    let (backend, mut workspace) =
+        (Backend::new(SimdLevel::best()).ok()?, kernel::Workspace::default());
+    Some(move || {
+        checkerboard::count(&board, &tile, (backend, choose), &mut workspace, &CancelToken::new())
+            .ok()
+    })
+}
+
+/// The time of each of the checkerboard's units, in the plan's order.
+pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
+    let plan = Plan::new(Board::new(size)?, PlanId::Checkerboard)?;
+    let units: Vec<u64> = (0..plan.units()).collect();
+    let mut times = vec![Duration::ZERO; units.len()];
+    Engine::new(None, None)?.count(&plan, &units, |finished| {
+        for unit in finished {
+            times[unit.unit as usize] = unit.took;
+        }
+        ControlFlow::Continue(())
+    });
+    Ok(times)
+}

@@ -1,0 +1,84 @@
+//! The command line.
+
+mod options;
+mod sizes;
+
+use std::ffi::OsString;
+
+use anyhow::anyhow;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Parser, Subcommand};
+
+pub use self::options::{Engine, Threads};
+pub use self::sizes::Sizes;
+use crate::commands;
+
+const EXAMPLES: &str = "\
+Counts the solutions of the N-Queens problem.
+
+Examples:
+  nqueens 16                  count the solutions on a 16 × 16 board
+  nqueens 1..12               one line for each n
+  nqueens 24 --dry-run        project the time and memory";
+
+#[derive(Parser)]
+#[command(name = "nqueens", version, about = EXAMPLES, arg_required_else_help = true)]
+#[command(override_usage = "nqueens [count] <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Show no progress, timing or notes; warnings and errors still show
+    #[arg(short, long, global = true, display_order = 900)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count the solutions (the default command)
+    Count(commands::count::Args),
+}
+
+pub fn parse() -> anyhow::Result<Cli> {
+    Cli::try_parse_from(with_default_command(std::env::args_os().collect())).map_err(|error| {
+        match error.kind() {
+            ErrorKind::DisplayHelp
+            | ErrorKind::DisplayVersion
+            | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
+            _ => anyhow!(brief(&error)),
+        }
+    })
+}
+
+/// Puts `count` first unless a word is there, which clap then takes for a command.
+fn with_default_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let first = words
+        .iter()
+        .skip(1)
+        .map(|word| word.to_string_lossy())
+        .find(|word| !["-q", "--quiet"].contains(&&**word));
+    let is_command = |word: &str| {
+        word.starts_with(char::is_alphabetic) || ["-h", "--help", "-V", "--version"].contains(&word)
+    };
+    if first.is_some_and(|word| !is_command(&word)) {
+        words.insert(1, "count".into());
+    }
+    words
+}
+
+/// Clap's message on one line and its tip on another, without the usage that follows.
+fn brief(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let mut paragraphs = text
+        .split("\n\n")
+        .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    let message = paragraphs.next().unwrap_or_default();
+    let tip = paragraphs
+        .find(|paragraph| paragraph.starts_with("tip:") && !paragraph.starts_with("tip: to pass"));
+    let message = match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
+        (ErrorKind::InvalidSubcommand, Some(word)) => {
+            format!("'{word}' is neither a command nor a number from 0 to {}", nqueens::MAX_SIZE)
+        }
+        _ => message.trim_start_matches("error: ").to_owned(),
+    };
+    format!("{message}\n  {}", tip.as_deref().unwrap_or("see 'nqueens --help'"))
+}

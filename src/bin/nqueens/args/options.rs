@@ -1,0 +1,80 @@
+//! Options that several commands share.
+
+use anyhow::anyhow;
+use clap::{Args, ValueEnum};
+use nqueens::{MAX_THREADS, Method, SimdLevel};
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads [default: RAYON_NUM_THREADS, else SLURM_CPUS_PER_TASK, else all usable CPUs]
+    #[arg(short = 'j', long, value_name = "T", value_parser = thread_count, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+pub fn thread_count(text: &str) -> Result<usize, String> {
+    let threads = text.trim().parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MAX_THREADS}"))
+}
+
+impl Threads {
+    pub fn get(&self) -> anyhow::Result<usize> {
+        if let Some(threads) = self.threads {
+            return Ok(threads);
+        }
+        for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
+            let value = std::env::var(name).unwrap_or_default();
+            // To rayon, 0 means the default.
+            if !["", "0"].contains(&value.trim()) {
+                return thread_count(&value)
+                    .map_err(|why| anyhow!("{name} is '{value}', but {why}"));
+            }
+        }
+        Ok(num_cpus::get().min(MAX_THREADS))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodArg {
+    Auto,
+    Rows,
+    Checkerboard,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SimdArg {
+    Auto,
+    Scalar,
+    Avx2,
+    Avx512,
+    Neon,
+}
+
+#[derive(Args)]
+pub struct Engine {
+    /// How to count; auto is the fastest for the board
+    #[arg(long, value_name = "METHOD", default_value = "auto")]
+    method: MethodArg,
+    /// Vector instructions; auto is the best that this CPU has
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    simd: SimdArg,
+}
+
+impl Engine {
+    pub fn method(&self) -> Method {
+        match self.method {
+            MethodArg::Auto => Method::Auto,
+            MethodArg::Rows => Method::Rows,
+            MethodArg::Checkerboard => Method::Checkerboard,
+        }
+    }
+
+    pub fn simd(&self) -> SimdLevel {
+        match self.simd {
+            SimdArg::Auto => SimdLevel::best(),
+            SimdArg::Scalar => SimdLevel::Scalar,
+            SimdArg::Avx2 => SimdLevel::Avx2,
+            SimdArg::Avx512 => SimdLevel::Avx512,
+            SimdArg::Neon => SimdLevel::Neon,
+        }
+    }
+}

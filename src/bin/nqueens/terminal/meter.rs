@@ -1,0 +1,88 @@
+//! Progress: a bar on a terminal, and a rare plain line elsewhere.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
+use nqueens::Progress;
+
+use super::{Notes, human};
+
+/// Work that ends sooner than this shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(250);
+const LINE_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Dropping it clears the bar.
+pub struct Meter {
+    notes: Notes,
+    label: String,
+    /// What is counted, in the plural.
+    noun: &'static str,
+    on_terminal: bool,
+    quiet_until: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl Meter {
+    pub fn new(notes: Notes, label: String, noun: &'static str) -> Self {
+        let on_terminal = io::stderr().is_terminal()
+            && std::env::var("TERM").is_ok_and(|term| term != "dumb")
+            || cfg!(windows) && io::stderr().is_terminal();
+        let quiet_until = Instant::now() + if on_terminal { BAR_DELAY } else { LINE_INTERVAL };
+        Self { notes, label, noun, on_terminal, quiet_until, bar: None }
+    }
+
+    pub fn show(&mut self, progress: &Progress) {
+        if self.notes.quiet || Instant::now() < self.quiet_until {
+            return;
+        }
+        let &Progress { done, total, elapsed, remaining, .. } = progress;
+        if self.on_terminal {
+            let eta =
+                remaining.map(|left| format!("  ETA {}", clock(left + Duration::from_millis(500))));
+            let bar = self.bar.get_or_insert_with(|| new_bar(&self.label, total));
+            bar.set_message(format!(
+                "{}  {}{}",
+                self.noun,
+                clock(elapsed),
+                eta.unwrap_or_default()
+            ));
+            bar.set_length(total);
+            bar.set_position(done);
+        } else {
+            self.quiet_until = Instant::now() + LINE_INTERVAL;
+            let left = remaining
+                .map(|left| format!(", about {} left", human::seconds(left.as_secs_f64())));
+            let (Self { label, noun, .. }, elapsed) =
+                (&*self, human::seconds(elapsed.as_secs_f64()));
+            self.notes.tell(format_args!(
+                "{label}: {done}/{total} {noun} in {elapsed}{}",
+                left.unwrap_or_default()
+            ));
+        }
+    }
+}
+
+fn clock(duration: Duration) -> String {
+    const DAYS_99: Duration = Duration::from_secs(99 * 86_400);
+    if duration > DAYS_99 {
+        human::seconds(duration.as_secs_f64())
+    } else {
+        FormattedDuration(duration).to_string()
+    }
+}
+
+fn new_bar(label: &str, total: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{prefix} {wide_bar:.cyan} {percent:>3}% {pos}/{len} {msg}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸·");
+    ProgressBar::new(total).with_style(style).with_prefix(label.to_owned())
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Talking to the user. Results go to standard output, and all else to standard error.
+
+pub mod human;
+mod meter;
+mod records;
+mod signals;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+pub use meter::Meter;
+pub use records::{Format, Records};
+pub use signals::Signals;
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn tell(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+pub fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+/// What `--quiet` silences.
+#[derive(Clone, Copy)]
+pub struct Notes {
+    pub quiet: bool,
+}
+
+impl Notes {
+    pub fn tell(self, message: impl Display) {
+        if !self.quiet {
+            tell(message);
+        }
+    }
+}

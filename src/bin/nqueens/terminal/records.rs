@@ -1,0 +1,53 @@
+//! Results on standard output, as text, JSON lines or CSV.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use serde_json::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+pub struct Records {
+    format: Format,
+    has_header: bool,
+}
+
+impl Records {
+    pub fn new(format: Format) -> Self {
+        Self { format, has_header: false }
+    }
+
+    /// Writes one result: `text`, or the object `fields`. Empty text writes nothing.
+    pub fn write(&mut self, text: impl Display, fields: &Value) -> io::Result<()> {
+        let line = match self.format {
+            Format::Text => Some(text.to_string())
+                .filter(|text| !text.is_empty())
+                .map_or_else(Vec::new, |text| (text + "\n").into()),
+            Format::Json => format!("{fields}\n").into(),
+            Format::Csv => self.csv(fields)?,
+        };
+        let mut out = io::stdout().lock();
+        out.write_all(&line)?;
+        out.flush()
+    }
+
+    fn csv(&mut self, fields: &Value) -> io::Result<Vec<u8>> {
+        let fields = || fields.as_object().into_iter().flatten();
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        if !std::mem::replace(&mut self.has_header, true) {
+            writer.write_record(fields().map(|(key, _)| key))?;
+        }
+        writer.write_record(fields().map(|(_, value)| match value {
+            Value::String(text) => text.clone(),
+            Value::Null => String::new(),
+            other => other.to_string(),
+        }))?;
+        writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    }
+}

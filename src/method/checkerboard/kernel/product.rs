@@ -1,0 +1,114 @@
+//! Multiplying the light tables by the dark ones, cell by cell.
+
+use fearless_simd::prelude::*;
+
+use super::colour::Colour;
+use super::table::Tables;
+use super::terms::{Source, Terms};
+use crate::search::{CancelToken, Stopped};
+
+/// Cells multiplied side by side. A run's last group reads on into cells that it ignores.
+const GROUP: usize = 16;
+
+/// One colour's cells for a set of odd columns and for its twin, by member and lane.
+struct Cells<'a> {
+    colour: &'a Colour<'a>,
+    tables: &'a Tables,
+    per_member: usize,
+    /// Twins have consecutive numbers, so they never share one of these.
+    by_parity: [Vec<u16>; 2],
+}
+
+impl<'a> Cells<'a> {
+    fn new<S: Simd>(colour: &'a Colour<'a>, tables: &'a Tables) -> Self {
+        let per_member = colour.blocks::<S>() * S::u8s::LEN;
+        let cells = vec![0; per_member * colour.family.len() + GROUP];
+        Self { colour, tables, per_member, by_parity: [cells.clone(), cells] }
+    }
+
+    #[inline(always)]
+    fn read<S: Simd>(&mut self, simd: S, set: usize) {
+        let members = self.by_parity[set % 2].chunks_exact_mut(self.per_member);
+        for (member, cells) in members.take(self.colour.family.len()).enumerate() {
+            self.tables.read(simd, self.colour.line(set, member), cells);
+        }
+    }
+
+    #[inline(always)]
+    fn from(&self, source: Source, set: usize, twin: usize) -> &[u16] {
+        &self.by_parity[if source.twinned { twin } else { set } % 2][source.first..]
+    }
+}
+
+#[inline(always)]
+pub(super) fn sum<S: Simd>(
+    simd: S,
+    terms: &Terms,
+    (light, light_tables): (&Colour<'_>, &Tables),
+    (dark, dark_tables): (&Colour<'_>, &Tables),
+    cancel: &CancelToken,
+) -> Result<u128, Stopped> {
+    let (mut light_cells, mut dark_cells) =
+        (Cells::new::<S>(light, light_tables), Cells::new::<S>(dark, dark_tables));
+    // A row set's even half picks the light lanes and the dark member; its odd half, the reverse.
+    let mut row_sets = Vec::new();
+    for odd in 0..light.family.len() {
+        for even in 0..dark.family.len() {
+            row_sets.push((
+                (odd * light_cells.per_member + even * light.lane_columns.len()) as u32,
+                (even * dark_cells.per_member + odd * dark.lane_columns.len()) as u32,
+            ));
+        }
+    }
+    let mut total = 0;
+    for (set, odd_columns) in terms.odd_columns.iter().enumerate() {
+        cancel.check()?;
+        if set <= odd_columns.twin {
+            for set in set..=odd_columns.twin {
+                light_cells.read(simd, set);
+                dark_cells.read(simd, set);
+            }
+        }
+        let mut weights = &terms.weights[odd_columns.weights][..];
+        for run in &terms.runs {
+            let light = light_cells.from(run.light, set, odd_columns.twin);
+            let dark = dark_cells.from(run.dark, set, odd_columns.twin);
+            for (group, weights) in weights[..run.len].chunks(GROUP).enumerate() {
+                total += u128::from(sum_group(
+                    &light[group * GROUP..],
+                    &dark[group * GROUP..],
+                    &row_sets,
+                    weights,
+                ));
+            }
+            weights = &weights[run.len..];
+        }
+    }
+    Ok(total)
+}
+
+/// Under 2¹⁶ row sets, 2⁴ cells, weights of 2³ and products below 2³² fit 64 bits.
+#[inline(always)]
+fn sum_group(light: &[u16], dark: &[u16], row_sets: &[(u32, u32)], weights: &[u32]) -> u64 {
+    let mut sums = [0; GROUP];
+    for &(in_light, in_dark) in row_sets {
+        let (in_light, in_dark) = (in_light as usize, in_dark as usize);
+        let (light, dark) = (&light[in_light..in_light + GROUP], &dark[in_dark..in_dark + GROUP]);
+        for cell in 0..GROUP {
+            sums[cell] += u64::from(light[cell]) * u64::from(dark[cell]);
+        }
+    }
+    sums.iter().zip(weights).map(|(sum, &weight)| sum * u64::from(weight)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_group_does_not_overflow() {
+        let cells = [u16::MAX; GROUP];
+        let sum = sum_group(&cells, &cells, &[(0, 0); 400], &[8; GROUP]);
+        assert_eq!(u128::from(sum), 65_535 * 65_535 * 400 * 8 * 16);
+    }
+}

@@ -1,0 +1,36 @@
+//! Grouping sets of rows into families that share all their rows but three.
+//!
+//! The kernels do the work on the rows that a family shares just once, so the fewer families, the
+//! faster. Finding the fewest is Turán's covering problem; a greedy choice comes close.
+
+use std::cmp::Reverse;
+
+use crate::board::bits;
+
+/// The rows of a set that its family need not share.
+pub(crate) const FAMILY_ROWS: usize = 3;
+
+/// The kernels' tables grow with its square.
+const LARGEST_FAMILY: usize = 20;
+
+/// Partitions the subsets of `0..rows` with `size` members into families.
+///
+/// Larger families come first. Ties go to the one whose shared rows have the lowest numbers.
+pub(super) fn families(rows: usize, size: usize) -> Vec<Vec<u32>> {
+    let all = bits::lowest(rows);
+    let heads: Vec<u32> = bits::combinations(all, size.saturating_sub(FAMILY_ROWS)).collect();
+    let mut loose: Vec<u32> = bits::combinations(all, size).collect();
+    let mut families = Vec::new();
+    while let Some(head) = most_shared(&heads, &loose) {
+        let shared = loose.extract_if(.., |set| *set & head == head);
+        families.push(shared.take(LARGEST_FAMILY).collect());
+    }
+    families
+}
+
+fn most_shared(heads: &[u32], loose: &[u32]) -> Option<u32> {
+    let shared_by =
+        |head: u32| loose.iter().filter(|&&set| set & head == head).count().min(LARGEST_FAMILY);
+    let (sets, Reverse(head)) = heads.iter().map(|&head| (shared_by(head), Reverse(head))).max()?;
+    (sets > 0).then_some(head)
+}

@@ -1,0 +1,59 @@
+//! The names of methods and plans.
+
+use std::fmt;
+
+/// A way of counting. Both give the same counts, and share no idea beyond the search.
+///
+/// ```
+/// use nqueens::{Counter, Method};
+///
+/// let count = Counter::new(8).method(Method::Checkerboard).run()?;
+/// assert_eq!(count.method.to_string(), "checkerboard");
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Whichever is faster for the board.
+    #[default]
+    Auto,
+    /// One queen a row: the classic backtracking search.
+    Rows,
+    /// The queens on light and on dark squares are counted apart, and multiplied.
+    Checkerboard,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Auto => "auto",
+            Self::Rows => "rows",
+            Self::Checkerboard => "checkerboard",
+        })
+    }
+}
+
+/// With a board, this fixes the number and the subtotal of every unit, for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlanId {
+    Rows { split: usize },
+    Checkerboard,
+}
+
+impl PlanId {
+    pub(crate) fn method(self) -> Method {
+        match self {
+            Self::Rows { .. } => Method::Rows,
+            Self::Checkerboard => Method::Checkerboard,
+        }
+    }
+}
+
+impl fmt::Display for PlanId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rows { split } => write!(formatter, "rows-1-split{split}"),
+            Self::Checkerboard => formatter.write_str("checkerboard-1"),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Plans, and the methods that fill them.
+//!
+//! A *plan* turns a board into numbered, independent *units* whose subtotals add up to the
+//! count. A unit is defined by mathematics alone, never by threads, vector width or kernel.
+//! It splits into *pieces*, which idle threads steal and which are never saved.
+
+pub(crate) mod checkerboard;
+mod id;
+mod order;
+mod plan;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+pub use id::Method;
+pub(crate) use id::PlanId;
+pub(crate) use plan::{Piece, Plan, Workspace};

@@ -1,0 +1,163 @@
+//! A board's units, whichever method made them.
+
+use super::checkerboard::{self, Layout, Tile, kernel};
+use super::order::Order;
+use super::rows::{self, Subtree};
+use super::{Method, PlanId};
+use crate::Error;
+use crate::board::Board;
+use crate::search::vector::Search;
+use crate::search::{Backend, CancelToken, Stopped};
+
+/// Keeps a checkpoint small, and a plan quick to make.
+const MAX_UNITS: usize = 2_000_000;
+/// Below this size, `rows` is done before `checkerboard` has made its tables.
+const CHECKERBOARD_FROM: usize = 15;
+/// What a run needs besides its tables, with room to spare.
+const BASE_BYTES: u64 = 8 << 20;
+const BYTES_PER_THREAD: u64 = 2 << 20;
+const BYTES_PER_UNIT: u64 = 100;
+
+pub(crate) struct Plan {
+    board: Board,
+    id: PlanId,
+    units: Units,
+    order: Order,
+}
+
+enum Units {
+    Subtrees(Vec<Subtree>),
+    Tiles(Layout),
+}
+
+/// A unit, or a part of one.
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Subtree(Subtree),
+    Tile(Tile),
+}
+
+/// One thread's memory, kept from piece to piece.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    rows: Search,
+    checkerboard: kernel::Workspace,
+}
+
+impl PlanId {
+    /// The current plan for what the user asked. A split selects `rows`.
+    pub(crate) fn choose(
+        board: &Board,
+        method: Method,
+        split: Option<usize>,
+    ) -> Result<Self, Error> {
+        match (method, split) {
+            (Method::Checkerboard, Some(_)) => Err(Error::SplitNeedsRows),
+            (Method::Checkerboard, None) => Ok(Self::Checkerboard),
+            (Method::Auto, None) if board.size() >= CHECKERBOARD_FROM => Ok(Self::Checkerboard),
+            (_, split) => {
+                Ok(Self::Rows { split: split.unwrap_or(rows::default_split(board.size())) })
+            }
+        }
+    }
+}
+
+impl Units {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Subtrees(subtrees) => subtrees.len() as u64,
+            Self::Tiles(layout) => layout.tiles(),
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(board: Board, id: PlanId) -> Result<Self, Error> {
+        let size = board.size();
+        let units = match id {
+            PlanId::Rows { split } if split > size => {
+                return Err(Error::SplitTooDeep { split, size });
+            }
+            PlanId::Rows { split } => Units::Subtrees(
+                rows::subtrees(&board, split, MAX_UNITS)
+                    .ok_or(Error::SplitTooFine { split, limit: MAX_UNITS })?,
+            ),
+            PlanId::Checkerboard => Units::Tiles(Layout::new(size, board.is_open())),
+        };
+        Ok(Self { order: Order::new(units.len()), board, id, units })
+    }
+
+    pub(crate) fn id(&self) -> PlanId {
+        self.id
+    }
+
+    /// Units are numbered from 0.
+    pub(crate) fn units(&self) -> u64 {
+        self.units.len()
+    }
+
+    pub(crate) fn unit(&self, number: u64) -> Piece {
+        let position = self.order.position(number);
+        match &self.units {
+            Units::Subtrees(subtrees) => Piece::Subtree(subtrees[position as usize]),
+            Units::Tiles(layout) => Piece::Tile(layout.tile(position)),
+        }
+    }
+
+    /// Roughly proportional to the unit's time, and never 0.
+    pub(crate) fn effort(&self, number: u64) -> u64 {
+        match &self.units {
+            Units::Subtrees(_) => 1,
+            Units::Tiles(layout) => layout.shape(self.order.position(number)).effort(),
+        }
+    }
+
+    pub(crate) fn total_effort(&self, units: &[u64]) -> f64 {
+        units.iter().map(|&unit| self.effort(unit) as f64).sum()
+    }
+
+    /// Smaller pieces with the same sum, or `None` if this one is to be counted whole.
+    pub(crate) fn split(&self, piece: &Piece) -> Option<Vec<Piece>> {
+        Some(match piece {
+            Piece::Subtree(subtree) => {
+                rows::split(&self.board, subtree)?.into_iter().map(Piece::Subtree).collect()
+            }
+            Piece::Tile(tile) => {
+                checkerboard::split(&self.board, tile)?.into_iter().map(Piece::Tile).collect()
+            }
+        })
+    }
+
+    /// The subtotal of a piece that does not split.
+    pub(crate) fn count(
+        &self,
+        piece: &Piece,
+        backend: Backend,
+        workspace: &mut Workspace,
+        cancel: &CancelToken,
+    ) -> Result<u128, Stopped> {
+        match piece {
+            Piece::Subtree(subtree) => {
+                rows::count(&self.board, subtree, backend, &mut workspace.rows, cancel)
+            }
+            Piece::Tile(tile) => checkerboard::count(
+                &self.board,
+                tile,
+                (backend, kernel::fastest),
+                &mut workspace.checkerboard,
+                cancel,
+            ),
+        }
+    }
+
+    /// An upper estimate of a whole run's memory, in bytes.
+    pub(crate) fn memory(&self, threads: usize) -> u64 {
+        let per_thread = match &self.units {
+            Units::Subtrees(_) => 0,
+            Units::Tiles(layout) => checkerboard::memory_per_thread(&self.board, layout),
+        };
+        BASE_BYTES
+            + self.units() * BYTES_PER_UNIT
+            + threads as u64 * (BYTES_PER_THREAD + per_thread as u64)
+    }
+}

@@ -1,0 +1,88 @@
+//! Counting a plan's units on all threads.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::pool::Pool;
+use crate::Error;
+use crate::method::{Piece, Plan, Workspace};
+use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
+
+/// A counted unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finished {
+    pub(crate) unit: u64,
+    pub(crate) subtotal: u128,
+    pub(crate) took: Duration,
+}
+
+/// Keeps neighbouring threads' workspaces off each other's cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Slot(Mutex<Workspace>);
+
+/// Threads, a vector level, and each thread's memory.
+pub(crate) struct Engine {
+    pub(super) pool: Pool,
+    backend: Backend,
+    /// Only its own thread ever locks one, so nobody waits.
+    workspaces: Vec<Slot>,
+}
+
+impl Engine {
+    pub(crate) fn new(threads: Option<usize>, level: Option<SimdLevel>) -> Result<Self, Error> {
+        let backend = Backend::new(level.unwrap_or_else(SimdLevel::best))?;
+        let pool = Pool::new(threads)?;
+        let workspaces = (0..pool.threads()).map(|_| Slot::default()).collect();
+        Ok(Self { pool, backend, workspaces })
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    pub(crate) fn level(&self) -> SimdLevel {
+        self.backend.level()
+    }
+
+    /// Counts `units` in order, until they are done or `watch` breaks.
+    pub(crate) fn count(
+        &self,
+        plan: &Plan,
+        units: &[u64],
+        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
+    ) {
+        let count_unit = |number: usize, stop: &CancelToken| {
+            let (unit, start) = (units[number], Instant::now());
+            let subtotal = self.count_piece(plan, &plan.unit(unit), stop)?;
+            Ok(Finished { unit, subtotal, took: start.elapsed() })
+        };
+        self.pool.run(units.len(), count_unit, watch);
+    }
+
+    pub(super) fn count_piece(
+        &self,
+        plan: &Plan,
+        piece: &Piece,
+        stop: &CancelToken,
+    ) -> Result<u128, Stopped> {
+        stop.check()?;
+        if let Some(pieces) = plan.split(piece) {
+            return pieces
+                .par_iter()
+                .with_max_len(1)
+                .map(|piece| self.count_piece(plan, piece, stop))
+                .sum();
+        }
+        let Slot(workspace) = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
+        plan.count(
+            piece,
+            self.backend,
+            &mut workspace.lock().unwrap_or_else(PoisonError::into_inner),
+            stop,
+        )
+    }
+}

@@ -1,0 +1,87 @@
+//! Threads that take numbered tasks in order, while the calling thread watches.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::Error;
+use crate::search::{CancelToken, Stopped};
+
+/// The most threads that can be asked for.
+pub const MAX_THREADS: usize = 4096;
+
+/// How often the watching thread wakes. It adds to the time that a stop takes.
+const TICK: Duration = Duration::from_millis(50);
+
+pub(crate) struct Pool(rayon::ThreadPool);
+
+/// Stops the threads however the watcher ends, even by a panic in the user's callback.
+struct StopOnDrop<'a>(&'a CancelToken);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+impl Pool {
+    /// With no number, one thread for each CPU that this process may use.
+    pub(crate) fn new(threads: Option<usize>) -> Result<Self, Error> {
+        let threads = threads.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS));
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::ThreadCount { threads, limit: MAX_THREADS });
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map(Self).map_err(|error| Error::ThreadStart(error.to_string()))
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.0.current_num_threads()
+    }
+
+    /// Starts tasks `0..tasks` in order. A task may use rayon, and threads with no task left
+    /// then steal from it.
+    ///
+    /// `watch` gets the new results at the start, at every tick and at the end. If it breaks,
+    /// the tasks in flight are stopped; it still gets every result that was finished.
+    pub(crate) fn run<T: Send>(
+        &self,
+        tasks: usize,
+        task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
+        mut watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
+    ) {
+        let (next, stop) = (&AtomicUsize::new(0), &CancelToken::new());
+        let (task, (sender, results)) = (&task, mpsc::channel());
+        // Nothing is sent on this: it disconnects when the last thread is done. Waiting on it,
+        // not on the results, spares the watcher a wake-up for every task.
+        let (alive, all_done) = mpsc::channel::<Infallible>();
+        self.0.in_place_scope(|scope| {
+            let _stop_on_drop = StopOnDrop(stop);
+            if watch(Vec::new()).is_break() {
+                return;
+            }
+            // A broadcast gives each thread one loop. With plain jobs, a thread that waits for a
+            // stolen piece could start a second loop, and leave its unit unfinished beneath it.
+            scope.spawn_broadcast(move |_, _| {
+                let _alive = &alive;
+                while !stop.is_cancelled()
+                    && let number = next.fetch_add(1, Ordering::Relaxed)
+                    && number < tasks
+                    && let Ok(result) = task(number, stop)
+                    && sender.send(result).is_ok()
+                {}
+            });
+            loop {
+                let running = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
+                if watch(results.try_iter().collect()).is_break() {
+                    stop.cancel();
+                }
+                if !running {
+                    break;
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,93 @@
+//! How far a run has come, and how long the rest will take.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::Finished;
+use crate::method::Plan;
+use crate::search::CancelToken;
+
+/// How far some work has come.
+///
+/// ```
+/// let mut done = 0;
+/// let count = nqueens::Counter::new(10).on_progress(|progress| done = progress.done).run()?;
+/// assert_eq!(done, count.units);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The units that are finished.
+    pub done: u64,
+    /// The units in all.
+    pub total: u64,
+    /// The time spent so far.
+    pub elapsed: Duration,
+    /// An estimate of the time left, once there is something to go by.
+    pub remaining: Option<Duration>,
+}
+
+/// The caller's ways to follow and to stop some work.
+#[derive(Default)]
+pub(crate) struct Watcher<'a> {
+    pub(crate) on_progress: Option<Box<dyn FnMut(&Progress) + 'a>>,
+    pub(crate) cancel: CancelToken,
+}
+
+impl Watcher<'_> {
+    /// Breaks once the work is cancelled.
+    pub(crate) fn report(&mut self, progress: Progress) -> ControlFlow<()> {
+        if let Some(on_progress) = &mut self.on_progress {
+            on_progress(&progress);
+        }
+        if self.cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// Projects a run's length from the time that its finished units took for their effort.
+pub(crate) struct Forecast<'a> {
+    plan: &'a Plan,
+    start: Instant,
+    threads: usize,
+    total: u64,
+    total_effort: f64,
+    done: u64,
+    done_effort: f64,
+    thread_time: Duration,
+}
+
+impl<'a> Forecast<'a> {
+    pub(crate) fn new(plan: &'a Plan, units: &[u64], threads: usize) -> Self {
+        Self {
+            plan,
+            start: Instant::now(),
+            threads,
+            total: units.len() as u64,
+            total_effort: plan.total_effort(units),
+            done: 0,
+            done_effort: 0.0,
+            thread_time: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn add(&mut self, finished: &Finished) {
+        self.done += 1;
+        self.done_effort += self.plan.effort(finished.unit) as f64;
+        self.thread_time += finished.took;
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let elapsed = self.start.elapsed();
+        // Scaling the threads' time, not the clock's, gives credit for the units in flight.
+        let whole = self.thread_time.as_secs_f64() * self.total_effort
+            / self.done_effort
+            / self.threads as f64;
+        let remaining = if self.done == self.total {
+            Some(Duration::ZERO)
+        } else {
+            Duration::try_from_secs_f64(whole).ok().map(|whole| whole.saturating_sub(elapsed))
+        };
+        Progress { done: self.done, total: self.total, elapsed, remaining }
+    }
+}

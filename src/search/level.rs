@@ -1,0 +1,164 @@
+//! Choosing the vector instructions at run time. All dispatch is here.
+
+use std::fmt;
+
+use fearless_simd::{Fallback, Level, Simd};
+
+use crate::Error;
+
+/// A set of vector instructions. Every level gives the same counts.
+///
+/// ```
+/// use nqueens::SimdLevel;
+///
+/// assert!(SimdLevel::Scalar.is_available());
+/// assert!(SimdLevel::best().is_available());
+/// assert_eq!(SimdLevel::Avx2.to_string(), "avx2");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SimdLevel {
+    /// Anything below AVX2 or NEON: SSE4.2 where there is that, else portable code.
+    Scalar,
+    /// x86-64 from Haswell and Zen on.
+    Avx2,
+    /// x86-64 from Ice Lake and Zen 4 on. Older AVX-512 lacks the byte popcount.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+impl SimdLevel {
+    /// The levels that this CPU has, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512]
+            .into_iter()
+            .filter(|level| level.is_available())
+    }
+
+    /// The fastest level that this CPU has.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Scalar)
+    }
+
+    /// Whether this CPU has the level.
+    pub fn is_available(self) -> bool {
+        Backend::new(self).is_ok()
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Scalar => "scalar",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        })
+    }
+}
+
+/// Work that is written once and compiled for every level.
+///
+/// `run`, and all vector code under it, must be `#[inline(always)]` or wrapped in
+/// [`outlined`]: only then is it compiled with the level's instructions.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+/// Proof that this CPU has a level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Portable(Fallback),
+    #[cfg(target_arch = "x86_64")]
+    Sse4(fearless_simd::Sse4_2),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+}
+
+impl Backend {
+    pub(crate) fn new(level: SimdLevel) -> Result<Self, Error> {
+        match level {
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Scalar if Level::new().as_sse4_2().is_some() => {
+                Level::new().as_sse4_2().map(Self::Sse4)
+            }
+            SimdLevel::Scalar => Some(Self::Portable(Fallback::new())),
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx2 => Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx512 => Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            SimdLevel::Neon => Level::new().as_neon().map(Self::Neon),
+            _ => None,
+        }
+        .ok_or(Error::SimdUnavailable(level))
+    }
+
+    /// Every back end that this CPU can run.
+    #[cfg(test)]
+    pub(crate) fn all() -> Vec<Self> {
+        let levels = SimdLevel::available().map(|level| Self::new(level).unwrap());
+        levels
+            .filter(|backend| !matches!(backend, Self::Portable(_)))
+            .chain([Self::Portable(Fallback::new())])
+            .collect()
+    }
+
+    /// The level that [`run`](Self::run) really uses, as a kernel sees it.
+    pub(crate) fn level(self) -> SimdLevel {
+        struct Identify;
+
+        impl Kernel for Identify {
+            type Output = SimdLevel;
+
+            fn run<S: Simd>(self, simd: S) -> SimdLevel {
+                match simd.level() {
+                    #[cfg(target_arch = "x86_64")]
+                    Level::Avx2(_) => SimdLevel::Avx2,
+                    #[cfg(target_arch = "x86_64")]
+                    Level::Avx512(_) => SimdLevel::Avx512,
+                    #[cfg(target_arch = "aarch64")]
+                    Level::Neon(_) => SimdLevel::Neon,
+                    _ => SimdLevel::Scalar,
+                }
+            }
+        }
+
+        self.run(Identify)
+    }
+
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+            outlined(
+                simd,
+                #[inline(always)]
+                || kernel.run(simd),
+            )
+        }
+
+        match self {
+            Self::Portable(simd) => enter(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse4(simd) => enter(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(simd) => enter(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => enter(simd, kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(simd) => enter(simd, kernel),
+        }
+    }
+}
+
+/// Runs vector code in a function of its own, so that its loops get all the registers.
+#[inline(never)]
+pub(crate) fn outlined<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
+}

@@ -1,0 +1,11 @@
+//! The three-mask search, plain and on vectors.
+
+mod level;
+pub(crate) mod plain;
+mod stop;
+pub(crate) mod vector;
+
+pub use level::SimdLevel;
+pub(crate) use level::{Backend, Kernel, outlined};
+pub use stop::CancelToken;
+pub(crate) use stop::Stopped;
