@@ -49,7 +49,9 @@ pub fn tile_counter(
 /// The time of each of the checkerboard's units, in the plan's order.
 pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
     let plan = Plan::new(Board::new(size)?, PlanId::Checkerboard)?;
-    let units: Vec<u64> = (0..plan.units()).collect();
+    let mut units: Vec<u64> = (0..plan.units()).collect();
+    // Counted out of order, so that a slow spell of the machine falls on all shards alike.
+    units.sort_by_key(|unit| unit.reverse_bits());
     let mut times = vec![Duration::ZERO; units.len()];
     Engine::new(None, None)?.count(&plan, &units, |finished| {
         for unit in finished {

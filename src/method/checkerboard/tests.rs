@@ -93,6 +93,11 @@ fn blocked_squares_are_honoured_unit_by_unit() {
 }
 
 #[test]
+fn twins_share_their_cells() {
+    assert_eq!(checked_total(&Board::new(12).unwrap()), 14_200);
+}
+
+#[test]
 fn no_lane_is_lost_at_the_boundary_of_a_block() {
     let (board, layout) = (Board::new(17).unwrap(), Layout::new(17, false));
     let tile = (0..layout.tiles())

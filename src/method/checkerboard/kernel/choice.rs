@@ -3,9 +3,9 @@
 use super::bulk::Division;
 use super::script::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
 
-/// The share of all rows, in tenths, above which a colour's queens in the odd columns are
+/// The share of all rows, in thousandths, above which a colour's queens in the odd columns are
 /// crowded: most heads then leave the lanes empty, and bit slices lose to the search.
-const CROWDED_TENTHS: usize = 3;
+const CROWDED_PER_MILLE: usize = 315;
 /// A family up to this size does not repay sifting by one more queen.
 const SMALL_FAMILY: usize = 5;
 /// The most arrangements of columns that one script covers. Attacks leave about an eighth.
@@ -46,7 +46,7 @@ impl Quarter {
 /// The rule that measured best from n = 18 to 28.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
     let Quarter { size, queens, members } = quarter;
-    if 10 * queens > CROWDED_TENTHS * size {
+    if 1000 * queens > CROWDED_PER_MILLE * size {
         Strategy::Direct
     } else if members <= SMALL_FAMILY && 4 * queens >= size {
         quarter.bulk(LONGEST_TAIL)
