@@ -101,14 +101,22 @@ impl Backend {
         .ok_or(Error::SimdUnavailable(level))
     }
 
-    /// Every back end that this CPU can run.
+    /// Every back end that this CPU can run. Under an emulator, `NQUEENS_TEST_SIMD` names the
+    /// level that must be the best one, and only that is run.
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
-        let levels = SimdLevel::available().map(|level| Self::new(level).unwrap());
-        levels
-            .filter(|backend| !matches!(backend, Self::Portable(_)))
-            .chain([Self::Portable(Fallback::new())])
-            .collect()
+        if let Ok(name) = std::env::var("NQUEENS_TEST_SIMD") {
+            let best = Self::new(SimdLevel::best()).unwrap();
+            assert_eq!(best.level().to_string(), name);
+            return vec![best];
+        }
+        let mut backends = vec![Self::Portable(Fallback::new())];
+        for level in SimdLevel::available() {
+            let backend = Self::new(level).unwrap();
+            assert_eq!(backend.level(), level);
+            backends.extend(Some(backend).filter(|backend| !matches!(backend, Self::Portable(_))));
+        }
+        backends
     }
 
     /// The level that [`run`](Self::run) really uses, as a kernel sees it.
