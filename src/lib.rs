@@ -5,12 +5,14 @@
 //! # Ok::<(), nqueens::Error>(())
 //! ```
 //!
-//! [`Counter`] chooses the method, the threads and the vector level, reports progress and
-//! can be cancelled. The library prints nothing and has no global state.
+//! [`Counter`] chooses the method, the threads and the vector level, reports progress, saves
+//! checkpoints and can be cancelled. [`Checkpoints`] merges and audits what was saved.
+//! The library prints nothing and has no global state.
 
 #[doc(hidden)]
 pub mod benchmarking;
 mod board;
+mod checkpoint;
 mod count;
 mod error;
 mod method;
@@ -18,8 +20,11 @@ mod run;
 mod search;
 
 pub use board::MAX_SIZE;
-pub use count::{Count, Counter, count};
-pub use error::Error;
+pub use checkpoint::{
+    Audit, AuditReport, Checkpoints, Correction, MissingShards, Notice, Shard, Status,
+};
+pub use count::{Count, Counter, PartialCount, Run, count};
+pub use error::{Error, FileProblem};
 pub use method::Method;
-pub use run::{Confirmation, MAX_THREADS, Progress, Projection, Published};
+pub use run::{Confirmation, MAX_THREADS, Progress, Projection, Published, Symmetric};
 pub use search::{CancelToken, SimdLevel};

@@ -14,7 +14,7 @@ fn assert_counts_everywhere(method: Method) {
             for (size, solutions) in SOLUTIONS.into_iter().enumerate() {
                 let count =
                     Counter::new(size).method(method).simd(level).threads(threads).run().unwrap();
-                let found = (count.solutions, count.method, count.simd, count.threads);
+                let found = (count.solutions, count.run.method, count.run.simd, count.run.threads);
                 assert_eq!(found, (solutions, method, level, threads), "n = {size}");
             }
         }
@@ -36,7 +36,9 @@ fn rows_gives_the_published_counts_at_every_split_depth() {
     for (size, solutions) in SOLUTIONS.into_iter().enumerate() {
         for depth in 0..=size {
             match Counter::new(size).split_rows(depth).run() {
-                Ok(count) => assert_eq!((count.solutions, count.method), (solutions, Method::Rows)),
+                Ok(count) => {
+                    assert_eq!((count.solutions, count.run.method), (solutions, Method::Rows))
+                }
                 Err(Error::SplitTooFine { .. }) if size >= 14 && depth >= 7 => break,
                 Err(error) => panic!("n = {size}, depth {depth}: {error}"),
             }
@@ -83,7 +85,10 @@ fn progress_rises_from_nothing_to_every_unit() {
         .run()
         .unwrap();
     assert!(seen.is_sorted());
-    assert_eq!((seen[0], seen[seen.len() - 1]), ((0, count.units), (count.units, count.units)));
+    assert_eq!(
+        (seen[0], seen[seen.len() - 1]),
+        ((0, count.run.units), (count.run.units, count.run.units))
+    );
 }
 
 #[test]
@@ -102,4 +107,18 @@ fn impossible_settings_are_typed_errors() {
     assert!(
         matches!(Counter::new(8).simd(missing).run(), Err(Error::SimdUnavailable(level)) if level == missing)
     );
+}
+
+#[test]
+fn unique_and_symmetric_counts_are_the_published_ones() {
+    // OEIS A002562.
+    let unique = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053];
+    for size in 0..=21 {
+        let symmetric = Counter::new(size).run_symmetric().unwrap();
+        assert!(symmetric.matches_published(), "{symmetric:?}");
+        if let Some(&solutions) = SOLUTIONS.get(size) {
+            assert_eq!(symmetric.unique(solutions), Some(unique[size]));
+            assert_eq!(symmetric.unique(solutions + 4), None);
+        }
+    }
 }

@@ -23,6 +23,14 @@ impl Board {
         Ok(Self { size, open })
     }
 
+    /// The same board with these open squares, if they fit it.
+    pub(crate) fn with_rows(mut self, rows: &[u32]) -> Option<Self> {
+        let fits =
+            rows.len() == self.size && rows.iter().all(|row| row & !bits::lowest(self.size) == 0);
+        fits.then(|| self.open[..self.size].copy_from_slice(rows))?;
+        Some(self)
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.size
     }

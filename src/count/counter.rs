@@ -1,12 +1,15 @@
 //! Setting up a count.
 
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use super::Count;
+use super::{Count, PartialCount};
 use crate::board::Board;
-use crate::method::{Plan, PlanId};
-use crate::run::{self, Engine, Forecast, Watcher};
-use crate::{CancelToken, Error, Method, Progress, Projection, Published, SimdLevel};
+use crate::checkpoint::Destination;
+use crate::run::{self, Watcher};
+use crate::{
+    CancelToken, Error, Method, Notice, Progress, Projection, Shard, SimdLevel, Symmetric,
+};
 
 /// Sets up a count. Each one has its own threads, so several can run at once.
 ///
@@ -24,12 +27,16 @@ use crate::{CancelToken, Error, Method, Progress, Projection, Published, SimdLev
 /// ```
 #[must_use = "a counter does nothing until it is run"]
 pub struct Counter<'a> {
-    size: usize,
-    method: Method,
-    split_rows: Option<usize>,
-    threads: Option<usize>,
-    simd: Option<SimdLevel>,
-    watcher: Watcher<'a>,
+    pub(super) size: usize,
+    pub(super) method: Method,
+    pub(super) split_rows: Option<usize>,
+    pub(super) plan: Option<String>,
+    pub(super) threads: Option<usize>,
+    pub(super) simd: Option<SimdLevel>,
+    pub(super) destination: Destination,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) watcher: Watcher<'a>,
+    pub(super) on_notice: Box<dyn FnMut(&Notice) + 'a>,
 }
 
 impl<'a> Counter<'a> {
@@ -39,6 +46,10 @@ impl<'a> Counter<'a> {
             size,
             method: Method::Auto,
             split_rows: None,
+            plan: None,
+            destination: Destination::Nowhere,
+            time_limit: None,
+            on_notice: Box::new(|_| {}),
             threads: None,
             simd: None,
             watcher: Watcher::default(),
@@ -80,55 +91,84 @@ impl<'a> Counter<'a> {
         self
     }
 
+    /// Counts by the plan with this id, as [`Run::plan`](crate::Run::plan) gives it, so that
+    /// shards fit together even if a later release prefers another.
+    pub fn plan(self, id: impl Into<String>) -> Self {
+        Self { plan: Some(id.into()), ..self }
+    }
+
+    /// Saves each finished unit to this file, and resumes from it. The default saves nothing.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { destination: Destination::File(path.into()), ..self }
+    }
+
+    /// Saves to a file in this folder once the run passes 30 s or is stopped, and resumes from
+    /// it. A finished count's file is removed, or renamed if the count took over ten minutes or
+    /// differs from the published one. Trouble with the file is a [`Notice`], not an error.
+    pub fn auto_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { destination: Destination::Automatic(folder.into()), ..self }
+    }
+
+    /// Saves and stops with [`Error::TimeLimit`] after this long.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Calls `callback`, on the calling thread, with what happens to the checkpoint.
+    pub fn on_notice(self, callback: impl FnMut(&Notice) + 'a) -> Self {
+        Self { on_notice: Box::new(callback), ..self }
+    }
+
     /// Counts.
     ///
     /// # Errors
     ///
-    /// If a setting is impossible, or the count is cancelled.
-    pub fn run(mut self) -> Result<Count, Error> {
-        let start = Instant::now();
-        let (plan, engine) = self.prepare()?;
-        let units: Vec<u64> = (0..plan.units()).collect();
-        let mut forecast = Forecast::new(&plan, &units, engine.threads());
-        let mut solutions = 0;
-        engine.count(&plan, &units, |finished| {
-            for unit in &finished {
-                solutions += unit.subtotal;
-                forecast.add(unit);
-            }
-            self.watcher.report(forecast.progress())
-        });
-        if forecast.progress().done < plan.units() {
-            return Err(Error::Cancelled);
-        }
-        Ok(Count {
-            size: self.size,
-            solutions,
-            published: Published::for_size(self.size),
-            method: plan.id().method(),
-            plan: plan.id().to_string(),
-            units: plan.units(),
-            simd: engine.level(),
-            threads: engine.threads(),
-            elapsed: start.elapsed(),
-        })
+    /// If a setting is impossible, the checkpoint cannot be used, or the count is stopped.
+    pub fn run(self) -> Result<Count, Error> {
+        let (whole, published) = self.count_shard(Shard::WHOLE)?;
+        Ok(Count { solutions: whole.partial_sum, published, run: whole.run })
     }
 
-    /// Times a sample for at most 30 s, and projects the whole count from it.
-    /// Progress is in seconds.
+    /// Counts one shard. Its [`checkpoint`](Self::checkpoint) is what
+    /// [`Checkpoints`](crate::Checkpoints) adds up.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run), or if the checkpoint is an automatic one.
+    pub fn run_shard(self, shard: Shard) -> Result<PartialCount, Error> {
+        if matches!(self.destination, Destination::Automatic(_)) {
+            return Err(Error::ShardNeedsFile);
+        }
+        Ok(self.count_shard(shard)?.0)
+    }
+
+    /// Counts the solutions that a rotation leaves unchanged, which with the total give the
+    /// unique ones. This takes a small part of a count's time, and is never saved.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is impossible, or the count is stopped.
+    pub fn run_symmetric(mut self) -> Result<Symmetric, Error> {
+        let board = Board::new(self.size)?;
+        run::count_symmetric(board.size(), self.threads, self.time_limit, &mut self.watcher)
+    }
+
+    /// Times a sample for at most 30 s, and projects from it what the checkpoint, if any,
+    /// leaves to count. It writes nothing. Progress is in seconds.
     ///
     /// # Errors
     ///
     /// As for [`run`](Self::run).
-    pub fn project(mut self) -> Result<Projection, Error> {
-        let (plan, engine) = self.prepare()?;
-        let units: Vec<u64> = (0..plan.units()).collect();
-        run::project(&engine, &plan, &units, &mut self.watcher)
+    pub fn project(self) -> Result<Projection, Error> {
+        self.sample_shard(Shard::WHOLE)
     }
 
-    fn prepare(&self) -> Result<(Plan, Engine), Error> {
-        let board = Board::new(self.size)?;
-        let id = PlanId::choose(&board, self.method, self.split_rows)?;
-        Ok((Plan::new(board, id)?, Engine::new(self.threads, self.simd)?))
+    /// As [`project`](Self::project), for one shard.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn project_shard(self, shard: Shard) -> Result<Projection, Error> {
+        self.sample_shard(shard)
     }
 }

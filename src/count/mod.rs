@@ -1,10 +1,11 @@
 //! The library's front door: a count, and the builder that sets one up.
 
 mod counter;
+mod execute;
 mod result;
 
 pub use counter::Counter;
-pub use result::Count;
+pub use result::{Count, PartialCount, Run};
 
 use crate::Error;
 

@@ -2,37 +2,25 @@
 
 use std::time::Duration;
 
-use crate::{Method, Published, SimdLevel};
+use crate::{Method, Published, Shard, SimdLevel};
 
-/// A finished count, and how it was made.
+/// A finished count.
 ///
 /// ```
 /// let count = nqueens::Counter::new(10).threads(2).run()?;
-/// assert_eq!((count.solutions, count.threads), (724, 2));
+/// assert_eq!((count.solutions, count.run.threads), (724, 2));
 /// assert_eq!(count.matches_published(), Some(true));
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Count {
-    /// The board's size, n.
-    pub size: usize,
     /// The number of solutions.
     pub solutions: u128,
     /// The published count for this board, if there is one.
     pub published: Option<Published>,
-    /// The method that ran: never [`Method::Auto`].
-    pub method: Method,
-    /// The id of the plan, which fixes how the count is cut into units.
-    pub plan: String,
-    /// The number of those units.
-    pub units: u64,
-    /// The vector level that ran.
-    pub simd: SimdLevel,
-    /// The number of threads that ran.
-    pub threads: usize,
-    /// The wall time of this run.
-    pub elapsed: Duration,
+    /// How it was counted.
+    pub run: Run,
 }
 
 impl Count {
@@ -40,4 +28,40 @@ impl Count {
     pub fn matches_published(&self) -> Option<bool> {
         self.published.map(|published| published.solutions == self.solutions)
     }
+}
+
+/// A finished shard. [`Checkpoints`](crate::Checkpoints) has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PartialCount {
+    /// The sum of the shard's units.
+    pub partial_sum: u128,
+    /// The shard.
+    pub shard: Shard,
+    /// How it was counted.
+    pub run: Run,
+}
+
+/// How a [`Count`] or a [`PartialCount`] was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The board's size, n.
+    pub size: usize,
+    /// The method that ran: never [`Method::Auto`].
+    pub method: Method,
+    /// The id of the plan, which fixes how the count is cut into units.
+    pub plan: String,
+    /// The number of units in the count, or in the shard.
+    pub units: u64,
+    /// The vector level that ran.
+    pub simd: SimdLevel,
+    /// The number of threads that ran.
+    pub threads: usize,
+    /// The wall time of this run.
+    pub elapsed: Duration,
+    /// The wall time of this run and of those that it resumed.
+    pub total_elapsed: Duration,
+    /// Whether it went on from a checkpoint.
+    pub resumed: bool,
 }

@@ -1,6 +1,9 @@
 //! The names of methods and plans.
 
 use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
 
 /// A way of counting. Both give the same counts, and share no idea beyond the search.
 ///
@@ -8,7 +11,7 @@ use std::fmt;
 /// use nqueens::{Counter, Method};
 ///
 /// let count = Counter::new(8).method(Method::Checkerboard).run()?;
-/// assert_eq!(count.method.to_string(), "checkerboard");
+/// assert_eq!(count.run.method.to_string(), "checkerboard");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +57,20 @@ impl fmt::Display for PlanId {
         match self {
             Self::Rows { split } => write!(formatter, "rows-1-split{split}"),
             Self::Checkerboard => formatter.write_str("checkerboard-1"),
+        }
+    }
+}
+
+impl FromStr for PlanId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let split = text.strip_prefix("rows-1-split").and_then(|split| split.parse().ok());
+        let id = split.map_or(Self::Checkerboard, |split| Self::Rows { split });
+        if id.to_string() == text {
+            Ok(id)
+        } else {
+            Err(Error::UnknownPlan { plan: text.to_owned() })
         }
     }
 }

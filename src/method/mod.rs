@@ -9,9 +9,11 @@ mod id;
 mod order;
 mod plan;
 mod rows;
+pub(crate) mod symmetric;
 #[cfg(test)]
 mod tests;
 
 pub use id::Method;
 pub(crate) use id::PlanId;
-pub(crate) use plan::{Piece, Plan, Workspace};
+pub(crate) use order::Order;
+pub(crate) use plan::{MAX_UNITS, Piece, Plan, Workspace};

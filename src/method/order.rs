@@ -10,13 +10,13 @@ const GOLDEN: u128 = 0x9e37_79b9_7f4a_7c15;
 const NEARBY: u64 = 200;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Order {
+pub(crate) struct Order {
     len: u64,
     step: u64,
 }
 
 impl Order {
-    pub(super) fn new(len: u64) -> Self {
+    pub(crate) fn new(len: u64) -> Self {
         let golden = ((u128::from(len) * GOLDEN) >> 64) as u64;
         let steps = golden.saturating_sub(NEARBY).max(1)..len.min(golden + NEARBY);
         let best = steps.filter_map(|step| Some((unevenness(len, step)?, step))).min();
@@ -24,7 +24,7 @@ impl Order {
     }
 
     /// Where `unit` is in the method's own list.
-    pub(super) fn position(self, unit: u64) -> u64 {
+    pub(crate) fn position(self, unit: u64) -> u64 {
         unit * self.step % self.len
     }
 }

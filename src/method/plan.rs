@@ -10,7 +10,7 @@ use crate::search::vector::Search;
 use crate::search::{Backend, CancelToken, Stopped};
 
 /// Keeps a checkpoint small, and a plan quick to make.
-const MAX_UNITS: usize = 2_000_000;
+pub(crate) const MAX_UNITS: usize = 2_000_000;
 /// Below this size, `rows` is done before `checkerboard` has made its tables.
 const CHECKERBOARD_FROM: usize = 15;
 /// What a run needs besides its tables, with room to spare.
@@ -87,6 +87,10 @@ impl Plan {
         Ok(Self { order: Order::new(units.len()), board, id, units })
     }
 
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
     pub(crate) fn id(&self) -> PlanId {
         self.id
     }
@@ -147,6 +151,24 @@ impl Plan {
                 &mut workspace.checkerboard,
                 cancel,
             ),
+        }
+    }
+
+    /// As [`split`](Self::split), for the plain search, which shares no work within a piece.
+    pub(crate) fn split_finely(&self, piece: &Piece) -> Option<Vec<Piece>> {
+        match piece {
+            Piece::Subtree(_) => self.split(piece),
+            Piece::Tile(tile) => {
+                Some(checkerboard::split_by_rows(tile)?.into_iter().map(Piece::Tile).collect())
+            }
+        }
+    }
+
+    /// The subtotal of any piece, by the plain search.
+    pub(crate) fn recount(&self, piece: &Piece, cancel: &CancelToken) -> Result<u128, Stopped> {
+        match piece {
+            Piece::Subtree(subtree) => rows::recount(&self.board, subtree, cancel),
+            Piece::Tile(tile) => checkerboard::recount(&self.board, tile, cancel),
         }
     }
 

@@ -55,12 +55,30 @@ impl Engine {
         units: &[u64],
         watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
     ) {
-        let count_unit = |number: usize, stop: &CancelToken| {
+        self.each_unit(units, |unit, stop| self.count_piece(plan, &plan.unit(unit), stop), watch);
+    }
+
+    /// The same by the plain search.
+    pub(crate) fn recount(
+        &self,
+        plan: &Plan,
+        units: &[u64],
+        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
+    ) {
+        self.each_unit(units, |unit, stop| recount_piece(plan, &plan.unit(unit), stop), watch);
+    }
+
+    fn each_unit(
+        &self,
+        units: &[u64],
+        subtotal: impl Fn(u64, &CancelToken) -> Result<u128, Stopped> + Sync,
+        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
+    ) {
+        let timed = |number: usize, stop: &CancelToken| {
             let (unit, start) = (units[number], Instant::now());
-            let subtotal = self.count_piece(plan, &plan.unit(unit), stop)?;
-            Ok(Finished { unit, subtotal, took: start.elapsed() })
+            Ok(Finished { unit, subtotal: subtotal(unit, stop)?, took: start.elapsed() })
         };
-        self.pool.run(units.len(), count_unit, watch);
+        self.pool.run(units.len(), timed, watch);
     }
 
     pub(super) fn count_piece(
@@ -84,5 +102,15 @@ impl Engine {
             &mut workspace.lock().unwrap_or_else(PoisonError::into_inner),
             stop,
         )
+    }
+}
+
+fn recount_piece(plan: &Plan, piece: &Piece, stop: &CancelToken) -> Result<u128, Stopped> {
+    stop.check()?;
+    match plan.split_finely(piece) {
+        Some(pieces) => {
+            pieces.par_iter().with_max_len(1).map(|piece| recount_piece(plan, piece, stop)).sum()
+        }
+        None => plan.recount(piece, stop),
     }
 }

@@ -12,7 +12,7 @@ use crate::search::CancelToken;
 /// ```
 /// let mut done = 0;
 /// let count = nqueens::Counter::new(10).on_progress(|progress| done = progress.done).run()?;
-/// assert_eq!(done, count.units);
+/// assert_eq!(done, count.run.units);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +22,23 @@ pub struct Progress {
     pub done: u64,
     /// The units in all.
     pub total: u64,
-    /// The time spent so far.
+    /// The time spent so far, with that of any runs that were resumed.
     pub elapsed: Duration,
     /// An estimate of the time left, once there is something to go by.
     pub remaining: Option<Duration>,
+}
+
+impl Progress {
+    /// For work whose parts take about equally long.
+    pub(crate) fn at_even_pace(done: u64, total: u64, elapsed: Duration) -> Self {
+        let left = elapsed.as_secs_f64() * total.saturating_sub(done) as f64 / done as f64;
+        let remaining = if done >= total {
+            Some(Duration::ZERO)
+        } else {
+            Duration::try_from_secs_f64(left).ok()
+        };
+        Self { done, total, elapsed, remaining }
+    }
 }
 
 /// The caller's ways to follow and to stop some work.
@@ -71,10 +84,12 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    pub(crate) fn add(&mut self, finished: &Finished) {
-        self.done += 1;
-        self.done_effort += self.plan.effort(finished.unit) as f64;
-        self.thread_time += finished.took;
+    pub(crate) fn add(&mut self, finished: &[Finished]) {
+        for &Finished { unit, took, .. } in finished {
+            self.done += 1;
+            self.done_effort += self.plan.effort(unit) as f64;
+            self.thread_time += took;
+        }
     }
 
     pub(crate) fn progress(&self) -> Progress {

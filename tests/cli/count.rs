@@ -116,3 +116,12 @@ fn a_signal_stops_the_largest_count() {
         Ran::wait(child).gives(status, "").says("stopped");
     }
 }
+
+#[test]
+fn unique_counts_up_to_symmetry() {
+    run("0..8 --unique").gives(0, "0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n6 1\n7 6\n8 12\n");
+    let object = run("12 --unique --format json").json();
+    let found = ["solutions", "unique", "half_turn", "quarter_turn"]
+        .map(|key| object[key].as_str().unwrap());
+    assert_eq!(found, ["14200", "1787", "80", "8"]);
+}

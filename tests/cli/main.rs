@@ -1,4 +1,8 @@
 //! The command, run as a user runs it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod count;
+mod merge;
+mod resume;
 mod support;

@@ -26,8 +26,14 @@ impl Home {
 
     /// Arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_nqueens"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        self.wrapped(&[], arguments)
+    }
+
+    /// Runs the program by way of another, such as `nohup`.
+    pub fn wrapped(&self, wrapper: &[&str], arguments: &str) -> Command {
+        let words = [wrapper, &[env!("CARGO_BIN_EXE_nqueens")]].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("RAYON_NUM_THREADS").env_remove("SLURM_CPUS_PER_TASK");
         command.env("XDG_STATE_HOME", self.path("state"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -3,32 +3,43 @@
 use std::io;
 use std::process::ExitCode;
 
+use nqueens::Error;
+
 use crate::terminal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Done,
-    /// The answer is no: counts disagree.
+    /// The answer is no, or counts disagree.
     No,
+    BadInput,
+    /// The time limit came, or units are missing.
+    Unfinished,
     /// Stopped by the signal with this number.
     Signal(u8),
 }
 
-const BAD_INPUT: u8 = 2;
-
 pub fn finish(result: anyhow::Result<Exit>) -> ExitCode {
-    ExitCode::from(match result {
-        Ok(Exit::Done) => 0,
-        Ok(Exit::No) => 1,
-        Ok(Exit::Signal(number)) => 128 + number,
-        Err(error) if is_closed_pipe(&error) => 0,
-        Err(error) => {
-            terminal::tell(format_args!("error: {error:#}"));
-            BAD_INPUT
-        }
+    ExitCode::from(match result.unwrap_or_else(|error| report(&error)) {
+        Exit::Done => 0,
+        Exit::No => 1,
+        Exit::BadInput => 2,
+        Exit::Unfinished => 3,
+        Exit::Signal(number) => 128 + number,
     })
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+fn report(error: &anyhow::Error) -> Exit {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return Exit::Done;
+    }
+    terminal::tell(format_args!("error: {error:#}"));
+    match error.downcast_ref() {
+        Some(Error::Disputed { .. }) => Exit::No,
+        Some(Error::NothingSaved) => Exit::Unfinished,
+        _ => Exit::BadInput,
+    }
 }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod exit;
+mod state;
 mod terminal;
 
 use std::process::ExitCode;

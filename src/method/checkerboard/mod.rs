@@ -51,6 +51,21 @@ pub(crate) fn split(board: &Board, tile: &Tile) -> Option<Vec<Tile>> {
     })
 }
 
+/// Cuts a tile into its single sets of rows.
+pub(crate) fn split_by_rows(tile: &Tile) -> Option<Vec<Tile>> {
+    let with_rows = |even: u32, odd: u32| Tile {
+        even_rows: vec![even],
+        odd_rows: vec![odd],
+        even_columns: tile.even_columns.clone(),
+        ..*tile
+    };
+    let pieces = tile
+        .even_rows
+        .iter()
+        .flat_map(|&even| tile.odd_rows.iter().map(move |&odd| with_rows(even, odd)));
+    (tile.even_rows.len() * tile.odd_rows.len() > 1).then(|| pieces.collect())
+}
+
 pub(crate) fn count(
     board: &Board,
     tile: &Tile,

@@ -12,7 +12,6 @@ use std::cmp::Ordering;
 
 use self::kernel::CountSubtree;
 use crate::board::{Board, MAX_SIZE, bits};
-#[cfg(test)]
 use crate::search::plain::{self, Row};
 use crate::search::vector::{Masks, Search};
 use crate::search::{Backend, CancelToken, Stopped};
@@ -27,13 +26,13 @@ pub(crate) struct Subtree {
     columns: [u8; MAX_SIZE],
     depth: u8,
     /// 2 if it also stands for its mirror image.
-    weight: u8,
+    pub(super) weight: u8,
 }
 
 impl Subtree {
     const WHOLE: Self = Self { columns: [0; MAX_SIZE], depth: 0, weight: 1 };
 
-    fn queens(&self) -> &[u8] {
+    pub(super) fn queens(&self) -> &[u8] {
         &self.columns[..usize::from(self.depth)]
     }
 
@@ -105,7 +104,6 @@ pub(crate) fn count(
 }
 
 /// The same as [`count`], by the plain search.
-#[cfg(test)]
 pub(crate) fn recount(
     board: &Board,
     subtree: &Subtree,

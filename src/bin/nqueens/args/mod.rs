@@ -9,7 +9,7 @@ use anyhow::anyhow;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
-pub use self::options::{Engine, Threads};
+pub use self::options::{Engine, Threads, duration};
 pub use self::sizes::Sizes;
 use crate::commands;
 
@@ -36,6 +36,12 @@ pub struct Cli {
 pub enum Command {
     /// Count the solutions (the default command)
     Count(commands::count::Args),
+    /// Show how far the counts in checkpoints have come
+    Status(commands::status::Args),
+    /// Add up the checkpoints of a count's shards
+    Merge(commands::merge::Args),
+    /// Recount a sample of saved units with the plain search
+    Audit(commands::audit::Args),
 }
 
 pub fn parse() -> anyhow::Result<Cli> {

@@ -1,5 +1,7 @@
 //! Options that several commands share.
 
+use std::time::Duration;
+
 use anyhow::anyhow;
 use clap::{Args, ValueEnum};
 use nqueens::{MAX_THREADS, Method, SimdLevel};
@@ -77,4 +79,13 @@ impl Engine {
             SimdArg::Neon => SimdLevel::Neon,
         }
     }
+}
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "give a time above zero, such as 90s, 45m or 12h".to_owned())
 }

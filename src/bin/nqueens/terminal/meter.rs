@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 use nqueens::Progress;
 
-use super::{Notes, human};
+use super::{human, tell};
 
 /// Work that ends sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(250);
@@ -14,7 +14,6 @@ const LINE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Dropping it clears the bar.
 pub struct Meter {
-    notes: Notes,
     label: String,
     /// What is counted, in the plural.
     noun: &'static str,
@@ -24,38 +23,45 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(notes: Notes, label: String, noun: &'static str) -> Self {
-        let on_terminal = io::stderr().is_terminal()
-            && std::env::var("TERM").is_ok_and(|term| term != "dumb")
-            || cfg!(windows) && io::stderr().is_terminal();
+    pub fn new(label: String, noun: &'static str) -> Self {
+        let is_dumb = std::env::var("TERM").map_or(cfg!(unix), |term| term == "dumb");
+        let on_terminal = io::stderr().is_terminal() && !is_dumb;
         let quiet_until = Instant::now() + if on_terminal { BAR_DELAY } else { LINE_INTERVAL };
-        Self { notes, label, noun, on_terminal, quiet_until, bar: None }
+        Self { label, noun, on_terminal, quiet_until, bar: None }
+    }
+
+    /// Hides the bar while `write` runs.
+    pub fn suspend(&self, write: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
     }
 
     pub fn show(&mut self, progress: &Progress) {
-        if self.notes.quiet || Instant::now() < self.quiet_until {
+        if Instant::now() < self.quiet_until {
             return;
         }
         let &Progress { done, total, elapsed, remaining, .. } = progress;
         if self.on_terminal {
             let eta =
                 remaining.map(|left| format!("  ETA {}", clock(left + Duration::from_millis(500))));
-            let bar = self.bar.get_or_insert_with(|| new_bar(&self.label, total));
+            let bar =
+                self.bar.get_or_insert_with(|| new_bar(&self.label, total).with_position(done));
+            bar.set_position(done);
             bar.set_message(format!(
                 "{}  {}{}",
                 self.noun,
                 clock(elapsed),
                 eta.unwrap_or_default()
             ));
-            bar.set_length(total);
-            bar.set_position(done);
         } else {
             self.quiet_until = Instant::now() + LINE_INTERVAL;
             let left = remaining
                 .map(|left| format!(", about {} left", human::seconds(left.as_secs_f64())));
             let (Self { label, noun, .. }, elapsed) =
                 (&*self, human::seconds(elapsed.as_secs_f64()));
-            self.notes.tell(format_args!(
+            tell(format_args!(
                 "{label}: {done}/{total} {noun} in {elapsed}{}",
                 left.unwrap_or_default()
             ));

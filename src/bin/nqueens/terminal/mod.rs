@@ -2,15 +2,15 @@
 
 pub mod human;
 mod meter;
+mod monitor;
 mod records;
 mod signals;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
-pub use meter::Meter;
+pub use monitor::Monitor;
 pub use records::{Format, Records};
-pub use signals::Signals;
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 pub fn tell(message: impl Display) {
@@ -19,18 +19,4 @@ pub fn tell(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
-}
-
-/// What `--quiet` silences.
-#[derive(Clone, Copy)]
-pub struct Notes {
-    pub quiet: bool,
-}
-
-impl Notes {
-    pub fn tell(self, message: impl Display) {
-        if !self.quiet {
-            tell(message);
-        }
-    }
 }

@@ -1,42 +1,30 @@
-//! Turning the signals that ask for a stop into a cancellation.
+//! Catching the signals that ask for a stop.
 
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use nqueens::CancelToken;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::exit::Exit;
 
-pub struct Signals {
-    /// The last signal's number, or 0.
-    caught: Arc<AtomicUsize>,
-    token: CancelToken,
-}
+/// Holds the last signal's number, or 0.
+#[derive(Default)]
+pub struct Signals(Arc<AtomicUsize>);
 
 impl Signals {
-    pub fn catch() -> io::Result<Self> {
-        let caught = Arc::new(AtomicUsize::new(0));
+    pub fn catch(&self) -> io::Result<()> {
         for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-            signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
+            signal_hook::flag::register_usize(signal, Arc::clone(&self.0), signal as usize)?;
         }
-        Ok(Self { caught, token: CancelToken::new() })
+        // Caught, a file's size limit gives an error like a full disk's, not a core dump.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        Ok(())
     }
 
-    pub fn token(&self) -> CancelToken {
-        self.token.clone()
-    }
-
-    /// Cancels the token if a signal has come. Call it with each report of progress.
-    pub fn poll(&self) {
-        if self.exit().is_some() {
-            self.token.cancel();
-        }
-    }
-
-    pub fn exit(&self) -> Option<Exit> {
-        let signal = self.caught.load(Ordering::Relaxed);
+    pub fn caught(&self) -> Option<Exit> {
+        let signal = self.0.load(Ordering::Relaxed);
         (signal != 0).then_some(Exit::Signal(signal as u8))
     }
 }

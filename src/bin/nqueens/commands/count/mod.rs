@@ -1,17 +1,23 @@
 //! `nqueens count`
 
-mod report;
+pub mod report;
 
-use nqueens::{Counter, Error};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use crate::args::{Engine, Sizes, Threads};
+use anyhow::{bail, ensure};
+use nqueens::{Counter, Error, Shard};
+
+use self::report::Report;
+use crate::args::{Engine, Sizes, Threads, duration};
 use crate::exit::Exit;
-use crate::terminal::{Format, Meter, Notes, Records, Signals};
+use crate::state;
+use crate::terminal::{self, Format, Monitor, Records};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The board's size, from 0 to 32, or a range such as 4..8 (both ends count)
-    #[arg(value_name = "N", allow_hyphen_values = true)]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
     sizes: Sizes,
     #[command(flatten)]
     threads: Threads,
@@ -20,53 +26,138 @@ pub struct Args {
     /// How many first rows define a subtree; selects the method rows [default: 2 to 4, by n]
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     split_rows: Option<usize>,
-    /// Time a sample, and project the count's time and memory
+    /// Count up to rotation and reflection
+    #[arg(long, conflicts_with = "shard")]
+    unique: bool,
+    /// Time a sample, and project the time and memory of what remains
     #[arg(long)]
     dry_run: bool,
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten, next_help_heading = "Long runs")]
+    saving: Saving,
 }
 
-pub fn run(args: &Args, notes: Notes) -> anyhow::Result<Exit> {
-    let (signals, mut records) = (Signals::catch()?, Records::new(args.format));
+#[derive(clap::Args)]
+struct Saving {
+    /// Save to FILE and resume from it [default: an automatic file, after 30 s]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Save nothing, and resume nothing
+    #[arg(long, conflicts_with = "checkpoint")]
+    no_checkpoint: bool,
+    /// Count part I of K, from 1; needs --checkpoint
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+    /// Count by this plan, so that shards fit together across an upgrade
+    #[arg(long, value_name = "ID")]
+    plan: Option<String>,
+    /// Save and stop with status 3 after this long, such as 90s, 45m or 12h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+}
+
+pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
+    let saving = &args.saving;
+    ensure!(
+        !args.sizes.is_range || saving.checkpoint.is_none() && saving.shard.is_none(),
+        "a checkpoint or a shard is of one n; give one n, not a range"
+    );
+    ensure!(
+        saving.shard.is_none() || saving.checkpoint.is_some() || args.dry_run,
+        "a shard's result is its checkpoint; add --checkpoint FILE"
+    );
+    monitor.catch_signals()?;
+    let command = Command { args, monitor, threads: args.threads.get()?, start: Instant::now() };
+    let mut report =
+        Report { records: Records::new(args.format), monitor, names_size: args.sizes.is_range };
     let mut exit = Exit::Done;
     for size in args.sizes.all.clone() {
-        let mut meter =
-            Meter::new(notes, format!("n = {size}"), if args.dry_run { "s" } else { "units" });
-        let mut counter = Counter::new(size)
-            .method(args.engine.method())
-            .simd(args.engine.simd())
-            .threads(args.threads.get()?)
-            .cancel_token(signals.token())
-            .on_progress({
-                let signals = &signals;
-                move |progress| {
-                    signals.poll();
-                    meter.show(progress);
-                }
-            });
-        if let Some(rows) = args.split_rows {
-            counter = counter.split_rows(rows);
-        }
-        let result = if args.dry_run {
-            counter.project().map(|projection| report::projection(size, &projection, &mut records))
-        } else {
-            counter
-                .run()
-                .map(|count| report::count(&count, args.sizes.is_range, &mut records, notes))
-        };
-        match (result, signals.exit()) {
-            (Err(Error::Cancelled), Some(stopped)) => {
-                notes.tell(format_args!("n = {size}: stopped"));
-                return Ok(stopped);
-            }
-            (result, _) => {
-                if result?? == Exit::No {
-                    exit = Exit::No;
-                }
-            }
+        match command.count(size, &mut report) {
+            Ok(Exit::Done) => {}
+            Ok(other) => exit = other,
+            Err(error) => return command.stopped(size, error),
         }
     }
     Ok(exit)
+}
+
+struct Command<'a> {
+    args: &'a Args,
+    monitor: &'a Monitor,
+    threads: usize,
+    start: Instant,
+}
+
+impl<'a> Command<'a> {
+    fn counter(&self, size: usize, noun: &'static str) -> Counter<'a> {
+        let (Args { engine, split_rows, saving, .. }, monitor) = (self.args, self.monitor);
+        let mut counter = Counter::new(size)
+            .method(engine.method())
+            .simd(engine.simd())
+            .threads(self.threads)
+            .cancel_token(monitor.token())
+            .on_progress(monitor.meter(format!("n = {size}"), noun))
+            .on_notice(|notice| monitor.notice(notice));
+        if let Some(rows) = *split_rows {
+            counter = counter.split_rows(rows);
+        }
+        if let Some(id) = &saving.plan {
+            counter = counter.plan(id);
+        }
+        if let Some(limit) = saving.time_limit {
+            counter = counter.time_limit(limit.saturating_sub(self.start.elapsed()));
+        }
+        match &saving.checkpoint {
+            Some(path) => counter.checkpoint(path),
+            None if saving.no_checkpoint => counter,
+            None => counter.auto_checkpoint(state::folder()),
+        }
+    }
+
+    fn count(&self, size: usize, report: &mut Report<'_>) -> anyhow::Result<Exit> {
+        match (self.args.dry_run, self.args.saving.shard) {
+            (true, None) => report.projection(size, &self.counter(size, "s").project()?),
+            (true, Some(shard)) => {
+                report.projection(size, &self.counter(size, "s").project_shard(shard)?)
+            }
+            (false, Some(shard)) => report.shard(&self.counter(size, "units").run_shard(shard)?),
+            (false, None) => {
+                let count = self.counter(size, "units").run()?;
+                let symmetric = self
+                    .args
+                    .unique
+                    .then(|| self.counter(size, "symmetric subtrees").run_symmetric());
+                let symmetric = symmetric.transpose().inspect_err(|_| {
+                    terminal::warn(format_args!(
+                        "n = {size} has {} solutions, but the unique ones are not counted yet",
+                        count.solutions
+                    ));
+                })?;
+                report.count(&count, symmetric)
+            }
+        }
+    }
+
+    /// Says how to go on if the count was stopped. Any other error stays one.
+    fn stopped(&self, size: usize, error: anyhow::Error) -> anyhow::Result<Exit> {
+        let (exit, how) = match (error.downcast_ref(), self.monitor.signal()) {
+            (Some(Error::Cancelled), Some(exit)) => (exit, "stopped"),
+            (Some(Error::TimeLimit { new_units, .. }), _) => {
+                if *new_units == 0 {
+                    terminal::warn("no unit finished within the time limit; allow more time");
+                }
+                (Exit::Unfinished, "stopped at the time limit")
+            }
+            _ => bail!(error),
+        };
+        match self.monitor.saved() {
+            Some(saved) => terminal::tell(format_args!(
+                "n = {size}: {how}; {saved}\nto continue, run the same command again"
+            )),
+            None => self.monitor.note(format_args!("n = {size}: {how}; nothing is saved")),
+        }
+        Ok(exit)
+    }
 }

@@ -1,101 +1,176 @@
-//! Writing out a count, or its projection.
+//! Writing out a count, a shard or a projection.
 
-use std::io;
-
-use nqueens::{Confirmation, Count, Projection, Published};
-use serde_json::json;
+use nqueens::{Confirmation, Count, PartialCount, Projection, Published, Run, Symmetric};
+use serde_json::{Map, Value, json};
 
 use crate::exit::Exit;
-use crate::terminal::{self, Notes, Records, human};
+use crate::terminal::{self, Monitor, Records, human};
 
-pub fn count(
-    count: &Count,
-    names_size: bool,
-    records: &mut Records,
-    notes: Notes,
-) -> io::Result<Exit> {
-    let Count { size, solutions, method, simd, threads, .. } = *count;
-    let seconds = count.elapsed.as_secs_f64();
+pub struct Report<'a> {
+    pub records: Records,
+    pub monitor: &'a Monitor,
+    /// Whether text names n before its count.
+    pub names_size: bool,
+}
+
+/// A whole count, however it was made.
+pub struct Total {
+    pub size: usize,
+    pub solutions: u128,
+    pub published: Option<Published>,
+    pub symmetric: Option<Symmetric>,
+    /// How it was made, as fields and in words.
+    pub making: (Value, String),
+}
+
+fn making(run: &Run) -> (Value, String) {
+    let Run { method, simd, threads, resumed, .. } = *run;
+    let (seconds, total_seconds) = (run.elapsed.as_secs_f64(), run.total_elapsed.as_secs_f64());
     let fields = json!({
-        "n": size,
-        "solutions": solutions.to_string(),
         "method": method.to_string(),
         "simd": simd.to_string(),
         "threads": threads,
         "seconds": seconds,
-        "total_seconds": seconds,
-        "resumed": false,
-        "units": count.units,
-        "plan": count.plan,
-        "published": match count.matches_published() {
-            Some(true) => "match",
-            Some(false) => "mismatch",
-            None => "none",
-        },
+        "total_seconds": total_seconds,
+        "resumed": resumed,
+        "units": run.units,
+        "plan": run.plan,
     });
-    records.write(
-        if names_size { format!("{size} {solutions}") } else { solutions.to_string() },
-        &fields,
-    )?;
-    let (time, threads) = (human::seconds(seconds), human::plural(threads, "thread"));
-    let line = format!(
-        "n = {size}: {time}, {method}, {simd}, {threads}; {}",
-        verdict(solutions, count.published)
-    );
-    if count.matches_published() == Some(false) {
-        terminal::warn(line);
-        return Ok(Exit::No);
-    }
-    notes.tell(line);
-    Ok(Exit::Done)
+    let in_all = if resumed {
+        format!(" (resumed; {} in all)", human::seconds(total_seconds))
+    } else {
+        String::new()
+    };
+    (
+        fields,
+        format!(
+            "{}{in_all}, {method}, {simd}, {}",
+            human::seconds(seconds),
+            human::plural(threads, "thread")
+        ),
+    )
 }
 
-fn verdict(solutions: u128, published: Option<Published>) -> String {
-    let Some(published) = published else { return "no published value to compare with".to_owned() };
+fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    let fields = objects
+        .into_iter()
+        .filter_map(|object| serde_json::from_value::<Map<String, Value>>(object).ok());
+    Value::Object(fields.flatten().collect())
+}
+
+/// Whether the count matches, as a field and in words.
+fn verdict(solutions: u128, published: Option<Published>) -> (&'static str, String) {
+    let Some(published) = published else {
+        return ("none", "no published value to compare with".to_owned());
+    };
     let source = match published.confirmation {
         Confirmation::Oeis => "OEIS A000170",
         Confirmation::TwoProjects => "two projects agree on it",
         _ => "from one project, not yet confirmed",
     };
     if solutions == published.solutions {
-        format!("matches the published value ({source})")
+        ("match", format!("matches the published value ({source})"))
     } else {
-        format!("MISMATCH with the published value {} ({source})", published.solutions)
+        (
+            "mismatch",
+            format!("MISMATCH with the published value {} ({source})", published.solutions),
+        )
     }
 }
 
-pub fn projection(size: usize, projection: &Projection, records: &mut Records) -> io::Result<Exit> {
-    let Projection { method, simd, threads, units, samples, .. } = *projection;
-    let fields = json!({
-        "n": size,
-        "method": method.to_string(),
-        "simd": simd.to_string(),
-        "threads": threads,
-        "units": units,
-        "plan": projection.plan,
-        "projected_seconds": projection.seconds,
-        "projected_memory_bytes": projection.memory_bytes,
-        "margin": projection.margin,
-        "samples": samples,
-        "thin": projection.thin,
-    });
-    let time = projection.seconds.map_or_else(
-        || "unknown".to_owned(),
-        |seconds| format!("{} ± {:.0}%", human::seconds(seconds), 100.0 * projection.margin),
-    );
-    let text = format!(
-        "n = {size}: projected time {time} on {}, memory up to {} ({}, plan {}, {simd})",
-        human::plural(threads, "thread"),
-        human::bytes(projection.memory_bytes),
-        human::plural(units, "unit"),
-        projection.plan,
-    );
-    records.write(text, &fields)?;
-    if projection.thin {
-        let samples = human::plural(samples, "piece");
-        terminal::warn(format_args!(
-            "the sample of {samples} is too thin to give more than the order of magnitude"
-        ));
+impl Report<'_> {
+    pub fn count(&mut self, count: &Count, symmetric: Option<Symmetric>) -> anyhow::Result<Exit> {
+        let Count { solutions, published, ref run, .. } = *count;
+        self.total(Total { size: run.size, solutions, published, symmetric, making: making(run) })
     }
-    Ok(Exit::Done)
+
+    pub fn total(&mut self, total: Total) -> anyhow::Result<Exit> {
+        let Total { size, solutions, published, symmetric, making: (making, how) } = total;
+        let (published, verdict) = verdict(solutions, published);
+        let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
+        let turns = symmetric.map(|symmetric| {
+            json!({
+                "unique": answer.map(|unique| unique.to_string()),
+                "half_turn": symmetric.half_turn.to_string(),
+                "quarter_turn": symmetric.quarter_turn.to_string(),
+            })
+        });
+        let fields = [
+            json!({ "n": size, "solutions": solutions.to_string() }),
+            making,
+            json!({ "published": published }),
+        ];
+        let text = answer.map(|answer| {
+            if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
+        });
+        self.records.write(text.unwrap_or_default(), &joined(fields.into_iter().chain(turns)))?;
+
+        let mut findings = vec![(published != "mismatch", format!("{how}; {verdict}"))];
+        if let Some(symmetric @ Symmetric { half_turn, quarter_turn, .. }) = symmetric {
+            let fault = match (answer, symmetric.matches_published()) {
+                (None, _) => "; Q + H + 2T is NOT a multiple of 8",
+                (_, false) => "; MISMATCH with the published H or T",
+                _ => "",
+            };
+            findings.push((fault.is_empty(), format!("Q = {solutions}, half turn H = {half_turn}, quarter turn T = {quarter_turn}{fault}")));
+        }
+        let mut exit = Exit::Done;
+        for (is_well, finding) in findings {
+            if is_well {
+                self.monitor.note(format_args!("n = {size}: {finding}"));
+            } else {
+                terminal::warn(format_args!("n = {size}: {finding}"));
+                exit = Exit::No;
+            }
+        }
+        Ok(exit)
+    }
+
+    pub fn shard(&mut self, count: &PartialCount) -> anyhow::Result<Exit> {
+        let (PartialCount { partial_sum, shard, run, .. }, (making, how)) =
+            (count, making(&count.run));
+        let fields = json!({ "n": run.size, "shard": shard.to_string(), "partial_sum": partial_sum.to_string() });
+        self.records.write("", &joined([fields, making]))?;
+        self.monitor.note(format_args!(
+            "n = {}: shard {shard} is done: {how}; 'nqueens merge' adds up the shards",
+            run.size
+        ));
+        Ok(Exit::Done)
+    }
+
+    pub fn projection(&mut self, size: usize, projection: &Projection) -> anyhow::Result<Exit> {
+        let Projection { method, simd, threads, units, samples, .. } = *projection;
+        let fields = json!({
+            "n": size,
+            "method": method.to_string(),
+            "simd": simd.to_string(),
+            "threads": threads,
+            "units": units,
+            "plan": projection.plan,
+            "projected_seconds": projection.seconds,
+            "projected_memory_bytes": projection.memory_bytes,
+            "margin": projection.margin,
+            "samples": samples,
+            "thin": projection.thin,
+        });
+        let time = projection.seconds.map_or_else(
+            || "unknown".to_owned(),
+            |seconds| format!("{} ± {:.0}%", human::seconds(seconds), 100.0 * projection.margin),
+        );
+        let text = format!(
+            "n = {size}: projected time {time} on {}, memory up to {} ({}, plan {}, {simd})",
+            human::plural(threads, "thread"),
+            human::bytes(projection.memory_bytes),
+            human::plural(units, "unit"),
+            projection.plan,
+        );
+        self.records.write(text, &fields)?;
+        if projection.thin {
+            let samples = human::plural(samples, "piece");
+            terminal::warn(format_args!(
+                "the sample of {samples} is too thin to give more than the order of magnitude"
+            ));
+        }
+        Ok(Exit::Done)
+    }
 }

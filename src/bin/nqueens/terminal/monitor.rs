@@ -1,0 +1,97 @@
+//! A command's link to its user while it works: notes, progress and signals.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
+
+use nqueens::{CancelToken, Checkpoints, Error, Notice, Progress};
+
+use super::meter::Meter;
+use super::signals::Signals;
+use super::{tell, warn};
+use crate::exit::Exit;
+
+#[derive(Default)]
+pub struct Monitor {
+    quiet: bool,
+    signals: Signals,
+    token: CancelToken,
+    meter: RefCell<Option<Meter>>,
+    saved: RefCell<Option<Notice>>,
+}
+
+/// Clears the bar when the work that it was for lets go of its callback.
+struct MeterInUse<'a>(&'a Monitor);
+
+impl Drop for MeterInUse<'_> {
+    fn drop(&mut self) {
+        self.0.meter.take();
+    }
+}
+
+impl Monitor {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, ..Self::default() }
+    }
+
+    /// Tells the user something that `--quiet` silences.
+    pub fn note(&self, message: impl Display) {
+        if !self.quiet {
+            tell(message);
+        }
+    }
+
+    /// From now on a signal cancels the [`token`](Self::token), by way of the
+    /// [`meter`](Self::meter), instead of ending the program.
+    pub fn catch_signals(&self) -> io::Result<()> {
+        self.signals.catch()
+    }
+
+    pub fn token(&self) -> CancelToken {
+        self.token.clone()
+    }
+
+    pub fn signal(&self) -> Option<Exit> {
+        self.signals.caught()
+    }
+
+    /// A progress callback. `noun` is what it counts, in the plural.
+    pub fn meter(&self, label: String, noun: &'static str) -> impl FnMut(&Progress) + '_ {
+        self.meter.replace((!self.quiet).then(|| Meter::new(label, noun)));
+        let in_use = MeterInUse(self);
+        move |progress| {
+            let MeterInUse(monitor) = &in_use;
+            if monitor.signal().is_some() {
+                monitor.token.cancel();
+            }
+            if let Some(meter) = &mut *monitor.meter.borrow_mut() {
+                meter.show(progress);
+            }
+        }
+    }
+
+    pub fn notice(&self, notice: &Notice) {
+        let say = || match notice {
+            Notice::Saved { .. } => drop(self.saved.replace(Some(notice.clone()))),
+            Notice::Resumed { .. } => tell(notice),
+            _ if notice.is_warning() => warn(notice),
+            _ => self.note(notice),
+        };
+        match &*self.meter.borrow() {
+            Some(meter) => meter.suspend(say),
+            None => say(),
+        }
+    }
+
+    /// Where a stopped count was saved, if it was.
+    pub fn saved(&self) -> Option<Notice> {
+        self.saved.take()
+    }
+
+    pub fn read_checkpoints(&self, files: &[PathBuf]) -> Result<Checkpoints, Error> {
+        Checkpoints::read(files).inspect(|checkpoints| {
+            checkpoints.notices().iter().for_each(|notice| self.notice(notice))
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a count is saved, and whether what is there can be resumed.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::format::{Header, Job};
+use super::reader::{Reader, expect_job};
+use super::{Ledger, Notice, journal};
+use crate::error::{Error, FileProblem};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Destination {
+    Nowhere,
+    File(PathBuf),
+    /// A file in this folder, named after the job.
+    Automatic(PathBuf),
+}
+
+impl Destination {
+    pub(super) fn path(&self, job: &Job) -> Option<PathBuf> {
+        match self {
+            Self::Nowhere => None,
+            Self::File(path) => Some(path.clone()),
+            Self::Automatic(folder) => {
+                let blocked = (!job.board.is_open())
+                    .then(|| format!("-{:08x}", crc32fast::hash(job.board_text().as_bytes())));
+                Some(folder.join(format!(
+                    "n{}{}-{}.ckpt",
+                    job.board.size(),
+                    blocked.unwrap_or_default(),
+                    job.plan
+                )))
+            }
+        }
+    }
+
+    /// The job in a named file. Any trouble with the file shows when it is opened in earnest.
+    pub(crate) fn saved_job(&self) -> Option<Job> {
+        let Self::File(path) = self else { return None };
+        let file = path.is_file().then(|| File::open(path))?.ok()?;
+        Some(Reader::new(&file, path).header().ok()??.job)
+    }
+
+    /// What a run would resume from. Nothing is locked or written.
+    pub(crate) fn peek(
+        &self,
+        header: &Header,
+        tell: &mut dyn FnMut(Notice),
+    ) -> Result<Ledger, Error> {
+        let nothing = || Ledger::new(header.clone());
+        let Some(path) = self.path(&header.job).filter(|path| path.is_file()) else {
+            return Ok(nothing());
+        };
+        let saved = File::open(&path)
+            .map_err(Error::io(&path))
+            .and_then(|file| resumable(journal::read(&file, &path, tell)?.0, header, &path));
+        match self {
+            Self::Automatic(_) => Ok(saved
+                .ok()
+                .filter(|saved| saved.missing(saved.own_units()).next().is_some())
+                .unwrap_or_else(nothing)),
+            _ => saved,
+        }
+    }
+}
+
+/// The saved records, if they are for this very header and agree with each other.
+pub(super) fn resumable(
+    saved: Option<Ledger>,
+    header: &Header,
+    path: &Path,
+) -> Result<Ledger, Error> {
+    let Some(saved) = saved else { return Ok(Ledger::new(header.clone())) };
+    expect_job(&saved.header.job, &header.job, path)?;
+    if saved.header.shard != header.shard {
+        return Err(FileProblem::OtherShard {
+            found: saved.header.shard.describe(),
+            expected: header.shard.describe(),
+        }
+        .at(path));
+    }
+    saved.expect_agreement()?;
+    Ok(saved)
+}

@@ -1,0 +1,256 @@
+//! The lines of a checkpoint, written and read. Version 1.
+
+use std::fmt::{self, Write};
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, SystemTime};
+
+use super::Shard;
+use crate::board::Board;
+use crate::method::{MAX_UNITS, Plan, PlanId};
+use crate::run::cpu_name;
+
+pub(super) const MAGIC: &str = "nqueens-checkpoint ";
+const VERSION: u32 = 1;
+/// Far above any real subtotal, and low enough that no sum of them overflows.
+const SUBTOTAL_LIMIT: u128 = 1 << 100;
+const RUN_ID_BITS: u32 = 48;
+
+/// What is being counted. Subtotals of one job, and of no other, add up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Job {
+    pub(crate) board: Board,
+    pub(crate) plan: PlanId,
+    pub(crate) units: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub(crate) job: Job,
+    pub(crate) shard: Shard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct RunId(pub(super) u64);
+
+/// A unit's subtotal, as one run counted it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry {
+    pub(super) unit: u64,
+    pub(super) subtotal: u128,
+    pub(super) run: RunId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Record {
+    Run {
+        run: RunId,
+        details: String,
+    },
+    /// With how long the run had been going.
+    Unit(Entry, Duration),
+    Stop(RunId, Duration),
+    /// An audit found this entry wrong.
+    Void {
+        entry: Entry,
+        audit: RunId,
+    },
+}
+
+/// What a run says of itself.
+pub(crate) struct RunInfo {
+    pub(crate) search: String,
+    pub(crate) threads: usize,
+    pub(crate) shard: Shard,
+}
+
+impl Job {
+    pub(crate) fn of(plan: &Plan) -> Self {
+        Self { board: plan.board().clone(), plan: plan.id(), units: plan.units() }
+    }
+
+    /// `open`, or each row's open squares as a hexadecimal mask.
+    pub(super) fn board_text(&self) -> String {
+        if self.board.is_open() {
+            return "open".to_owned();
+        }
+        let rows = (0..self.board.size()).map(|row| format!("{:x}", self.board.open_in_row(row)));
+        rows.collect::<Vec<String>>().join(",")
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (size, board, method) = (self.board.size(), self.board_text(), self.plan.method());
+        write!(
+            formatter,
+            "n={size} board={board} method={method} plan={} units={}",
+            self.plan, self.units
+        )
+    }
+}
+
+impl RunId {
+    pub(super) fn new() -> Self {
+        Self(RandomState::new().hash_one(SystemTime::now()) >> (u64::BITS - RUN_ID_BITS))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        u64::from_str_radix(text, 16).ok().map(Self)
+    }
+}
+
+impl fmt::Display for RunId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:012x}", self.0)
+    }
+}
+
+impl fmt::Display for RunInfo {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { search, threads, shard } = self;
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let (version, cpu) = (env!("CARGO_PKG_VERSION"), cpu_name());
+        write!(
+            formatter,
+            "version={version} simd={search} threads={threads} shard={shard} started={started} cpu={cpu}"
+        )
+    }
+}
+
+/// The value of `key=value` among the words of `text`.
+pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
+}
+
+/// Puts checksums on lines, and checks them.
+#[derive(Clone, Default)]
+pub(super) struct Seal(crc32fast::Hasher);
+
+impl Seal {
+    /// A record's checksum also covers its job, so that no other job's record can pass.
+    pub(super) fn of(job: &Job) -> Self {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(format!("{job} ").as_bytes());
+        Self(hasher)
+    }
+
+    fn checksum(&self, text: &str) -> u32 {
+        let mut hasher = self.0.clone();
+        hasher.update(text.as_bytes());
+        hasher.finalize()
+    }
+
+    pub(super) fn push_line(&self, lines: &mut String, content: &impl fmt::Display) {
+        let start = lines.len();
+        // Writing to a string cannot fail.
+        let _ = write!(lines, "{content}");
+        let _ = writeln!(lines, " {:08x}", self.checksum(&lines[start..]));
+    }
+
+    /// The line without its checksum, if that is right.
+    fn open<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let (text, checksum) = line.rsplit_once(' ')?;
+        (checksum.len() == 8 && u32::from_str_radix(checksum, 16) == Ok(self.checksum(text)))
+            .then_some(text)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum BadHeader {
+    Foreign,
+    Damaged,
+    NewerFormat(u32),
+    UnknownPlan(String),
+}
+
+impl Header {
+    pub(super) fn line(&self) -> String {
+        let mut line = String::new();
+        Seal::default().push_line(
+            &mut line,
+            &format_args!("{MAGIC}{VERSION} {} shard={}", self.job, self.shard),
+        );
+        line
+    }
+
+    pub(super) fn parse(line: &str) -> Result<Self, BadHeader> {
+        let after_magic = line.strip_prefix(MAGIC).ok_or(BadHeader::Foreign)?;
+        match after_magic.split(' ').next().and_then(|version| version.parse().ok()) {
+            Some(VERSION) => {}
+            Some(version) if version > VERSION => return Err(BadHeader::NewerFormat(version)),
+            _ => return Err(BadHeader::Damaged),
+        }
+        let text = Seal::default().open(line).ok_or(BadHeader::Damaged)?;
+        let plan = field(text, "plan").ok_or(BadHeader::Damaged)?;
+        let plan = plan.parse().map_err(|_| BadHeader::UnknownPlan(plan.to_owned()))?;
+        Self::parse_fields(text, plan).ok_or(BadHeader::Damaged)
+    }
+
+    fn parse_fields(text: &str, plan: PlanId) -> Option<Self> {
+        let open = Board::new(field(text, "n")?.parse().ok()?).ok()?;
+        let board = match field(text, "board")? {
+            "open" => open,
+            rows => open.with_rows(
+                &rows
+                    .split(',')
+                    .map(|row| u32::from_str_radix(row, 16).ok())
+                    .collect::<Option<Vec<u32>>>()?,
+            )?,
+        };
+        let units =
+            field(text, "units")?.parse().ok().filter(|&units| units <= MAX_UNITS as u64)?;
+        Some(Self { job: Job { board, plan, units }, shard: field(text, "shard")?.parse().ok()? })
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {} {}", self.unit, self.subtotal, self.run)
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Run { run, details } => write!(formatter, "run {run} {details}"),
+            Self::Unit(entry, elapsed) => write!(formatter, "unit {entry} {}", elapsed.as_millis()),
+            Self::Stop(run, elapsed) => write!(formatter, "stop {run} {}", elapsed.as_millis()),
+            Self::Void { entry, audit } => write!(formatter, "void {entry} {audit}"),
+        }
+    }
+}
+
+impl Record {
+    /// `None` if the line is damaged.
+    pub(super) fn parse(line: &str, job: &Job, seal: &Seal) -> Option<Self> {
+        let (kind, rest) = seal.open(line)?.split_once(' ')?;
+        let elapsed = |text: &str| text.parse().ok().map(Duration::from_millis);
+        let entry_and_last = || {
+            let mut words = rest.splitn(4, ' ');
+            let entry = Entry {
+                unit: words.next()?.parse().ok().filter(|&unit| unit < job.units)?,
+                subtotal: words
+                    .next()?
+                    .parse()
+                    .ok()
+                    .filter(|&subtotal| subtotal < SUBTOTAL_LIMIT)?,
+                run: RunId::parse(words.next()?)?,
+            };
+            Some((entry, words.next()?))
+        };
+        let run_and_rest =
+            || rest.split_once(' ').and_then(|(run, rest)| Some((RunId::parse(run)?, rest)));
+        match kind {
+            "unit" => {
+                entry_and_last().and_then(|(entry, last)| Some(Self::Unit(entry, elapsed(last)?)))
+            }
+            "void" => entry_and_last()
+                .and_then(|(entry, last)| Some(Self::Void { entry, audit: RunId::parse(last)? })),
+            "run" => {
+                run_and_rest().map(|(run, details)| Self::Run { run, details: details.to_owned() })
+            }
+            "stop" => run_and_rest().and_then(|(run, rest)| Some(Self::Stop(run, elapsed(rest)?))),
+            _ => None,
+        }
+    }
+}

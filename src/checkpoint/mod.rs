@@ -1,0 +1,26 @@
+//! Checkpoint files: saving and resuming a count, and merging and auditing the results.
+//!
+//! `docs/checkpoint-format.md` defines the format.
+
+mod audit;
+mod destination;
+mod format;
+mod journal;
+mod ledger;
+mod merge;
+mod notice;
+mod output;
+mod reader;
+mod saver;
+mod shard;
+mod status;
+
+pub use audit::{Audit, AuditReport, Correction};
+pub(crate) use destination::Destination;
+pub(crate) use format::{Header, Job, RunInfo};
+pub(crate) use ledger::Ledger;
+pub use merge::Checkpoints;
+pub use notice::Notice;
+pub(crate) use saver::Saver;
+pub use shard::Shard;
+pub use status::{MissingShards, Status};

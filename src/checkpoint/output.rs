@@ -1,0 +1,73 @@
+//! Writing a merged file atomically, and never over anything that it does not hold.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Ledger;
+use super::format::Seal;
+use super::journal::{folder_of, lock, sync_folder_of};
+use crate::error::{Error, FileProblem};
+
+/// A file that was read, and how much of it there was.
+#[derive(Debug)]
+pub(super) struct Input {
+    pub(super) path: PathBuf,
+    pub(super) len: u64,
+}
+
+/// A temporary file that is to become the output.
+pub(super) struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+    /// The input that it replaces, locked.
+    replaced: Option<File>,
+}
+
+impl Draft {
+    pub(super) fn new(inputs: &[Input], path: &Path) -> Result<Self, Error> {
+        let (target, replaced) = if path.symlink_metadata().is_ok() {
+            let is_same = |input: &&Input| {
+                path.is_file() && same_file::is_same_file(&input.path, path).unwrap_or(false)
+            };
+            let input =
+                inputs.iter().find(is_same).ok_or_else(|| FileProblem::NotAnInput.at(path))?;
+            let file = OpenOptions::new().append(true).open(path).map_err(Error::io(path))?;
+            // With no locks, the length still shows a run at work.
+            lock(&file, path, &mut drop)?;
+            if file.metadata().map_err(Error::io(path))?.len() != input.len {
+                return Err(FileProblem::InUse.at(path));
+            }
+            (path.canonicalize().map_err(Error::io(path))?, Some(file))
+        } else {
+            (path.to_owned(), None)
+        };
+        let file =
+            tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path));
+        Ok(Self { file: file.map_err(Error::io(path))?, target, replaced })
+    }
+
+    fn finish(self, ledger: &Ledger) -> io::Result<()> {
+        let (seal, mut line) = (Seal::of(&ledger.header.job), ledger.header.line());
+        let mut out = BufWriter::new(self.file.as_file());
+        out.write_all(line.as_bytes())?;
+        for record in ledger.records() {
+            line.clear();
+            seal.push_line(&mut line, &record);
+            out.write_all(line.as_bytes())?;
+        }
+        out.into_inner()?.sync_all()?;
+        match self.replaced {
+            Some(_) => self.file.persist(&self.target)?,
+            None => self.file.persist_noclobber(&self.target)?,
+        };
+        sync_folder_of(&self.target);
+        Ok(())
+    }
+}
+
+pub(super) fn write(ledger: &Ledger, inputs: &[Input], path: &Path) -> Result<(), Error> {
+    Draft::new(inputs, path)?.finish(ledger).map_err(Error::io(path))
+}

@@ -1,0 +1,126 @@
+//! Reading a checkpoint file, damage and all.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::format::{BadHeader, Header, Job, MAGIC, Record, Seal};
+use super::{Ledger, Notice};
+use crate::error::{Error, FileProblem};
+
+/// A longer line is damage. The longest real one has about 400 bytes.
+const LONGEST_LINE: u64 = 4096;
+/// About 15 times a whole count of the board with the most units.
+const LARGEST_FILE: u64 = 2_000_000_000;
+
+pub(super) struct Reader<'a> {
+    path: PathBuf,
+    input: BufReader<io::Take<&'a File>>,
+    line: Vec<u8>,
+    line_number: u64,
+    /// Whether the last line that was read had its line end.
+    pub(super) at_line_start: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(file: &'a File, path: &Path) -> Self {
+        let input = BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE));
+        Self { path: path.to_owned(), input, line: Vec::new(), line_number: 0, at_line_start: true }
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        LARGEST_FILE - self.input.get_ref().limit()
+    }
+
+    /// The next line, or a bounded part of it, without a byte-order mark or outer white space.
+    fn next_line(&mut self) -> Result<Option<&str>, Error> {
+        self.line.clear();
+        let read = (&mut self.input).take(LONGEST_LINE).read_until(b'\n', &mut self.line);
+        if read.map_err(Error::io(&self.path))? == 0 {
+            return if self.bytes_read() < LARGEST_FILE {
+                Ok(None)
+            } else {
+                Err(FileProblem::TooLarge(LARGEST_FILE).at(&self.path))
+            };
+        }
+        self.line_number += u64::from(self.at_line_start);
+        self.at_line_start = self.line.ends_with(b"\n");
+        let is_padding = |letter: char| letter.is_whitespace() || letter == '\u{feff}';
+        Ok(Some(str::from_utf8(&self.line).map_or("?", |line| line.trim_matches(is_padding))))
+    }
+
+    /// `None` if the file is empty or ends within its header, as a crash can leave it.
+    pub(super) fn header(&mut self) -> Result<Option<Header>, Error> {
+        let mut parsed = Err(BadHeader::Foreign);
+        // Blank lines before it are harmless, but endless ones must not keep us waiting.
+        while self.line_number < LONGEST_LINE && self.at_line_start {
+            let is_first = self.line_number == 0;
+            match self.next_line()? {
+                None if is_first => return Ok(None),
+                Some("") => {}
+                line => {
+                    parsed = Header::parse(line.unwrap_or_default());
+                    break;
+                }
+            }
+        }
+        let begins_as_header =
+            self.line.iter().zip(MAGIC.as_bytes()).all(|(found, expected)| found == expected);
+        let is_plain = self.line.iter().all(|&byte| (b' '..=b'~').contains(&byte));
+        let is_cut_short = self.line_number == 1
+            && (1..LONGEST_LINE as usize).contains(&self.line.len())
+            && begins_as_header
+            && is_plain;
+        let problem = match parsed {
+            Ok(header) => return Ok(Some(header)),
+            Err(BadHeader::Foreign | BadHeader::Damaged) if is_cut_short => return Ok(None),
+            Err(BadHeader::Foreign)
+                if self.line.starts_with(b"\xff\xfe") || self.line.starts_with(b"\xfe\xff") =>
+            {
+                FileProblem::Utf16
+            }
+            Err(BadHeader::Foreign) => FileProblem::NotACheckpoint,
+            Err(BadHeader::Damaged) => FileProblem::DamagedHeader,
+            Err(BadHeader::NewerFormat(version)) => FileProblem::NewerFormat(version),
+            Err(BadHeader::UnknownPlan(plan)) => FileProblem::UnknownPlan(plan),
+        };
+        Err(problem.at(&self.path))
+    }
+
+    /// Adds the records that follow the header, and tells of any damaged ones.
+    pub(super) fn records(&mut self, ledger: &mut Ledger) -> Result<Option<Notice>, Error> {
+        let job = ledger.header.job.clone();
+        let seal = Seal::of(&job);
+        let (mut records, mut first_line, mut last_line) = (0, None, 0);
+        while let Some(line) = self.next_line()? {
+            if let Some(record) = Record::parse(line, &job, &seal) {
+                ledger.add(record);
+            } else if let Ok(header) = Header::parse(line) {
+                // Files of one job may have been joined end to end.
+                expect_job(&header.job, &job, &self.path)?;
+            } else if !line.is_empty() && last_line != self.line_number {
+                (records, last_line) = (records + 1, self.line_number);
+                first_line.get_or_insert(last_line);
+            }
+        }
+        Ok(first_line.map(|first_line| Notice::Damaged {
+            path: self.path.clone(),
+            records,
+            first_line,
+        }))
+    }
+}
+
+pub(super) fn expect_job(found: &Job, expected: &Job, path: &Path) -> Result<(), Error> {
+    let describe = |job: &Job| {
+        let board = if job.board.is_open() { "" } else { " with blocked squares" };
+        format!("n = {}{board} by plan {}", job.board.size(), job.plan)
+    };
+    let expected = match (describe(found), describe(expected)) {
+        _ if found == expected => return Ok(()),
+        (one, other) if one != other => other,
+        _ if found.board != expected.board => "the same with other squares blocked".to_owned(),
+        _ => format!("the same in {} units", expected.units),
+    };
+    Err(FileProblem::OtherJob { found: describe(found), expected }.at(path))
+}

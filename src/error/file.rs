@@ -1,0 +1,75 @@
+//! What can be wrong with a checkpoint file.
+
+use std::io;
+use std::path::Path;
+
+use super::Error;
+
+/// Why a checkpoint file cannot be used. The file is left as it was, or as it still resumes.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// The system refused to open, read or move it.
+    #[error("{0}")]
+    Io(io::Error),
+    /// Saving failed, as on a full disk.
+    #[error("cannot save: {0}; what is saved still resumes once that is mended")]
+    Unwritable(io::Error),
+    /// It is a folder or a device.
+    #[error("this is not a regular file; name a file")]
+    NotAFile,
+    /// It is some other kind of file.
+    #[error("this is not a checkpoint; name a checkpoint, or a new file to start one")]
+    NotACheckpoint,
+    /// An editor has saved it as UTF-16.
+    #[error("this is UTF-16 text; if it was a checkpoint, save it as UTF-8 again")]
+    Utf16,
+    /// Its first line is damaged.
+    #[error("the first line is damaged; copy that line from a new checkpoint of the same count")]
+    DamagedHeader,
+    /// It has this later format.
+    #[error("this checkpoint has format {0}, which needs a newer nqueens")]
+    NewerFormat(u32),
+    /// It has this plan, from a later release.
+    #[error("this checkpoint has plan {0}, which needs a newer nqueens")]
+    UnknownPlan(String),
+    /// It has more than this many bytes.
+    #[error("a checkpoint may have at most {0} bytes")]
+    TooLarge(u64),
+    /// It is of another board or plan.
+    #[error("this checkpoint is of {found}, not {expected}; give each count its own files")]
+    #[non_exhaustive]
+    OtherJob {
+        /// What the file is of.
+        found: String,
+        /// What was asked for.
+        expected: String,
+    },
+    /// It is of another shard.
+    #[error("this checkpoint is of {found}, not {expected}; ask for that, or name another file")]
+    #[non_exhaustive]
+    OtherShard {
+        /// What the file is of.
+        found: String,
+        /// What was asked for.
+        expected: String,
+    },
+    /// Another process is writing it.
+    #[error("another process is using this checkpoint; let it end, or name another file")]
+    InUse,
+    /// It would be overwritten with something that does not include it.
+    #[error("this file exists and is not among the inputs; name a new file")]
+    NotAnInput,
+}
+
+impl FileProblem {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error::Checkpoint { path: path.to_owned(), problem: self }
+    }
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| FileProblem::Io(error).at(path)
+    }
+}

@@ -1,0 +1,19 @@
+//! Forging checkpoints, by the documented format alone.
+
+use std::fs;
+use std::path::Path;
+
+/// Rewrites the subtotal of each unit record, with a checksum to match.
+pub fn forge(path: &Path, mut subtotal: impl FnMut(u64, u128) -> u128) {
+    let text = fs::read_to_string(path).unwrap();
+    let job = &text[text.find("n=").unwrap()..text.find(" shard=").unwrap()];
+    let forged = text.lines().map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+        ["unit", unit, old, run, millis, _] => {
+            let new = subtotal(unit.parse().unwrap(), old.parse().unwrap());
+            let record = format!("unit {unit} {new} {run} {millis}");
+            format!("{record} {:08x}\n", crc32fast::hash(format!("{job} {record}").as_bytes()))
+        }
+        _ => format!("{line}\n"),
+    });
+    fs::write(path, forged.collect::<String>()).unwrap();
+}
