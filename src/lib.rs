@@ -5,8 +5,15 @@
 //! # Ok::<(), nqueens::Error>(())
 //! ```
 //!
-//! [`Counter`] chooses the method, the threads and the vector level, reports progress, saves
-//! checkpoints and can be cancelled. [`Checkpoints`] merges and audits what was saved.
+//! | To | Use |
+//! |---|---|
+//! | choose the method, threads and vector level; follow, cancel, save or shard a count | [`Counter`] |
+//! | merge and audit what was saved | [`Checkpoints`] |
+//! | fix queens and block squares | [`Board`] |
+//! | get the solutions themselves | [`list`], [`find`] |
+//! | check, read, write and draw them | [`Placement`], [`Input`], [`Notation`], [`Picture`] |
+//! | estimate the count of a larger board | [`Estimator`] |
+//!
 //! The library prints nothing and has no global state.
 
 #[doc(hidden)]
@@ -15,16 +22,22 @@ mod board;
 mod checkpoint;
 mod count;
 mod error;
+mod explore;
 mod method;
+mod notation;
 mod run;
 mod search;
 
-pub use board::MAX_SIZE;
+pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
     Audit, AuditReport, Checkpoints, Correction, MissingShards, Notice, Shard, Status,
 };
 pub use count::{Count, Counter, PartialCount, Run, count};
 pub use error::{Error, FileProblem};
+pub use explore::{
+    Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
+};
 pub use method::Method;
+pub use notation::{Input, Notation, Picture, Reading};
 pub use run::{Confirmation, MAX_THREADS, Progress, Projection, Published, Symmetric};
 pub use search::{CancelToken, SimdLevel};

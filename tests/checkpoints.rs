@@ -9,7 +9,6 @@ use std::time::Duration;
 use common::forge;
 use nqueens::{Checkpoints, Count, Counter, Error, FileProblem, Method, Notice, Shard, SimdLevel};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::{TempDir, tempdir};
 
 /// Written by the first release, and stopped with half of its units done. Never change it.
@@ -243,7 +242,7 @@ fn an_automatic_file_is_kept_after_a_mismatch_or_a_long_count() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(common::seeded(48))]
 
     #[test]
     fn the_shards_of_any_cut_add_up(size in 0..=10usize, count in 1..=12u32, by_rows: bool) {

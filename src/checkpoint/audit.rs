@@ -9,7 +9,7 @@ use rand_pcg::Pcg64;
 use super::format::{Entry, Record, RunId, RunInfo};
 use super::ledger::Counted;
 use super::{Checkpoints, Ledger, Shard};
-use crate::run::{Engine, Finished, Forecast, Watcher};
+use crate::run::{Engine, Finished, Forecast, Watcher, random_seed};
 use crate::{CancelToken, Error, Progress};
 
 const DEFAULT_SAMPLE: u64 = 100;
@@ -74,7 +74,7 @@ impl<'a> Audit<'a> {
         Self {
             checkpoints,
             sample: None,
-            seed: RunId::new().0,
+            seed: random_seed(),
             units: Vec::new(),
             threads: None,
             watcher: Watcher::default(),

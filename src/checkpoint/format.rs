@@ -1,19 +1,17 @@
 //! The lines of a checkpoint, written and read. Version 1.
 
 use std::fmt::{self, Write};
-use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime};
 
 use super::Shard;
 use crate::board::Board;
 use crate::method::{MAX_UNITS, Plan, PlanId};
-use crate::run::cpu_name;
+use crate::run::{cpu_name, random_seed};
 
 pub(super) const MAGIC: &str = "nqueens-checkpoint ";
 const VERSION: u32 = 1;
 /// Far above any real subtotal, and low enough that no sum of them overflows.
 const SUBTOTAL_LIMIT: u128 = 1 << 100;
-const RUN_ID_BITS: u32 = 48;
 
 /// What is being counted. Subtotals of one job, and of no other, add up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +28,7 @@ pub(crate) struct Header {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct RunId(pub(super) u64);
+pub(super) struct RunId(u64);
 
 /// A unit's subtotal, as one run counted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +89,7 @@ impl fmt::Display for Job {
 
 impl RunId {
     pub(super) fn new() -> Self {
-        Self(RandomState::new().hash_one(SystemTime::now()) >> (u64::BITS - RUN_ID_BITS))
+        Self(random_seed())
     }
 
     fn parse(text: &str) -> Option<Self> {

@@ -28,6 +28,8 @@ use crate::{
 #[must_use = "a counter does nothing until it is run"]
 pub struct Counter<'a> {
     pub(super) size: usize,
+    /// `None` is the open board of that size, which may yet prove too large.
+    board: Option<Board>,
     pub(super) method: Method,
     pub(super) split_rows: Option<usize>,
     pub(super) plan: Option<String>,
@@ -44,6 +46,7 @@ impl<'a> Counter<'a> {
     pub fn new(size: usize) -> Self {
         Self {
             size,
+            board: None,
             method: Method::Auto,
             split_rows: None,
             plan: None,
@@ -54,6 +57,15 @@ impl<'a> Counter<'a> {
             simd: None,
             watcher: Watcher::default(),
         }
+    }
+
+    /// A count for a board that may have fixed queens and blocked squares.
+    pub fn for_board(board: &Board) -> Self {
+        Self { board: Some(board.bare()), ..Self::new(board.size()) }
+    }
+
+    pub(super) fn board(&self) -> Result<Board, Error> {
+        self.board.clone().map_or_else(|| Board::new(self.size), Ok)
     }
 
     /// The default is [`Method::Auto`].
@@ -147,10 +159,12 @@ impl<'a> Counter<'a> {
     ///
     /// # Errors
     ///
-    /// If a setting is impossible, or the count is stopped.
+    /// If the board is not open, a setting is impossible, or the count is stopped.
     pub fn run_symmetric(mut self) -> Result<Symmetric, Error> {
-        let board = Board::new(self.size)?;
-        run::count_symmetric(board.size(), self.threads, self.time_limit, &mut self.watcher)
+        if !self.board()?.is_open() {
+            return Err(Error::NoSymmetry);
+        }
+        run::count_symmetric(self.size, self.threads, self.time_limit, &mut self.watcher)
     }
 
     /// Times a sample for at most 30 s, and projects from it what the checkpoint, if any,

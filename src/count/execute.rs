@@ -32,7 +32,7 @@ impl Counter<'_> {
     }
 
     fn prepare(&self, shard: Shard) -> Result<(Plan, Header, Engine), Error> {
-        let board = Board::new(self.size)?;
+        let board = self.board()?;
         let id = self.choose_plan(&board)?;
         let plan = Plan::new(board, id)?;
         let header = Header { job: Job::of(&plan), shard };

@@ -2,6 +2,7 @@
 
 mod file;
 
+use std::io;
 use std::path::PathBuf;
 
 pub use self::file::FileProblem;
@@ -24,6 +25,60 @@ pub enum Error {
         /// The largest size taken.
         limit: usize,
     },
+    /// The text is not a square.
+    #[error("'{text}' is no square; give row and column as 5,2, or chess notation as b4")]
+    #[non_exhaustive]
+    BadSquare {
+        /// What was given.
+        text: String,
+    },
+    /// The square is off the board.
+    #[error("{square} is off the {size} × {size} board, whose rows and columns count from 1")]
+    #[non_exhaustive]
+    OffBoard {
+        /// The square, as it was given.
+        square: String,
+        /// The board's size.
+        size: usize,
+    },
+    /// Unique solutions were asked of a board that is not open.
+    #[error(
+        "fixed queens and blocked squares break the board's symmetry, so its solutions have no classes; ask for all of them"
+    )]
+    NoSymmetry,
+    /// The input could not be read at all.
+    #[error("{0}")]
+    Read(io::Error),
+    /// The input is not a placement or a board.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// From 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The board is too large to write or draw that way.
+    #[error("{what} goes up to n = {limit}, not {size}; use another format")]
+    #[non_exhaustive]
+    TooLargeToWrite {
+        /// The kind of output.
+        what: &'static str,
+        /// The board's size.
+        size: usize,
+        /// The largest size that it takes.
+        limit: usize,
+    },
+    /// The pictures are too much for one SVG.
+    #[error("an SVG may have at most {limit} squares; draw fewer or smaller boards")]
+    #[non_exhaustive]
+    SheetTooLarge {
+        /// The most squares.
+        limit: usize,
+    },
+    /// The notation lists one column for each row.
+    #[error("this notation needs one queen on each row; use pairs or a grid")]
+    NotOneQueenARow,
     /// This CPU lacks the vector level.
     #[error("this CPU lacks {0}; the best level it has is {best}", best = SimdLevel::best())]
     SimdUnavailable(SimdLevel),
@@ -125,6 +180,12 @@ pub enum Error {
         /// The unit.
         unit: u64,
     },
+}
+
+impl Error {
+    pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Self> {
+        if size <= limit { Ok(()) } else { Err(Self::BoardTooLarge { size, limit }) }
+    }
 }
 
 fn name_units(units: &[u64]) -> String {

@@ -54,12 +54,19 @@ impl PlanId {
         match (method, split) {
             (Method::Checkerboard, Some(_)) => Err(Error::SplitNeedsRows),
             (Method::Checkerboard, None) => Ok(Self::Checkerboard),
-            (Method::Auto, None) if board.size() >= CHECKERBOARD_FROM => Ok(Self::Checkerboard),
+            (Method::Auto, None) if checkerboard_is_faster(board) => Ok(Self::Checkerboard),
             (_, split) => {
                 Ok(Self::Rows { split: split.unwrap_or(rows::default_split(board.size())) })
             }
         }
     }
+}
+
+fn checkerboard_is_faster(board: &Board) -> bool {
+    // Blocked squares shrink the search by rows far more than they shrink the tables.
+    let cost_in_nodes = || 5e10 * 5.6f64.powi(board.size() as i32 - 20);
+    board.size() >= CHECKERBOARD_FROM
+        && (board.is_open() || Subtree::WHOLE.nodes(board) > cost_in_nodes())
 }
 
 impl Units {

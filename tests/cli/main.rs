@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod explore;
 mod merge;
 mod resume;
 mod support;

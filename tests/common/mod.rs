@@ -1,9 +1,15 @@
-//! Forging checkpoints, by the documented format alone.
+//! What several test programs share.
+
+#![allow(dead_code, reason = "each program uses only some of it")]
 
 use std::fs;
 use std::path::Path;
 
-/// Rewrites the subtotal of each unit record, with a checksum to match.
+use proptest::prelude::ProptestConfig;
+use proptest::test_runner::RngSeed;
+
+/// Rewrites the subtotal of each unit record, with a checksum to match. It goes by the
+/// documented format alone.
 pub fn forge(path: &Path, mut subtotal: impl FnMut(u64, u128) -> u128) {
     let text = fs::read_to_string(path).unwrap();
     let job = &text[text.find("n=").unwrap()..text.find(" shard=").unwrap()];
@@ -16,4 +22,14 @@ pub fn forge(path: &Path, mut subtotal: impl FnMut(u64, u128) -> u128) {
         _ => format!("{line}\n"),
     });
     fs::write(path, forged.collect::<String>()).unwrap();
+}
+
+/// Seeded, so that every run tries the same cases.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }

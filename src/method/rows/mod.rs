@@ -16,8 +16,8 @@ use crate::search::plain::{self, Row};
 use crate::search::vector::{Masks, Search};
 use crate::search::{Backend, CancelToken, Stopped};
 
-/// A subtree with more rows left than this is split, so that idle threads can steal parts.
-const PIECE_ROWS: usize = 14;
+/// A subtree with more nodes than this is split, so that idle threads can steal parts.
+const PIECE_NODES: f64 = 1e7;
 
 /// The solutions that extend one placement of the first rows.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ pub(crate) struct Subtree {
 }
 
 impl Subtree {
-    const WHOLE: Self = Self { columns: [0; MAX_SIZE], depth: 0, weight: 1 };
+    pub(super) const WHOLE: Self = Self { columns: [0; MAX_SIZE], depth: 0, weight: 1 };
 
     pub(super) fn queens(&self) -> &[u8] {
         &self.columns[..usize::from(self.depth)]
@@ -44,6 +44,29 @@ impl Subtree {
             left: (masks.left | queen) << 1,
             right: (masks.right | queen) >> 1,
         })
+    }
+
+    /// The rough size of the search: each row's open squares now, less the share that the
+    /// queens between would take if they fell at random.
+    pub(super) fn nodes(&self, board: &Board) -> f64 {
+        let (masks, rows) = (self.masks(board), usize::from(self.depth)..board.size());
+        let (columns, diagonals) = (rows.len() as f64, 1.4 * board.size() as f64);
+        let (mut level, mut nodes) = (1.0, 0.0);
+        for (between, row) in rows.enumerate() {
+            let open = board.open_in_row(row)
+                & masks.columns
+                & !(masks.left << between | masks.right >> between);
+            let is_spared =
+                (1.0 - between as f64 / columns) * (1.0 - between as f64 / diagonals).powi(2);
+            // A fixed queen's attacks are already in the board, so nothing can take its square.
+            level *= if open.is_power_of_two() && open == board.open_in_row(row) {
+                1.0
+            } else {
+                f64::from(open.count_ones()) * is_spared
+            };
+            nodes += level;
+        }
+        nodes
     }
 
     fn with_queen(mut self, column: usize, weight: u8) -> Self {
@@ -87,8 +110,7 @@ pub(crate) fn subtrees(board: &Board, depth: usize, limit: usize) -> Option<Vec<
 }
 
 pub(crate) fn split(board: &Board, subtree: &Subtree) -> Option<Vec<Subtree>> {
-    (board.size() - usize::from(subtree.depth) > PIECE_ROWS)
-        .then(|| subtree.children(board).collect())
+    (subtree.nodes(board) > PIECE_NODES).then(|| subtree.children(board).collect())
 }
 
 pub(crate) fn count(

@@ -1,6 +1,8 @@
 //! The command line.
 
+mod board;
 mod options;
+mod placements;
 mod sizes;
 
 use std::ffi::OsString;
@@ -9,8 +11,10 @@ use anyhow::anyhow;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
+pub use self::board::BoardArgs;
 pub use self::options::{Engine, Threads, duration};
-pub use self::sizes::Sizes;
+pub use self::placements::{NotationArg, PlacementArgs};
+pub use self::sizes::{Sizes, size_up_to};
 use crate::commands;
 
 const EXAMPLES: &str = "\
@@ -36,6 +40,16 @@ pub struct Cli {
 pub enum Command {
     /// Count the solutions (the default command)
     Count(commands::count::Args),
+    /// List the solutions in lexicographic order
+    List(commands::list::Args),
+    /// Find one solution, even on a huge board
+    Find(commands::find::Args),
+    /// Say whether placements are solutions
+    Check(commands::check::Args),
+    /// Draw a placement or a board
+    Show(commands::show::Args),
+    /// Estimate the count of a board that is too large to count
+    Estimate(commands::estimate::Args),
     /// Show how far the counts in checkpoints have come
     Status(commands::status::Args),
     /// Add up the checkpoints of a count's shards

@@ -12,11 +12,9 @@ pub struct Sizes {
     pub is_range: bool,
 }
 
-fn size(text: &str) -> Result<usize, String> {
-    let size = text.trim().parse().ok().filter(|&size| size <= MAX_SIZE);
-    size.ok_or_else(|| {
-        format!("n must be a whole number from 0 to {MAX_SIZE}, or a range such as 4..8")
-    })
+pub fn size_up_to<const LIMIT: usize>(text: &str) -> Result<usize, String> {
+    let size = text.trim().parse().ok().filter(|&size| size <= LIMIT);
+    size.ok_or_else(|| format!("n must be a whole number from 0 to {LIMIT}"))
 }
 
 impl FromStr for Sizes {
@@ -25,6 +23,9 @@ impl FromStr for Sizes {
     fn from_str(text: &str) -> Result<Self, String> {
         let ends = ["..=", "..", "-"].iter().find_map(|dash| text.split_once(dash));
         let (first, last) = ends.unwrap_or((text, text));
+        let size = |text: &str| {
+            size_up_to::<MAX_SIZE>(text).map_err(|why| why + ", or a range such as 4..8")
+        };
         let (first, last) = (size(first)?, size(last)?);
         if first > last {
             return Err(format!("the range runs backwards; write {last}..{first}"));

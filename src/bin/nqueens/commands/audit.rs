@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nqueens::{AuditReport, Correction};
+use nqueens::{Audit, AuditReport, Correction};
 use serde_json::{Value, json};
 
 use crate::args::Threads;
@@ -41,13 +41,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
     let size = checkpoints.status().size;
     let mut audit = checkpoints.audit().threads(args.threads.get()?).cancel_token(monitor.token());
-    audit = args.unit.iter().fold(audit, |audit, &unit| audit.unit(unit));
-    if let Some(units) = args.sample {
-        audit = audit.sample(units);
-    }
-    if let Some(seed) = args.seed {
-        audit = audit.seed(seed);
-    }
+    audit = args.unit.iter().copied().fold(audit, Audit::unit);
+    audit = args.sample.into_iter().fold(audit, Audit::sample);
+    audit = args.seed.into_iter().fold(audit, Audit::seed);
     let report = audit.on_progress(monitor.meter(format!("audit of n = {size}"), "units")).run()?;
 
     // The findings took long, so neither kind of output may cost the other.

@@ -45,10 +45,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let status = checkpoints.status();
     let mut symmetric = None;
     if args.unique {
-        ensure!(
-            status.is_open_board,
-            "blocked squares leave the board no symmetry, so --unique has no meaning; drop it"
-        );
+        ensure!(status.is_open_board, Error::NoSymmetry);
         monitor.catch_signals()?;
         let counter =
             Counter::new(status.size).threads(args.threads.get()?).cancel_token(monitor.token());

@@ -1,8 +1,13 @@
 //! One file for each command.
 
 pub mod audit;
+pub mod check;
 pub mod count;
+pub mod estimate;
+pub mod find;
+pub mod list;
 pub mod merge;
+pub mod show;
 pub mod status;
 
 use nqueens::Error;
@@ -15,6 +20,11 @@ pub fn run(cli: Cli) -> anyhow::Result<Exit> {
     let monitor = &Monitor::new(cli.quiet);
     let result = match &cli.command {
         Command::Count(args) => count::run(args, monitor),
+        Command::List(args) => list::run(args, monitor),
+        Command::Find(args) => find::run(args, monitor),
+        Command::Check(args) => check::run(args, monitor),
+        Command::Show(args) => show::run(args, monitor),
+        Command::Estimate(args) => estimate::run(args, monitor),
         Command::Status(args) => status::run(args, monitor),
         Command::Merge(args) => merge::run(args, monitor),
         Command::Audit(args) => audit::run(args, monitor),

@@ -1,5 +1,7 @@
 //! Figures as people read them.
 
+use nqueens::{Conflict, Square};
+
 /// Three significant digits, in the largest fitting unit.
 pub fn seconds(seconds: f64) -> String {
     const UNITS: [(f64, &str); 6] = [
@@ -34,4 +36,21 @@ fn three_digits(value: f64) -> String {
 pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number that may be too large for a float, from its logarithm, to four digits.
+pub fn power_of_ten(log10: f64) -> String {
+    // Rounding may carry into the exponent, so the float's own formatting does that part.
+    let text = format!("{:.3e}", 10f64.powf(log10 - log10.floor()));
+    let (digits, carry) = text.split_once('e').unwrap_or((&text, "0"));
+    format!("{digits}e{}", log10.floor() + carry.parse().unwrap_or(0.0))
+}
+
+pub fn conflict(conflict: Conflict, name: impl Fn(Square) -> String) -> String {
+    format!(
+        "the queens at {} and {} attack each other along a {}",
+        name(conflict.first),
+        name(conflict.second),
+        conflict.line
+    )
 }

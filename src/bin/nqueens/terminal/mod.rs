@@ -5,12 +5,14 @@ mod meter;
 mod monitor;
 mod records;
 mod signals;
+mod stream;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 pub use monitor::Monitor;
 pub use records::{Format, Records};
+pub use stream::{Stream, write_file};
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 pub fn tell(message: impl Display) {

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use nqueens::{Counter, Error, Shard};
+use nqueens::{Board, Counter, Error, Shard};
 
 use self::report::Report;
-use crate::args::{Engine, Sizes, Threads, duration};
+use crate::args::{BoardArgs, Engine, Sizes, Threads, duration};
 use crate::exit::Exit;
 use crate::state;
 use crate::terminal::{self, Format, Monitor, Records};
@@ -18,7 +18,7 @@ use crate::terminal::{self, Format, Monitor, Records};
 pub struct Args {
     /// The board's size, from 0 to 32, or a range such as 4..8 (both ends count)
     #[arg(value_name = "N", allow_negative_numbers = true)]
-    sizes: Sizes,
+    sizes: Option<Sizes>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -35,6 +35,8 @@ pub struct Args {
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    board: BoardArgs,
     #[command(flatten, next_help_heading = "Long runs")]
     saving: Saving,
 }
@@ -59,25 +61,35 @@ struct Saving {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
-    let saving = &args.saving;
+    let (saving, is_range) =
+        (&args.saving, args.sizes.as_ref().is_some_and(|sizes| sizes.is_range));
     ensure!(
-        !args.sizes.is_range || saving.checkpoint.is_none() && saving.shard.is_none(),
-        "a checkpoint or a shard is of one n; give one n, not a range"
+        !is_range
+            || saving.checkpoint.is_none() && saving.shard.is_none() && !args.board.is_given(),
+        "a checkpoint, a shard or a board is of one n; give one n, not a range"
     );
     ensure!(
         saving.shard.is_none() || saving.checkpoint.is_some() || args.dry_run,
         "a shard's result is its checkpoint; add --checkpoint FILE"
     );
+    let boards = match &args.sizes {
+        Some(sizes) => sizes
+            .all
+            .clone()
+            .map(|size| args.board.board(Some(size), monitor))
+            .collect::<anyhow::Result<_>>()?,
+        None => vec![args.board.board(None, monitor)?],
+    };
+    ensure!(!args.unique || boards.iter().all(Board::is_open), Error::NoSymmetry);
     monitor.catch_signals()?;
     let command = Command { args, monitor, threads: args.threads.get()?, start: Instant::now() };
-    let mut report =
-        Report { records: Records::new(args.format), monitor, names_size: args.sizes.is_range };
+    let mut report = Report { records: Records::new(args.format), monitor, names_size: is_range };
     let mut exit = Exit::Done;
-    for size in args.sizes.all.clone() {
-        match command.count(size, &mut report) {
+    for board in &boards {
+        match command.count(board, &mut report) {
             Ok(Exit::Done) => {}
             Ok(other) => exit = other,
-            Err(error) => return command.stopped(size, error),
+            Err(error) => return command.stopped(board.size(), error),
         }
     }
     Ok(exit)
@@ -91,21 +103,17 @@ struct Command<'a> {
 }
 
 impl<'a> Command<'a> {
-    fn counter(&self, size: usize, noun: &'static str) -> Counter<'a> {
+    fn counter(&self, board: &Board, noun: &'static str) -> Counter<'a> {
         let (Args { engine, split_rows, saving, .. }, monitor) = (self.args, self.monitor);
-        let mut counter = Counter::new(size)
+        let mut counter = Counter::for_board(board)
             .method(engine.method())
             .simd(engine.simd())
             .threads(self.threads)
             .cancel_token(monitor.token())
-            .on_progress(monitor.meter(format!("n = {size}"), noun))
+            .on_progress(monitor.meter(format!("n = {}", board.size()), noun))
             .on_notice(|notice| monitor.notice(notice));
-        if let Some(rows) = *split_rows {
-            counter = counter.split_rows(rows);
-        }
-        if let Some(id) = &saving.plan {
-            counter = counter.plan(id);
-        }
+        counter = split_rows.iter().copied().fold(counter, Counter::split_rows);
+        counter = saving.plan.iter().fold(counter, Counter::plan);
         if let Some(limit) = saving.time_limit {
             counter = counter.time_limit(limit.saturating_sub(self.start.elapsed()));
         }
@@ -116,19 +124,20 @@ impl<'a> Command<'a> {
         }
     }
 
-    fn count(&self, size: usize, report: &mut Report<'_>) -> anyhow::Result<Exit> {
+    fn count(&self, board: &Board, report: &mut Report<'_>) -> anyhow::Result<Exit> {
+        let size = board.size();
         match (self.args.dry_run, self.args.saving.shard) {
-            (true, None) => report.projection(size, &self.counter(size, "s").project()?),
+            (true, None) => report.projection(size, &self.counter(board, "s").project()?),
             (true, Some(shard)) => {
-                report.projection(size, &self.counter(size, "s").project_shard(shard)?)
+                report.projection(size, &self.counter(board, "s").project_shard(shard)?)
             }
-            (false, Some(shard)) => report.shard(&self.counter(size, "units").run_shard(shard)?),
+            (false, Some(shard)) => report.shard(&self.counter(board, "units").run_shard(shard)?),
             (false, None) => {
-                let count = self.counter(size, "units").run()?;
+                let count = self.counter(board, "units").run()?;
                 let symmetric = self
                     .args
                     .unique
-                    .then(|| self.counter(size, "symmetric subtrees").run_symmetric());
+                    .then(|| self.counter(board, "symmetric subtrees").run_symmetric());
                 let symmetric = symmetric.transpose().inspect_err(|_| {
                     terminal::warn(format_args!(
                         "n = {size} has {} solutions, but the unique ones are not counted yet",

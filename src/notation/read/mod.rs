@@ -1,0 +1,172 @@
+//! Reading placements and boards as people write them.
+//!
+//! `decode` makes text of the bytes, `lines` decides what each line is, `tokens` cuts the
+//! lines of data into words, and `assemble` groups those into placements. `numbers`, `grid`,
+//! `fen` and `csplib` each know one kind of notation.
+
+mod assemble;
+mod csplib;
+mod decode;
+mod fen;
+mod grid;
+mod lines;
+mod numbers;
+mod tokens;
+
+use std::io::Read;
+
+use crate::Error;
+use crate::board::square::CHESS_LIMIT;
+use crate::board::{Board, Placement, Square};
+
+/// Text that holds placements, or a board.
+///
+/// ```
+/// use nqueens::Input;
+///
+/// let mut valid = 0;
+/// let skipped = Input::new("Solutions\n[2, 4, 1, 3]\na2b4c1d3").placements(|reading| {
+///     valid += usize::from(reading.placement.is_solution());
+/// })?;
+/// assert_eq!((valid, skipped), (2, vec![1]));
+///
+/// let (board, _) = Input::new("Q.#\n...\n...").board()?;
+/// assert_eq!((board.size(), board.blocked().count()), (3, 1));
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Input(String);
+
+/// One placement that was read. [`Input`] has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The queens.
+    pub placement: Placement,
+    /// The squares that a grid marks as blocked.
+    pub blocked: Vec<Square>,
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    FromOne,
+    FromZero,
+    Chess,
+    Grid,
+    /// A grid with no mark but `x`, which was taken for the queens.
+    Crosses,
+    Fen,
+}
+
+impl Reading {
+    fn new(placement: Placement, line: usize, style: Style) -> Self {
+        Self { placement, blocked: Vec::new(), line, style }
+    }
+
+    /// Whether its numbers were read as counting from 0, because one of them is 0.
+    pub fn counts_from_zero(&self) -> bool {
+        self.style == Style::FromZero
+    }
+
+    /// A square as this input would name it.
+    pub fn name(&self, square: Square) -> String {
+        let size = self.placement.size();
+        match self.style {
+            _ if !square.is_on(size) => square.to_string(),
+            Style::FromZero => Square::new(square.row - 1, square.column - 1).to_string(),
+            Style::Chess | Style::Fen if size <= CHESS_LIMIT => square.chess_name(size),
+            _ => square.to_string(),
+        }
+    }
+}
+
+impl Input {
+    /// The most bytes that [`read`](Self::read) takes.
+    pub const MAX_BYTES: u64 = 300_000_000;
+
+    /// Text that is already at hand.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    /// Reads UTF-8 or UTF-16, with or without a byte-order mark, or Latin-1.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is binary, or has more than [`MAX_BYTES`](Self::MAX_BYTES).
+    pub fn read(source: impl Read) -> Result<Self, Error> {
+        decode::decode(source, Self::MAX_BYTES).map(Self)
+    }
+
+    /// Calls `found` with each placement, in any [`Notation`](crate::Notation) and many others.
+    /// Returns the title and closing lines that were skipped.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unreadable`], with the line, if there is no placement or something else stands
+    /// between two. Those before that line have then been found.
+    pub fn placements(&self, mut found: impl FnMut(Reading)) -> Result<Vec<usize>, Error> {
+        lines::read(&self.0, false, &mut |reading| {
+            found(reading);
+            Ok(())
+        })
+    }
+
+    /// Reads one board: a grid, FEN, or CSPLib's completion or blocked format. Also returns the
+    /// lines that were skipped.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unreadable`], with the line, if it is none of these or is too large.
+    pub fn board(&self) -> Result<(Board, Vec<usize>), Error> {
+        if csplib::is_csplib(&self.0) {
+            return csplib::read(&self.0);
+        }
+        let mut board = None;
+        let skipped = lines::read(&self.0, true, &mut |reading| {
+            let Reading { placement, blocked, line, style } = reading;
+            match style {
+                _ if board.is_some() => {
+                    return Err(unreadable(line, "a second board starts here; give one"));
+                }
+                Style::Grid | Style::Fen => {}
+                Style::Crosses => {
+                    return Err(unreadable(
+                        line,
+                        "x may be a queen or a blocked square; write Q or #",
+                    ));
+                }
+                _ => {
+                    return Err(unreadable(
+                        line,
+                        "this is no board; give a grid of Q, . and #, or a CSPLib file",
+                    ));
+                }
+            }
+            let open = Board::new(placement.size()).map_err(|error| unreadable(line, error))?;
+            let with_queens =
+                placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
+            board = Some(blocked.into_iter().try_fold(with_queens, Board::with_block)?);
+            Ok(())
+        })?;
+        Ok((board.ok_or_else(|| unreadable(1, "there is no board"))?, skipped))
+    }
+}
+
+fn unreadable(line: usize, cause: impl ToString) -> Error {
+    Error::Unreadable { line, cause: cause.to_string() }
+}
+
+/// The start of some text from the input, fit to show in a message.
+fn quoted(text: &str) -> String {
+    const LONGEST: usize = 24;
+    let shown: String = text
+        .chars()
+        .take(LONGEST)
+        .map(|letter| if letter.is_control() { ' ' } else { letter })
+        .collect();
+    format!("'{shown}{}'", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}

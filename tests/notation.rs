@@ -1,0 +1,262 @@
+//! Reading and writing placements and boards.
+
+mod common;
+
+use nqueens::{Board, Error, Input, Notation, Picture, Placement, Square};
+use proptest::prelude::*;
+
+const NOTATIONS: [Notation; 7] = [
+    Notation::List,
+    Notation::Board,
+    Notation::Matrix,
+    Notation::Pairs,
+    Notation::Chess,
+    Notation::Fen,
+    Notation::Json,
+];
+
+fn read(bytes: &[u8]) -> Result<(Vec<Placement>, Vec<usize>), Error> {
+    let mut placements = Vec::new();
+    let skipped = Input::read(bytes)?.placements(|reading| placements.push(reading.placement))?;
+    Ok((placements, skipped))
+}
+
+/// The same text as other people and programs would save it.
+fn copies(text: &str) -> Vec<Vec<u8>> {
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let texts = [
+        text.to_owned(),
+        format!("\u{feff}{text}\n"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\n{}\n\n", text.replace('\n', "  \n\n")),
+        format!("My queens, 2026\n======\n{text}\nThat is all"),
+        text.to_uppercase(),
+        text.to_lowercase(),
+    ];
+    let encodings = [
+        utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        utf16(&format!("\n\n{text}"), u16::to_le_bytes),
+    ];
+    texts.into_iter().map(String::into_bytes).chain(encodings).collect()
+}
+
+#[track_caller]
+fn assert_reads(text: &str, expected: &[[u32; 4]]) {
+    let expected: Vec<_> =
+        expected.iter().map(|&columns| Placement::from_columns(columns).unwrap()).collect();
+    for copy in copies(text) {
+        let found =
+            read(&copy).map(|(placements, _)| placements).map_err(|error| error.to_string());
+        assert_eq!(found.as_ref(), Ok(&expected), "{:?}", String::from_utf8_lossy(&copy));
+    }
+}
+
+#[test]
+fn one_placement_reads_in_every_form_that_people_write() {
+    let forms = [
+        "2 4 1 3",
+        "2,4,1,3,,",
+        "2;4;1;3",
+        "2\t4\t1\t3",
+        "2-4-1-3",
+        "2413",
+        "1302",
+        "{ 1, 3, 0, 2 }",
+        "\"2\",\"4\",\"1\",\"3\"",
+        "[2. 4. 1. 3.]",
+        "2\n4\n1\n3",
+        "[\n2,\n4,\n1,\n3\n]",
+        "Solution 1: 2 4 1 3",
+        "1. 2 4 1 3",
+        "q = [2, 4, 1, 3];",
+        "1,2 2,4 3,1 4,3",
+        "row,column\n4,3\n1,2\n2,4\n3,1",
+        "[(0, 1), (1, 3),\n(3, 2), (2, 0)]",
+        "a2b4c1d3",
+        "Qb4, Qd3, a2 c1",
+        "a2\nb4\nc1\nd3",
+        "1Q2/3Q/Q3/2Q1",
+        "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        ".Q..\n...Q\nQ...\n..Q.",
+        ".Q.. ...Q Q... ..Q.",
+        "- X - -\n- - - X\nX - - -\n- - X -",
+        "x ♛ x x\nx x x ♛\n♛ x x x\nx x ♛ x",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,",
+        "+-+-+-+-+\n| |Q| | |\n| | | |Q|\n+-+-+-+-+\n|Q| | | |\n| | |Q| |",
+        "0100\n0001\n1000\n0010",
+        "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]\n [0 0 1 0]]",
+        "0 1 0 0 0 0 0 1 1 0 0 0 0 0 1 0",
+        "{\n \"n\": 4,\n \"columns\": [\n  2,\n  4,\n  1,\n  3\n ]\n}",
+    ];
+    for form in forms {
+        assert_reads(form, &[[2, 4, 1, 3]]);
+    }
+}
+
+#[test]
+fn several_placements_are_told_apart() {
+    let forms = [
+        "2413\n3142",
+        "[[2,4,1,3],[3,1,4,2]]",
+        "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
+        "[[[1,2],[2,4],[3,1],[4,3]],[[1,3],[2,1],[3,4],[4,2]]]",
+        "1 2\n2 4\n3 1\n4 3\n\n1 3\n2 1\n3 4\n4 2",
+        "2 4 1 3\nc4 a3 d2 b1",
+    ];
+    for form in forms {
+        assert_reads(form, &[[2, 4, 1, 3], [3, 1, 4, 2]]);
+    }
+    assert_eq!(read(b"Title\n\n2413\nFound 1 in all\n").unwrap().1, [1, 4]);
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(
+    result: Result<T, Error>,
+    expected_line: usize,
+    expected: &str,
+) {
+    let Err(Error::Unreadable { line, cause, .. }) = &result else { panic!("{result:?}") };
+    assert!(*line == expected_line && cause.contains(expected), "{result:?}");
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_line() {
+    let cases = [
+        ("", 1, "nothing to read"),
+        ("Just words", 1, "'Just'"),
+        ("2 4 1 3\nand then\n3 1 4 2", 2, "'and'"),
+        ("2 4 l 3\n3 1 4 2", 1, "'l'"),
+        ("2 4 1 3\n3 1 4 -2", 2, "'-2'"),
+        ("2,4,,1,3", 1, "empty"),
+        ("2 4 1 3\n2 5 1 3", 2, "5 is off the board"),
+        ("0 4 1 3", 1, "4 is off the board"),
+        ("2 99999999999 1", 1, "off the board"),
+        ("a1 b9 c2", 1, "b9 is off the board"),
+        (".Q..\n...\nQ...\n..Q.", 2, "3 squares"),
+        (".Q..\n...Q\nQ...", 3, "3 of its 4 rows"),
+        ("Q\nQ\nQ\nQ", 2, "one square"),
+        ("Q..\n..x\n...", 2, "no queen attacks 2,3"),
+        ("1Q2/3Q/Q2/2Q1", 1, "3 squares"),
+        ("1K2/3Q/Q3/2Q1", 1, "no queen"),
+        ("[2, 4, 1, 3", 1, "still open"),
+        ("2 4 1 3]", 1, "not opened"),
+        ("2 4 1 3\n\x00\x01", 2, "binary"),
+        (&"[".repeat(1_000_000), 1, "nest"),
+    ];
+    for (text, line, cause) in cases {
+        assert_refused(read(text.as_bytes()), line, cause);
+    }
+}
+
+#[test]
+fn a_board_reads_from_a_grid_or_csplib() {
+    let board = Board::new(4)
+        .unwrap()
+        .with_queen(Square::new(1, 2))
+        .unwrap()
+        .with_block(Square::new(4, 3))
+        .unwrap();
+    let forms = [
+        ".Q..\n....\n....\n..#.",
+        "x, 1, x, x\nx, x, x, 0\n0, x, 0, x\n0, x, #, 0",
+        "language ESSENCE' 1.0\nletting n be 4 $ size\nletting init = [[0,1]]\nletting blocks = [\n[4, 3]\n]",
+    ];
+    for copy in forms.into_iter().flat_map(copies) {
+        assert_eq!(
+            Input::read(&copy[..]).unwrap().board().unwrap().0,
+            board,
+            "{:?}",
+            String::from_utf8_lossy(&copy)
+        );
+    }
+}
+
+#[test]
+fn a_doubtful_board_is_refused_with_its_line() {
+    let cases = [
+        ("x..\n...\n...", 1, "write Q or #"),
+        ("2 0 0 3", 1, "no board"),
+        ("..\n..\n\n..\n..", 4, "second board"),
+        (&format!("{}\n", ".".repeat(33)).repeat(33), 1, "0 to 32"),
+        ("letting n = 4\nletting init = [[0,1],\n[4,0]]", 3, "counts from 0"),
+        ("letting n = 4\nletting blocks = [[0,1]]", 2, "counts from 1"),
+        ("letting n = 4\nletting blocks = [[1,2,3],[4]]", 2, "[row, column]"),
+        ("letting n = 4\nletting blocks = [[1,2],", 2, "cut short"),
+        ("letting n = 4\nletting blocks = [[1,2]]\n[3,4]", 3, "more after"),
+        ("letting n = 4\nletting block = [[1,2]]", 2, "unknown"),
+        ("letting n = 4\nleting blocks = [[1,2]]", 2, "letting"),
+        ("letting init = [[1,2]]", 1, "missing"),
+    ];
+    for (text, line, cause) in cases {
+        assert_refused(Input::new(text).board(), line, cause);
+    }
+}
+
+fn written(placements: &[Placement], notation: Notation) -> String {
+    placements
+        .iter()
+        .map(|placement| format!("{}\n", notation.display(placement).unwrap()))
+        .collect()
+}
+
+#[test]
+fn every_listing_and_every_found_solution_reads_back() {
+    let listings = [1, 4, 5, 6, 8].map(|size| nqueens::list(&Board::new(size).unwrap()).collect());
+    let found = (4..=40).chain([1000]).map(|size| vec![nqueens::find(size).unwrap().unwrap()]);
+    for placements in listings.into_iter().chain(found) {
+        for notation in NOTATIONS
+            .into_iter()
+            .filter(|notation| notation.check_size(placements[0].size()).is_ok())
+        {
+            assert_eq!(
+                read(written(&placements, notation).as_bytes()).unwrap(),
+                (placements.clone(), vec![]),
+                "{notation:?}"
+            );
+        }
+    }
+}
+
+fn permutation() -> impl Strategy<Value = Placement> {
+    let columns = (3..=26u32).prop_flat_map(|size| Just(Vec::from_iter(1..=size)).prop_shuffle());
+    columns.prop_map(|columns| Placement::from_columns(columns).unwrap())
+}
+
+proptest! {
+    #![proptest_config(common::seeded(300))]
+
+    #[test]
+    fn every_notation_reads_back_what_it_wrote(placements in prop::collection::vec(permutation(), 1..4)) {
+        for notation in NOTATIONS {
+            prop_assert_eq!(&read(written(&placements, notation).as_bytes())?.0, &placements, "{:?}", notation);
+        }
+    }
+
+    #[test]
+    fn a_drawn_board_reads_back(size in 1..=32u32, marks in prop::collection::vec((0..32u32, 0..32u32, any::<bool>()), 0..9), attacks: bool) {
+        let marks: std::collections::BTreeMap<_, _> = marks.iter().map(|&(row, column, is_queen)| (Square::new(row % size + 1, column % size + 1), is_queen)).collect();
+        let board = marks.into_iter().try_fold(Board::new(size as usize)?, |board, (square, is_queen)| if is_queen { board.with_queen(square) } else { board.with_block(square) })?;
+        prop_assert_eq!(Input::new(Picture::of_board(&board).attacks(attacks).to_string()).board()?.0, board);
+    }
+}
+
+proptest! {
+    #![proptest_config(common::seeded(20_000))]
+
+    #[test]
+    fn any_bytes_give_a_result_or_an_error_with_a_line(
+        bytes in prop_oneof![
+            prop::collection::vec(any::<u8>(), 0..40),
+            "([0-4 ,.Qx#/\n\r:=\"\\[\\](){}|a-c♛é$-]|letting |n=3\n|init |blocks | w |4294967295|10){0,24}".prop_map(String::into_bytes),
+        ]
+    ) {
+        for result in [read(&bytes).map(drop), Input::read(&bytes[..]).and_then(|input| input.board()).map(drop)] {
+            prop_assert!(matches!(result, Ok(()) | Err(Error::Unreadable { line: 1.., .. })), "{:?}", result);
+        }
+        let square = Square::parse(&String::from_utf8_lossy(&bytes), 8);
+        prop_assert!(square.is_err() || square.is_ok_and(|square| square.row <= 8 && square.column <= 8));
+    }
+}
