@@ -13,6 +13,7 @@
 //! | get the solutions themselves | [`list`], [`find`] |
 //! | check, read, write and draw them | [`Placement`], [`Input`], [`Notation`], [`Picture`] |
 //! | estimate the count of a larger board | [`Estimator`] |
+//! | measure how a CPU scales | [`Benchmark`] |
 //!
 //! The library prints nothing and has no global state.
 
@@ -26,6 +27,7 @@ mod explore;
 mod method;
 mod notation;
 mod run;
+mod scaling;
 mod search;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
@@ -39,5 +41,10 @@ pub use explore::{
 };
 pub use method::Method;
 pub use notation::{Input, Notation, Picture, Reading};
-pub use run::{Confirmation, MAX_THREADS, Progress, Projection, Published, Symmetric};
+pub use run::{Confirmation, Cpu, MAX_THREADS, Progress, Projection, Published, Symmetric};
+pub use scaling::{Benchmark, Scaling, Timing};
 pub use search::{CancelToken, SimdLevel};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

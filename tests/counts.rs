@@ -116,8 +116,8 @@ fn unique_and_symmetric_counts_are_the_published_ones() {
     for size in 0..=21 {
         let symmetric = Counter::new(size).run_symmetric().unwrap();
         assert!(symmetric.matches_published(), "{symmetric:?}");
-        if let Some(&solutions) = SOLUTIONS.get(size) {
-            assert_eq!(symmetric.unique(solutions), Some(unique[size]));
+        if let Some((&solutions, &unique)) = SOLUTIONS.get(size).zip(unique.get(size)) {
+            assert_eq!(symmetric.unique(solutions), Some(unique));
             assert_eq!(symmetric.unique(solutions + 4), None);
         }
     }

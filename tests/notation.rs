@@ -130,6 +130,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("2 4 1 3\nand then\n3 1 4 2", 2, "'and'"),
         ("2 4 l 3\n3 1 4 2", 1, "'l'"),
         ("2 4 1 3\n3 1 4 -2", 2, "'-2'"),
+        ("NaN;4;1;3\n3;1;4;2", 1, "'NaN'"),
         ("2,4,,1,3", 1, "empty"),
         ("2 4 1 3\n2 5 1 3", 2, "5 is off the board"),
         ("0 4 1 3", 1, "4 is off the board"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Count, PartialCount};
 use crate::board::Board;
 use crate::checkpoint::Destination;
-use crate::run::{self, Watcher};
+use crate::run::{self, Callback, Watcher};
 use crate::{
     CancelToken, Error, Method, Notice, Progress, Projection, Shard, SimdLevel, Symmetric,
 };
@@ -38,7 +38,7 @@ pub struct Counter<'a> {
     pub(super) destination: Destination,
     pub(super) time_limit: Option<Duration>,
     pub(super) watcher: Watcher<'a>,
-    pub(super) on_notice: Box<dyn FnMut(&Notice) + 'a>,
+    pub(super) on_notice: Callback<'a, Notice>,
 }
 
 impl<'a> Counter<'a> {

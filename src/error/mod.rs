@@ -118,6 +118,17 @@ pub enum Error {
     /// The [`CancelToken`](crate::CancelToken) was cancelled.
     #[error("the count was cancelled")]
     Cancelled,
+    /// A benchmark's count is not the published one, or not that of its first run.
+    #[error("n = {size} gave {found}, not {expected}; this machine or this build is faulty")]
+    #[non_exhaustive]
+    WrongCount {
+        /// The board's size.
+        size: usize,
+        /// The count.
+        found: u128,
+        /// What it should be.
+        expected: u128,
+    },
     /// The time limit came first.
     #[error("the time limit came before the count was done")]
     #[non_exhaustive]

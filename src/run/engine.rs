@@ -26,7 +26,7 @@ struct Slot(Mutex<Workspace>);
 
 /// Threads, a vector level, and each thread's memory.
 pub(crate) struct Engine {
-    pub(super) pool: Pool,
+    pub(crate) pool: Pool,
     backend: Backend,
     /// Only its own thread ever locks one, so nobody waits.
     workspaces: Vec<Slot>,

@@ -9,12 +9,13 @@ mod published;
 mod seed;
 mod symmetric;
 
+pub use cpu::Cpu;
 pub(crate) use cpu::cpu_name;
 pub(crate) use engine::{Engine, Finished};
 pub use pool::MAX_THREADS;
 pub(crate) use pool::Pool;
 pub use progress::Progress;
-pub(crate) use progress::{Forecast, Watcher};
+pub(crate) use progress::{Callback, Forecast, Watcher};
 pub use projection::Projection;
 pub(crate) use projection::project;
 pub use published::{Confirmation, Published};

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use super::cpu::pinning_order;
 use crate::Error;
 use crate::search::{CancelToken, Stopped};
 
@@ -30,11 +31,25 @@ impl Pool {
     /// With no number, one thread for each CPU that this process may use.
     pub(crate) fn new(threads: Option<usize>) -> Result<Self, Error> {
         let threads = threads.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS));
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::ThreadCount { threads, limit: MAX_THREADS });
-        }
+        Self::check_threads(threads)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Self).map_err(|error| Error::ThreadStart(error.to_string()))
+    }
+
+    pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
+        let error = Error::ThreadCount { threads, limit: MAX_THREADS };
+        (1..=MAX_THREADS).contains(&threads).then_some(()).ok_or(error)
+    }
+
+    /// Pins each thread to a CPU, and says whether the system allowed that.
+    pub(crate) fn pin(&self) -> bool {
+        let cpus = pinning_order();
+        let pin = |thread: usize| {
+            thread
+                .checked_rem(cpus.len())
+                .is_some_and(|cpu| core_affinity::set_for_current(cpus[cpu]))
+        };
+        self.0.broadcast(|thread| pin(thread.index())).into_iter().all(|pinned| pinned)
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -41,10 +41,12 @@ impl Progress {
     }
 }
 
+pub(crate) type Callback<'a, T> = Box<dyn FnMut(&T) + 'a>;
+
 /// The caller's ways to follow and to stop some work.
 #[derive(Default)]
 pub(crate) struct Watcher<'a> {
-    pub(crate) on_progress: Option<Box<dyn FnMut(&Progress) + 'a>>,
+    pub(crate) on_progress: Option<Callback<'a, Progress>>,
     pub(crate) cancel: CancelToken,
 }
 

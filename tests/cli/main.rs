@@ -3,7 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod docs;
 mod explore;
 mod merge;
 mod resume;
 mod support;
+mod tools;

@@ -77,21 +77,20 @@ fn is_rule(line: &str) -> bool {
 
 /// Such a line must not pass for a title, or a typing slip would drop a placement.
 fn is_mistyped_data(line: &str) -> bool {
-    let (mut known, mut unknown) = (0, 0);
+    let (mut numbers, mut marks, mut unknown, mut has_word) = (0, 0, 0, false);
     for token in tokens(line) {
         match token {
-            Token::Unknown(word)
-                if word.chars().filter(|letter| letter.is_alphabetic()).count() > 2
-                    || word.contains('=') =>
-            {
-                return false;
-            }
-            Token::Unknown(_) => unknown += 1,
             Token::Open(_) | Token::Close => {}
-            _ => known += 1,
+            Token::Number(_) | Token::Chess(_) => numbers += 1,
+            Token::Cells(_) => marks += 1,
+            Token::Unknown(word) => {
+                unknown += 1;
+                has_word |= word.chars().filter(|letter| letter.is_alphabetic()).count() > 2
+                    || word.contains('=');
+            }
         }
     }
-    known >= 2 && known >= unknown
+    if has_word { numbers >= 3 * unknown } else { numbers + marks >= unknown.max(2) }
 }
 
 fn has_empty_cell(line: &str) -> bool {

@@ -12,21 +12,32 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 pub use self::board::BoardArgs;
-pub use self::options::{Engine, Threads, duration};
+pub use self::options::{Engine, Threads, duration, thread_count};
 pub use self::placements::{NotationArg, PlacementArgs};
 pub use self::sizes::{Sizes, size_up_to};
 use crate::commands;
 
-const EXAMPLES: &str = "\
-Counts the solutions of the N-Queens problem.
+pub const EXAMPLES: &str = "  \
+  nqueens 16                     count the solutions on a 16 × 16 board
+  nqueens 1..12                  one line for each n
+  nqueens 24 --dry-run           project the time and memory
+  nqueens 8 --queen b4           count with a fixed queen
+  nqueens list 8 --unique        list the solutions, up to symmetry
+  nqueens show 2 4 1 3           draw one
+  nqueens estimate 100           estimate what cannot be counted
+  nqueens bench                  measure how this CPU scales";
 
-Examples:
-  nqueens 16                  count the solutions on a 16 × 16 board
-  nqueens 1..12               one line for each n
-  nqueens 24 --dry-run        project the time and memory";
+pub const EXIT_STATUSES: &str = "  \
+  0              done
+  1              the answer is no: invalid, no solution, or counts that disagree
+  2              bad arguments, or a file that cannot be used
+  3              unfinished: the time limit came, or a merge lacks units
+  129, 130, 143  stopped by SIGHUP, SIGINT or SIGTERM, after saving";
 
 #[derive(Parser)]
-#[command(name = "nqueens", version, about = EXAMPLES, arg_required_else_help = true)]
+#[command(name = "nqueens", version, arg_required_else_help = true)]
+#[command(about = format!("Counts the solutions of the N-Queens problem.\n\nExamples:\n{EXAMPLES}"))]
+#[command(after_help = format!("Exit status:\n{EXIT_STATUSES}\n\nFor the options of a count, see 'nqueens count --help'."))]
 #[command(override_usage = "nqueens [count] <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
 pub struct Cli {
     #[command(subcommand)]
@@ -56,6 +67,12 @@ pub enum Command {
     Merge(commands::merge::Args),
     /// Recount a sample of saved units with the plain search
     Audit(commands::audit::Args),
+    /// Measure how the count scales with threads
+    Bench(commands::bench::Args),
+    /// Write a completion script for a shell
+    Completions(commands::completions::Args),
+    /// Write the manual page, as roff
+    Man,
 }
 
 pub fn parse() -> anyhow::Result<Cli> {

@@ -1,11 +1,14 @@
 //! One file for each command.
 
 pub mod audit;
+pub mod bench;
 pub mod check;
+pub mod completions;
 pub mod count;
 pub mod estimate;
 pub mod find;
 pub mod list;
+pub mod man;
 pub mod merge;
 pub mod show;
 pub mod status;
@@ -28,6 +31,9 @@ pub fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Status(args) => status::run(args, monitor),
         Command::Merge(args) => merge::run(args, monitor),
         Command::Audit(args) => audit::run(args, monitor),
+        Command::Bench(args) => bench::run(args, monitor),
+        Command::Completions(args) => completions::run(args),
+        Command::Man => man::run(),
     };
     match (result, monitor.signal()) {
         (Err(error), Some(exit)) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {

@@ -48,6 +48,7 @@ impl Meter {
                 remaining.map(|left| format!("  ETA {}", clock(left + Duration::from_millis(500))));
             let bar =
                 self.bar.get_or_insert_with(|| new_bar(&self.label, total).with_position(done));
+            bar.set_length(total.max(1));
             bar.set_position(done);
             bar.set_message(format!(
                 "{}  {}{}",

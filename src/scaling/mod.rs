@@ -1,0 +1,7 @@
+//! Timing one count on more and more threads.
+
+mod sweep;
+mod timing;
+
+pub use sweep::{Benchmark, Scaling};
+pub use timing::Timing;
