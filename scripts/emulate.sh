@@ -100,9 +100,9 @@ speaker: enabled=0
 clock: sync=none
 panic: action=fatal
 END
-  echo c >continue
+  echo c >bochs.rc
   : >log
-  TERM=vt100 bochs -q -f bochsrc -rc continue </dev/null >/dev/null 2>&1 &
+  TERM=vt100 bochs -q -f bochsrc -rc bochs.rc </dev/null >/dev/null 2>&1 &
   bochs_pid=$!
   disown
   for _ in $(seq 1500); do

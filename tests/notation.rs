@@ -100,6 +100,7 @@ fn one_placement_reads_in_every_form_that_people_write() {
 fn several_placements_are_told_apart() {
     let forms = [
         "2413\n3142",
+        "Solution 1: 2413\nSolution 2: 3142\nTotal: 1234",
         "[[2,4,1,3],[3,1,4,2]]",
         "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
         "[[[1,2],[2,4],[3,1],[4,3]],[[1,3],[2,1],[3,4],[4,2]]]",
@@ -131,6 +132,9 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("2 4 l 3\n3 1 4 2", 1, "'l'"),
         ("2 4 1 3\n3 1 4 -2", 2, "'-2'"),
         ("NaN;4;1;3\n3;1;4;2", 1, "'NaN'"),
+        ("15863724\n1586372x", 2, "'1586372x'"),
+        ("a2b4c1d3\na2b4c1d", 2, "'a2b4c1d'"),
+        ("{\"n\":8,\"columns\":[2,4,1,3]}", 1, "given as 8"),
         ("2,4,,1,3", 1, "empty"),
         ("2 4 1 3\n2 5 1 3", 2, "5 is off the board"),
         ("0 4 1 3", 1, "4 is off the board"),
@@ -163,6 +167,7 @@ fn a_board_reads_from_a_grid_or_csplib() {
     let forms = [
         ".Q..\n....\n....\n..#.",
         "x, 1, x, x\nx, x, x, 0\n0, x, 0, x\n0, x, #, 0",
+        "-Q--\n----\n----\n--#-",
         "language ESSENCE' 1.0\nletting n be 4 $ size\nletting init = [[0,1]]\nletting blocks = [\n[4, 3]\n]",
     ];
     for copy in forms.into_iter().flat_map(copies) {
@@ -179,6 +184,7 @@ fn a_board_reads_from_a_grid_or_csplib() {
 fn a_doubtful_board_is_refused_with_its_line() {
     let cases = [
         ("x..\n...\n...", 1, "write Q or #"),
+        ("................", 1, "1 of its 16 rows"),
         ("2 0 0 3", 1, "no board"),
         ("..\n..\n\n..\n..", 4, "second board"),
         (&format!("{}\n", ".".repeat(33)).repeat(33), 1, "0 to 32"),

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::format::{Header, Job};
-use super::reader::{Reader, expect_job};
+use super::ledger::expect_job;
+use super::reader::Reader;
 use super::{Ledger, Notice, journal};
 use crate::error::{Error, FileProblem};
 

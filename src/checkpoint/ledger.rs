@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
-use super::format::{Entry, Header, Record, RunId};
-use crate::Error;
+use super::Shard;
+use super::format::{Entry, Header, Job, Record, RunId};
+use crate::error::{Error, FileProblem};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Run {
@@ -46,6 +48,15 @@ impl Counted<'_> {
 impl Ledger {
     pub(crate) fn new(header: Header) -> Self {
         Self { header, runs: BTreeMap::new(), entries: Vec::new(), void: BTreeMap::new() }
+    }
+
+    /// Readies it for the records under another header. Several shards make a whole count.
+    pub(super) fn join(&mut self, header: &Header, path: &Path) -> Result<(), Error> {
+        expect_job(&header.job, &self.header.job, path)?;
+        if header.shard != self.header.shard {
+            self.header.shard = Shard::WHOLE;
+        }
+        Ok(())
     }
 
     pub(super) fn add(&mut self, record: Record) {
@@ -132,4 +143,18 @@ impl Ledger {
     pub(crate) fn elapsed(&self) -> Duration {
         self.runs.values().fold(Duration::ZERO, |sum, run| sum.saturating_add(run.elapsed))
     }
+}
+
+pub(super) fn expect_job(found: &Job, expected: &Job, path: &Path) -> Result<(), Error> {
+    let describe = |job: &Job| {
+        let board = if job.board.is_open() { "" } else { " with blocked squares" };
+        format!("n = {}{board} by plan {}", job.board.size(), job.plan)
+    };
+    let expected = match (describe(found), describe(expected)) {
+        _ if found == expected => return Ok(()),
+        (one, other) if one != other => other,
+        _ if found.board != expected.board => "the same with other squares blocked".to_owned(),
+        _ => format!("the same in {} units", expected.units),
+    };
+    Err(FileProblem::OtherJob { found: describe(found), expected }.at(path))
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::output::{self, Input};
-use super::reader::{Reader, expect_job};
-use super::{Audit, Ledger, MissingShards, Notice, Shard, Status};
+use super::reader::Reader;
+use super::{Audit, Ledger, MissingShards, Notice, Status};
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
@@ -46,10 +46,7 @@ impl Checkpoints {
             let header = reader.header()?;
             if let Some(header) = &header {
                 let ledger = merged.get_or_insert_with(|| Ledger::new(header.clone()));
-                expect_job(&header.job, &ledger.header.job, path)?;
-                if header.shard != ledger.header.shard {
-                    ledger.header.shard = Shard::WHOLE;
-                }
+                ledger.join(header, path)?;
                 notices.extend(reader.records(ledger)?);
             }
             inputs.push(Input { path: path.to_owned(), len: reader.bytes_read() });

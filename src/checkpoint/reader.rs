@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::format::{BadHeader, Header, Job, MAGIC, Record, Seal};
+use super::format::{BadHeader, Header, MAGIC, Record, Seal};
 use super::{Ledger, Notice};
 use crate::error::{Error, FileProblem};
 
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
                 ledger.add(record);
             } else if let Ok(header) = Header::parse(line) {
                 // Files of one job may have been joined end to end.
-                expect_job(&header.job, &job, &self.path)?;
+                ledger.join(&header, &self.path)?;
             } else if !line.is_empty() && last_line != self.line_number {
                 (records, last_line) = (records + 1, self.line_number);
                 first_line.get_or_insert(last_line);
@@ -109,18 +109,4 @@ impl<'a> Reader<'a> {
             first_line,
         }))
     }
-}
-
-pub(super) fn expect_job(found: &Job, expected: &Job, path: &Path) -> Result<(), Error> {
-    let describe = |job: &Job| {
-        let board = if job.board.is_open() { "" } else { " with blocked squares" };
-        format!("n = {}{board} by plan {}", job.board.size(), job.plan)
-    };
-    let expected = match (describe(found), describe(expected)) {
-        _ if found == expected => return Ok(()),
-        (one, other) if one != other => other,
-        _ if found.board != expected.board => "the same with other squares blocked".to_owned(),
-        _ => format!("the same in {} units", expected.units),
-    };
-    Err(FileProblem::OtherJob { found: describe(found), expected }.at(path))
 }

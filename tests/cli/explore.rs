@@ -93,6 +93,12 @@ fn svg_has_each_mark() {
     );
     home.run("list 8 --unique --svg b").says("12 unique solutions");
     assert_eq!(marks("b", "queen"), 96);
+
+    home.run("show 2 4 1 3 --svg b").gives(0, "");
+    fs::write(home.path("notes"), "precious").unwrap();
+    for command in ["show 1 --svg", "list 4 --svg", "bench 4 --plot"] {
+        home.run(&format!("{command} notes")).refuses("no SVG");
+    }
 }
 
 #[test]

@@ -26,6 +26,13 @@ fn merge_prints_the_count_as_count_does() {
         (home.run("merge 1 2 3 --format json").json(), home.run("15 --format json").json());
     assert!(counted.as_object().unwrap().keys().all(|key| merged.get(key).is_some()));
 
+    fs::write(
+        home.path("joined"),
+        ["1", "2", "3"].map(|name| fs::read(home.path(name)).unwrap()).concat(),
+    )
+    .unwrap();
+    home.run("15 --checkpoint joined").gives(0, "2279184\n").says("278 of 278");
+
     home.run("15 --shard 1/2 --checkpoint half").gives(0, "");
     home.run("merge 1 2 3 half").says("agree on 139 of 278");
 }

@@ -48,6 +48,8 @@ pub(super) struct Assembler<'a, 'b> {
     only_grids: bool,
     found: &'a mut Found<'b>,
     placements: usize,
+    /// The n that the input has stated for the next placement.
+    pub(super) stated_size: Option<usize>,
     /// For each open bracket, whether another has opened within it.
     brackets: Vec<bool>,
     last_was_parenthesis: bool,
@@ -65,6 +67,7 @@ impl<'a, 'b> Assembler<'a, 'b> {
             only_grids,
             found,
             placements: 0,
+            stated_size: None,
             brackets: Vec::new(),
             last_was_parenthesis: false,
             line: 0,
@@ -216,7 +219,9 @@ impl<'a, 'b> Assembler<'a, 'b> {
         let reading = match grid.only_row() {
             // A matrix or a grid on one line, as a command's arguments give it.
             Some((line, cells))
-                if cells.len() >= 9 && cells.len().isqrt().pow(2) == cells.len() =>
+                if !self.only_grids
+                    && cells.len() >= 9
+                    && cells.len().isqrt().pow(2) == cells.len() =>
             {
                 let mut square = Grid::new(cells.len().isqrt(), line)?;
                 cells.chunks(square.size).try_for_each(|row| square.add_row(row, line))?;
@@ -296,6 +301,13 @@ impl<'a, 'b> Assembler<'a, 'b> {
     }
 
     fn emit(&mut self, reading: Reading) -> Result<(), Error> {
+        let size = reading.placement.size();
+        if let Some(stated) = self.stated_size.take().filter(|&stated| stated != size) {
+            return Err(unreadable(
+                reading.line,
+                format_args!("n is given as {stated}, but this placement has n = {size}"),
+            ));
+        }
         self.placements += 1;
         (self.found)(reading)
     }

@@ -25,8 +25,11 @@ pub(super) fn read(
     let (mut assembler, mut skipped) = (Assembler::new(only_grids, found), Vec::new());
     // The first line that was not understood since the last data, or since the start.
     let (mut puzzle, mut has_data): (Option<Error>, bool) = (None, false);
+    let dashed_width = only_grids.then(|| dashed_width(text)).flatten();
     for (number, line) in numbered(text) {
-        if line.chars().all(is_separator) || is_rule(line) {
+        if line.chars().all(is_separator)
+            || is_rule(line) && Some(line.trim().len()) != dashed_width
+        {
             assembler.pause()?;
             continue;
         }
@@ -48,6 +51,7 @@ pub(super) fn read(
             return Err(error);
         }
         has_data = true;
+        assembler.stated_size = stated_size(line).or(assembler.stated_size);
         match board {
             Some(board) => assembler.whole(fen::read(board, number)?)?,
             None if has_empty_cell(&data) => {
@@ -75,6 +79,22 @@ fn is_rule(line: &str) -> bool {
         && line.chars().all(|letter| "-=+~".contains(letter) || ('─'..='╿').contains(&letter))
 }
 
+/// The width of a grid whose open squares are dashes. Its empty rows are no underlines.
+fn dashed_width(text: &str) -> Option<usize> {
+    let is_row = |line: &&str| {
+        line.contains('-')
+            && line.contains(['Q', 'q', '#'])
+            && line.chars().all(|letter| Cell::of(letter).is_some())
+    };
+    numbered(text).map(|(_, line)| line.trim()).find(is_row).map(str::len)
+}
+
+/// The n that a JSON object on this line states.
+fn stated_size(line: &str) -> Option<usize> {
+    let value = line.split_once("\"n\"")?.1.trim_start().strip_prefix(':')?.trim_start();
+    value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}
+
 /// Such a line must not pass for a title, or a typing slip would drop a placement.
 fn is_mistyped_data(line: &str) -> bool {
     let (mut numbers, mut marks, mut unknown, mut has_word) = (0, 0, 0, false);
@@ -84,6 +104,14 @@ fn is_mistyped_data(line: &str) -> bool {
             Token::Number(_) | Token::Chess(_) => numbers += 1,
             Token::Cells(_) => marks += 1,
             Token::Unknown(word) => {
+                let digits = word.bytes().filter(u8::is_ascii_digit).count();
+                // Alone on its line, a word that is largely digits is a placement without separators.
+                if digits >= 3
+                    && 5 * digits >= 2 * word.len()
+                    && line.trim().chars().all(char::is_alphanumeric)
+                {
+                    return true;
+                }
                 unknown += 1;
                 has_word |= word.chars().filter(|letter| letter.is_alphabetic()).count() > 2
                     || word.contains('=');
@@ -144,6 +172,10 @@ fn without_label(line: &str) -> &str {
     let (label, rest) = (line[..end].trim_matches(is_separator), &line[end + 1..]);
     let is_name = label.starts_with(char::is_alphabetic) && line[end..].starts_with([':', '=']);
     let is_number = is_digits(label) && rest.starts_with(' ') && !rest.contains('.');
-    let is_placement = || unknown_word(rest).is_none() && tokens(rest).nth(3).is_some();
+    // `Total: 14200` is a closing line, but `Solution 1: 2413` is numbered, and so is data.
+    let is_numbered = label.ends_with(|letter: char| letter.is_ascii_digit());
+    let is_long =
+        || if is_numbered { rest.trim().len() > 3 } else { tokens(rest).nth(3).is_some() };
+    let is_placement = || unknown_word(rest).is_none() && is_long();
     if (is_name || is_number) && is_placement() { rest } else { line }
 }

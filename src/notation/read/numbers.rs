@@ -23,7 +23,7 @@ fn style_of(
             Err(unreadable(
                 line,
                 format_args!(
-                    "{number} is off the board: {size} queens have lines {first} to {last}"
+                    "{number} is off the board: with n = {size}, lines run from {first} to {last}"
                 ),
             ))
         }
@@ -52,7 +52,7 @@ pub(super) fn from_chess(files_and_ranks: &[(u32, u32)], line: usize) -> Result<
             unreadable(
                 line,
                 format_args!(
-                    "{file}{rank} is off the board: {size} queens make it {size} × {size}"
+                    "{file}{rank} is off the board: the number of queens gives n = {size}"
                 ),
             )
         })

@@ -76,9 +76,12 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         human::plural(samples, "sample")
     ));
     if hits == 0 {
-        terminal::warn(
-            "no sample was a solution, so there is no estimate; draw more, with the method guided",
-        );
+        let remedy = if sampling == Sampling::Uniform {
+            "draw more, or use the method guided"
+        } else {
+            "draw more, if the board has any"
+        };
+        terminal::warn(format_args!("no sample was a solution, so there is no estimate; {remedy}"));
     } else if !estimate.reliable {
         let effective = estimate.effective_samples;
         terminal::warn(format_args!(

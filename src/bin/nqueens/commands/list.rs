@@ -1,14 +1,13 @@
 //! `nqueens list`
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::ensure;
 use nqueens::{MAX_SIZE, Notation, Picture, Placement};
 
 use crate::args::{BoardArgs, NotationArg, size_up_to};
 use crate::exit::Exit;
-use crate::terminal::{Monitor, Stream, human, write_file};
+use crate::terminal::{Monitor, Stream, SvgFile, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +25,7 @@ pub struct Args {
     format: NotationArg,
     /// Also draw them on one sheet, of up to a million squares
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    svg: Option<SvgFile>,
     #[command(flatten)]
     board: BoardArgs,
 }
@@ -38,7 +37,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let solutions = solutions.take(args.limit.unwrap_or(usize::MAX));
     let listed = match &args.svg {
         None => print(solutions, notation)?,
-        Some(path) => {
+        Some(file) => {
             let most = Picture::most_on_sheet(board.size());
             let too_many =
                 || format!("a sheet holds {most} boards of this size; add --limit {most}");
@@ -54,10 +53,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             let pictures = solutions
                 .iter()
                 .map(|solution| Ok(Picture::new(solution.clone())?.blocked(board.blocked())));
-            write_file(
-                path,
-                &Picture::sheet(&pictures.collect::<anyhow::Result<Vec<Picture>>>()?)?,
-            )?;
+            file.write(&Picture::sheet(&pictures.collect::<anyhow::Result<Vec<Picture>>>()?)?)?;
             print(solutions.into_iter(), notation)?
         }
     };

@@ -1,14 +1,13 @@
 //! `nqueens show`
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 
 use anyhow::ensure;
 use nqueens::{MAX_SIZE, Picture, Reading};
 
 use crate::args::{BoardArgs, PlacementArgs, size_up_to};
 use crate::exit::Exit;
-use crate::terminal::{Monitor, human, write_file};
+use crate::terminal::{Monitor, SvgFile, human};
 
 /// The most boards that are drawn at once. More belong in `list --format board`.
 const MOST_BOARDS: usize = 20_000;
@@ -25,7 +24,7 @@ pub struct Args {
     attacks: bool,
     /// Draw to an SVG file instead
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    svg: Option<SvgFile>,
     #[command(flatten)]
     board: BoardArgs,
 }
@@ -53,8 +52,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
     let pictures: Vec<Picture> =
         pictures.into_iter().map(|picture| picture.attacks(args.attacks)).collect();
-    if let Some(path) = &args.svg {
-        write_file(path, &Picture::sheet(&pictures)?)?;
+    if let Some(file) = &args.svg {
+        file.write(&Picture::sheet(&pictures)?)?;
         return Ok(Exit::Done);
     }
     let is_set =

@@ -1,6 +1,6 @@
 //! Progress: a bar on a terminal, and a rare plain line elsewhere.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
@@ -56,6 +56,8 @@ impl Meter {
                 clock(elapsed),
                 eta.unwrap_or_default()
             ));
+            // At the end of the line, an echoed ^C would wrap and leave the bar behind.
+            let _ = io::stderr().write_all(b"\r");
         } else {
             self.quiet_until = Instant::now() + LINE_INTERVAL;
             let left = remaining

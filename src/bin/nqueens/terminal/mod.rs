@@ -6,13 +6,15 @@ mod monitor;
 mod records;
 mod signals;
 mod stream;
+mod svg_file;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 pub use monitor::Monitor;
 pub use records::{Format, Records};
-pub use stream::{Stream, write_file};
+pub use stream::Stream;
+pub use svg_file::SvgFile;
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 pub fn tell(message: impl Display) {

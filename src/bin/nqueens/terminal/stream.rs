@@ -1,10 +1,7 @@
-//! Long results on standard output, and results in files.
+//! Long results on standard output.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::Path;
 use std::time::{Duration, Instant};
-
-use anyhow::Context;
 
 /// How long a line may wait for others to share a write with.
 const PATIENCE: Duration = Duration::from_millis(20);
@@ -27,8 +24,4 @@ impl Stream {
         self.flushed = Some(Instant::now());
         self.buffer.flush()
     }
-}
-
-pub fn write_file(path: &Path, contents: &str) -> anyhow::Result<()> {
-    std::fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }

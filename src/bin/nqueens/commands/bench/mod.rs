@@ -3,13 +3,11 @@
 mod plot;
 mod report;
 
-use std::path::PathBuf;
-
 use nqueens::{Benchmark, MAX_SIZE};
 
 use crate::args::{Engine, size_up_to, thread_count};
 use crate::exit::Exit;
-use crate::terminal::{Format, Monitor, write_file};
+use crate::terminal::{Format, Monitor, SvgFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +30,7 @@ pub struct Args {
     format: Format,
     /// Also plot the speed-up to an SVG file
     #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
+    plot: Option<SvgFile>,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -52,8 +50,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     // The results took long, so neither kind of output may cost the other.
     let printed = report::write(&scaling, args.format);
     report::warn(&scaling, args.pin);
-    if let Some(path) = &args.plot {
-        write_file(path, &plot::speedup(&scaling)?)?;
+    if let Some(file) = &args.plot {
+        file.write(&plot::speedup(&scaling)?)?;
     }
     printed?;
     Ok(monitor.signal().filter(|_| !scaling.complete).unwrap_or(Exit::Done))
