@@ -14,9 +14,13 @@ use crate::{CancelToken, Error, SimdLevel};
 /// A way to fill the checkerboard's tables.
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
+    /// Whichever a real count would use.
     Chosen,
+    /// The search alone.
     Direct,
+    /// Bit slices, with tails of three queens.
     Bulk3,
+    /// Bit slices, with tails of four queens.
     Bulk4,
 }
 

@@ -68,7 +68,7 @@ fn no_plan_ever_changes_its_meaning() {
             }
         }
     }
-    let expected = include_str!("../../tests/fixtures/plans.txt");
+    let expected = include_str!("fingerprints.txt");
     assert_eq!(found.lines().count(), expected.lines().count());
     for (found, expected) in found.lines().zip(expected.lines()) {
         assert_eq!(found, expected);

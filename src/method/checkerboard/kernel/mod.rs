@@ -1,7 +1,7 @@
 //! Counting a tile fast: fill a table for each colour, and multiply them.
 //!
-//! Each byte lane of a vector takes one set of even columns. Nothing here changes a
-//! tile's subtotal, so all of it can be retuned freely.
+//! Each byte lane of a vector takes one choice of rows and columns for the queens in the
+//! even columns. Nothing here changes a tile's subtotal, so all of it can be retuned freely.
 
 mod bulk;
 mod choice;
