@@ -87,10 +87,12 @@ pub(crate) fn memory_per_thread(board: &Board, layout: &Layout) -> usize {
         let row_sets = shape.even_rows * shape.odd_rows;
         let columns = shape.even_columns.min(piece_columns(row_sets, shape.odd_columns));
         tables = tables.max(row_sets * columns * shape.odd_columns * BYTES_PER_TERM);
-        for (queens, members) in
-            [(shape.odd_queens, shape.odd_rows), (size / 2 - shape.odd_queens, shape.even_rows)]
-        {
-            script = script.max(kernel::script_bytes(Quarter { size, queens, members }));
+        let (light, dark) = (shape.odd_queens, size / 2 - shape.odd_queens);
+        for quarter in [
+            Quarter { size, queens: light, even_queens: light + size % 2, members: shape.odd_rows },
+            Quarter { size, queens: dark, even_queens: dark, members: shape.even_rows },
+        ] {
+            script = script.max(kernel::script_bytes(quarter));
         }
     }
     tables + script + tables.min(SCRATCH_BYTES)

@@ -9,10 +9,11 @@
 use fearless_simd::prelude::*;
 
 use super::colour::{Beyond, BlockSearch, Colour};
-use super::script::{Queens, Script};
+use super::join::Squares;
+use super::queens::Queens;
+use super::script::Script;
 use super::sieve::{Collector, Lists};
 use super::table::{Table, Tables};
-use super::tails::Squares;
 use crate::board::bits::ODD;
 use crate::search::{CancelToken, Stopped, outlined};
 

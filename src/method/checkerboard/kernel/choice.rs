@@ -1,13 +1,13 @@
 //! Which kernel fills a colour's tables. Every choice gives the same tables.
 
 use super::bulk::Division;
-use super::script::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
+use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
 
-/// The share of all rows, in thousandths, above which a colour's queens in the odd columns are
-/// crowded: most heads then leave the lanes empty, and bit slices lose to the search.
-const CROWDED_PER_MILLE: usize = 315;
+/// The share of all rows, in thousandths, above which a colour's queens are crowded: most
+/// heads then leave the lanes empty, and bit slices lose to the search.
+const CROWDED_PER_MILLE: usize = 630;
 /// A family up to this size does not repay sifting by one more queen.
-const SMALL_FAMILY: usize = 5;
+const SMALL_FAMILY: usize = 10;
 /// The most arrangements of columns that one script covers. Attacks leave about an eighth.
 const SCRIPT_ARRANGEMENTS: u64 = 1 << 25;
 
@@ -16,7 +16,9 @@ const SCRIPT_ARRANGEMENTS: u64 = 1 << 25;
 pub(crate) struct Quarter {
     pub(crate) size: usize,
     pub(crate) queens: usize,
-    /// Of their family of row sets.
+    /// The colour's queens in the even columns.
+    pub(crate) even_queens: usize,
+    /// Of the odd queens' family of row sets.
     pub(crate) members: usize,
 }
 
@@ -45,8 +47,8 @@ impl Quarter {
 
 /// The rule that measured best from n = 18 to 28.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
-    let Quarter { size, queens, members } = quarter;
-    if 1000 * queens > CROWDED_PER_MILLE * size {
+    let Quarter { size, queens, even_queens, members } = quarter;
+    if 1000 * (queens + even_queens) > CROWDED_PER_MILLE * size {
         Strategy::Direct
     } else if members <= SMALL_FAMILY && 4 * queens >= size {
         quarter.bulk(LONGEST_TAIL)

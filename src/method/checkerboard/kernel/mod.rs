@@ -4,16 +4,19 @@
 //! even columns. Nothing here changes a tile's subtotal, so all of it can be retuned freely.
 
 mod bulk;
+mod candidates;
 mod choice;
 mod colour;
 mod direct;
+mod join;
 mod planes;
 mod product;
+mod queens;
 mod script;
 mod sieve;
 mod storage;
 mod table;
-mod tails;
+mod tail;
 mod terms;
 
 use fearless_simd::prelude::*;
@@ -68,6 +71,7 @@ impl Kernel for CountTile<'_> {
             let quarter = Quarter {
                 size: board.size(),
                 queens: colour.odd_queens(),
+                even_queens: bits::len(colour.lane_rows[0]),
                 members: colour.family.len(),
             };
             outlined(

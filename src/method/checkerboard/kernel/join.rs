@@ -7,18 +7,20 @@
 use fearless_simd::prelude::*;
 
 use super::planes::{self, PLANES, SLOTS};
-use super::script::{LONGEST_TAIL, SHORTEST_TAIL, Tail, Tails};
+use super::script::Tails;
 use super::sieve::Lists;
 use super::storage::Aligned;
 use super::table::{HighBytes, Table};
+use super::tail::{self, LONGEST_TAIL, SHORTEST_TAIL, Tail};
 use crate::search::outlined;
 
 /// Layers tried in one pass over the tails. More would leave the L1 cache.
 const LAYERS_AT_ONCE: usize = 6;
 /// Words from one layer's planes to the next's: 16 × 16 squares, and a line to shift sets.
 const LAYER_WORDS: usize = (16 * 16 + 1) * 8;
-/// Any `u16` is a valid plane, which lets the compiler drop the bounds checks.
-const SQUARE_WORDS: usize = (1 << 16) + LAYERS_AT_ONCE * LAYER_WORDS;
+
+/// The planes of eight placements a lane. Any `u8` is a square in it, so no bounds check stays.
+type Layer = [u64; LAYER_WORDS];
 
 /// The planes of the tail rows' squares, for a few layers.
 #[derive(Default)]
@@ -34,15 +36,13 @@ impl Squares {
         tails: Tails<'_>,
         table: &mut Table<'_>,
     ) {
-        self.0.grow(SQUARE_WORDS);
-        let Some(squares) = self.0.first_chunk_mut::<SQUARE_WORDS>() else { return };
+        self.0.grow(LAYERS_AT_ONCE * LAYER_WORDS);
+        let squares: &mut [Layer] = self.0.as_chunks_mut().0;
         let mut diagonals = [S::u64s::splat(simd, 0); PLANES];
         let layers = lists.longest().div_ceil(SLOTS);
         for first in (0..layers).step_by(LAYERS_AT_ONCE) {
             let count = (layers - first).min(LAYERS_AT_ONCE);
-            for (layer, squares) in
-                (first..first + count).zip(squares.chunks_exact_mut(LAYER_WORDS))
-            {
+            for (layer, squares) in (first..first + count).zip(&mut *squares) {
                 planes::slice(
                     simd,
                     &lists.words.as_chunks().0[layer..],
@@ -99,56 +99,55 @@ fn open_squares<S: Simd>(
 #[inline(always)]
 fn add<S: Simd, const LAYERS: usize>(
     simd: S,
-    squares: &[u64; SQUARE_WORDS],
-    tails: Tails<'_>,
-    table: &mut Table<'_>,
+    squares: &[Layer],
+    Tails { singles, pairs, queens, .. }: Tails<'_>,
+    Table { low, high }: &mut Table<'_>,
 ) {
-    match tails.queens {
-        SHORTEST_TAIL => add_tails::<S, LAYERS, SHORTEST_TAIL>(
-            simd,
-            squares,
-            tails.list,
-            table.low,
-            &mut table.high,
-        ),
-        _ => add_tails::<S, LAYERS, LONGEST_TAIL>(
-            simd,
-            squares,
-            tails.list,
-            table.low,
-            &mut table.high,
-        ),
+    let squares = &squares[..LAYERS];
+    if queens == SHORTEST_TAIL {
+        add_groups::<S, SHORTEST_TAIL, 1>(simd, squares, singles, low, high);
+        add_groups::<S, SHORTEST_TAIL, 2>(simd, squares, pairs, low, high);
+    } else {
+        add_groups::<S, LONGEST_TAIL, 1>(simd, squares, singles, low, high);
+        add_groups::<S, LONGEST_TAIL, 2>(simd, squares, pairs, low, high);
     }
 }
 
-/// The hot loop. A byte gains at most 8 a layer, so it cannot overflow.
 #[inline(always)]
-fn add_tails<S: Simd, const LAYERS: usize, const QUEENS: usize>(
+fn plane<S: Simd>(simd: S, layer: &Layer, square: usize) -> S::u64s {
+    S::u64s::from_slice(simd, &layer[square * S::u64s::LEN..][..S::u64s::LEN])
+}
+
+/// The hot loop. The tails of a group have one stem. A count gains at most 8 a layer, so it
+/// fits its byte.
+#[inline(always)]
+fn add_groups<S: Simd, const QUEENS: usize, const TAILS: usize>(
     simd: S,
-    squares: &[u64; SQUARE_WORDS],
-    tails: &[Tail],
+    squares: &[Layer],
+    groups: &[[Tail; TAILS]],
     low: &mut [u8],
     high: &mut HighBytes<'_>,
 ) {
-    for tail in tails {
-        let mut counts = S::u8s::splat(simd, 0);
-        for layer in 0..LAYERS {
-            let mut fits = S::u64s::splat(simd, !0);
-            for &plane in &tail.planes[..QUEENS] {
-                fits &= S::u64s::from_slice(
-                    simd,
-                    &squares[layer * LAYER_WORDS + usize::from(plane)..][..S::u64s::LEN],
-                );
+    for group in groups {
+        let mut counts = [S::u8s::splat(simd, 0); TAILS];
+        for layer in squares {
+            let mut stem_fits = S::u64s::splat(simd, !0);
+            for queen in 1..QUEENS {
+                stem_fits &= plane(simd, layer, tail::square(group[0], queen));
             }
-            counts += fits.bitcast::<S::u8s>().count_ones();
+            for (counts, &tail) in counts.iter_mut().zip(group) {
+                let fits = stem_fits & plane(simd, layer, tail::square(tail, 0));
+                *counts += fits.bitcast::<S::u8s>().count_ones();
+            }
         }
-        let at = tail.cell as usize;
-        let line = &mut low[at..at + S::u8s::LEN];
-        let sums = S::u8s::from_slice(simd, line) + counts;
-        sums.store_slice(line);
-        let wrapped = sums.simd_lt(counts);
-        if wrapped.any_true() {
-            high.carry(at, wrapped.to_bitmask());
+        for (&counts, at) in counts.iter().zip(group.map(tail::cell)) {
+            let line = &mut low[at..at + S::u8s::LEN];
+            let sums = S::u8s::from_slice(simd, line) + counts;
+            sums.store_slice(line);
+            let wrapped = sums.simd_lt(counts);
+            if wrapped.any_true() {
+                high.carry(at, wrapped.to_bitmask());
+            }
         }
     }
 }
