@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures everything in results/ again, on this machine. Run nothing else meanwhile.
-# It takes about 6 minutes on two cores, and needs gnuplot.
+# It takes about 5 minutes on two cores, and needs gnuplot.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --locked --release
