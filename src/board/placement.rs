@@ -109,13 +109,37 @@ impl Placement {
     }
 }
 
+/// The queens on each line of a board, up to 2.
+#[derive(Clone, Debug)]
+pub(crate) struct Crowds {
+    size: usize,
+    by_line: Vec<u8>,
+}
+
+impl Crowds {
+    pub(crate) fn of(placement: &Placement) -> Self {
+        let (size, mut by_line) = (placement.size, vec![0; line_count(placement.size)]);
+        for line in placement.queens.iter().flat_map(|&queen| lines_through(queen, size)) {
+            by_line[line] = 2.min(by_line[line] + 1);
+        }
+        Self { size, by_line }
+    }
+
+    /// The most on any line through `square`.
+    pub(crate) fn through(&self, square: Square) -> u8 {
+        lines_through(square, self.size)
+            .into_iter()
+            .fold(0, |most, line| self.by_line[line].max(most))
+    }
+}
+
 /// More than the number of any line of the board.
-pub(crate) fn line_count(size: usize) -> usize {
+fn line_count(size: usize) -> usize {
     6 * size + 1
 }
 
 /// Distinct numbers for a square's row, column and two diagonals.
-pub(crate) fn lines_through(square: Square, size: usize) -> [usize; 4] {
+fn lines_through(square: Square, size: usize) -> [usize; 4] {
     let (row, column) = (square.row as usize, square.column as usize);
     [row, size + column, 2 * size + row + column, 5 * size + row - column]
 }

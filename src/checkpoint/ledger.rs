@@ -108,6 +108,11 @@ impl Ledger {
         (self.counted(units.clone()).count() as u64, units.end - units.start)
     }
 
+    /// Whether a run that goes on from here is a resumed one.
+    pub(crate) fn has_begun(&self) -> bool {
+        self.counted(self.own_units()).next().is_some() || !self.elapsed().is_zero()
+    }
+
     /// Those of `units` that have been counted, in order.
     pub(super) fn counted(&self, units: Range<u64>) -> impl Iterator<Item = Counted<'_>> {
         let at = |unit: u64| self.entries.partition_point(|entry| entry.unit < unit);

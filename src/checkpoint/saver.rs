@@ -78,7 +78,7 @@ impl<'a> Saver<'a> {
             return Ok(None);
         }
         journal.begin(&self.header)?;
-        if done > 0 || !earlier.elapsed().is_zero() {
+        if earlier.has_begun() {
             (self.tell)(Notice::Resumed { path: path.clone(), done, total });
         }
         self.state = State::Open(journal);

@@ -53,6 +53,7 @@ impl Counter<'_> {
         let ((done_earlier, total), time_earlier) = (earlier.progress(), earlier.elapsed());
         let units: Vec<u64> = earlier.missing(earlier.own_units()).collect();
         let mut sum = earlier.sum(earlier.own_units());
+        let resumed = earlier.has_begun();
         drop(earlier);
 
         let is_late = || self.time_limit.is_some_and(|limit| start.elapsed() >= limit);
@@ -101,7 +102,7 @@ impl Counter<'_> {
             threads: engine.threads(),
             elapsed,
             total_elapsed,
-            resumed: done_earlier > 0 || !time_earlier.is_zero(),
+            resumed,
         };
         Ok((PartialCount { partial_sum: sum, shard, run }, published))
     }

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 
 use super::write::{GRID_LIMIT, join};
 use crate::Error;
-use crate::board::placement::{line_count, lines_through};
+use crate::board::placement::Crowds;
 use crate::board::{Board, Placement, Square};
 
 /// A board to draw. It displays as plain text: `Q` is a queen, `.` an open square, `#` a
@@ -24,8 +24,7 @@ pub struct Picture {
     placement: Placement,
     /// In reading order.
     blocked: Vec<Square>,
-    /// The queens on each line, up to 2.
-    crowds: Vec<u8>,
+    crowds: Crowds,
     attacks: bool,
 }
 
@@ -57,13 +56,7 @@ impl Picture {
     }
 
     fn with_blocked(placement: Placement, blocked: Vec<Square>) -> Self {
-        let mut crowds = vec![0; line_count(placement.size())];
-        for line in
-            placement.queens().iter().flat_map(|&queen| lines_through(queen, placement.size()))
-        {
-            crowds[line] = 2.min(crowds[line] + 1);
-        }
-        Self { placement, blocked, crowds, attacks: false }
+        Self { crowds: Crowds::of(&placement), placement, blocked, attacks: false }
     }
 
     /// Also marks these squares as blocked. Any that are off the board are left out.
@@ -85,15 +78,12 @@ impl Picture {
     }
 
     fn mark(&self, square: Square) -> Mark {
-        let crowd = lines_through(square, self.placement.size())
-            .map(|line| self.crowds[line])
-            .into_iter()
-            .max();
+        let crowd = self.crowds.through(square);
         match (self.placement.queens().binary_search(&square).is_ok(), crowd) {
-            (true, Some(2)) => Mark::AttackedQueen,
+            (true, 2) => Mark::AttackedQueen,
             (true, _) => Mark::Queen,
             _ if self.blocked.binary_search(&square).is_ok() => Mark::Blocked,
-            (_, Some(1..)) if self.attacks => Mark::Attacked,
+            (_, 1..) if self.attacks => Mark::Attacked,
             _ => Mark::Open,
         }
     }

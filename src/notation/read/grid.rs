@@ -3,7 +3,7 @@
 use super::super::write::GRID_LIMIT;
 use super::{Reading, Style, unreadable};
 use crate::Error;
-use crate::board::placement::{line_count, lines_through};
+use crate::board::placement::Crowds;
 use crate::board::{Placement, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,23 +90,14 @@ impl Grid {
                 ..Reading::new(Placement::in_order(size, crosses), line, Style::Crosses)
             });
         }
-        let mut taken = vec![false; line_count(size)];
-        queens
-            .iter()
-            .flat_map(|&queen| lines_through(queen, size))
-            .for_each(|line| taken[line] = true);
-        if let Some(cross) = crosses
-            .iter()
-            .find(|&&cross| !lines_through(cross, size).iter().any(|&line| taken[line]))
-        {
+        let placement = Placement::in_order(size, queens);
+        let crowds = Crowds::of(&placement);
+        if let Some(cross) = crosses.iter().find(|&&cross| crowds.through(cross) == 0) {
             let cause = format!(
                 "x marks an attacked square, but no queen attacks {cross}; write # for a blocked one"
             );
             return Err(unreadable(self.lines[cross.row as usize - 1], cause));
         }
-        Ok(Reading {
-            blocked,
-            ..Reading::new(Placement::in_order(size, queens), line, Style::Grid)
-        })
+        Ok(Reading { blocked, ..Reading::new(placement, line, Style::Grid) })
     }
 }
