@@ -102,7 +102,8 @@ panic: action=fatal
 END
   echo c >bochs.rc
   : >log
-  TERM=vt100 bochs -q -f bochsrc -rc bochs.rc </dev/null >/dev/null 2>&1 &
+  # Bochs never ends by itself, so it must not outlive this script.
+  TERM=vt100 setpriv --pdeathsig KILL bochs -q -f bochsrc -rc bochs.rc </dev/null >/dev/null 2>&1 &
   bochs_pid=$!
   disown
   for _ in $(seq 1500); do

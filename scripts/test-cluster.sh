@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tests scripts/slurm-count.sh on a one-node Slurm, and the GNU parallel line in the docs on a
-# local SSH server. Both live in a network namespace of their own, which has only loopback.
+# local SSH server. Both live in namespaces of their own: they see only loopback, can signal no
+# process outside, and end with this script.
 #
 # It needs root, and the packages that .ci/run installs.
 set -euo pipefail
@@ -9,7 +10,12 @@ repository=$PWD
 
 if [[ ${1:-} != --inside ]]; then
   cargo build --locked --release
-  PATH=$(realpath "${CARGO_TARGET_DIR:-target}/release"):$PATH exec unshare --net "$repository/scripts/test-cluster.sh" --inside
+  PATH=$(realpath "${CARGO_TARGET_DIR:-target}/release"):$PATH exec \
+    unshare --net --pid --fork --mount-proc --kill-child tini -- "$repository/scripts/test-cluster.sh" --inside
+fi
+if ((PPID != 1)); then
+  echo 'error: --inside is only for this script, within its namespaces' >&2
+  exit 2
 fi
 
 scratch=$(mktemp -d)
