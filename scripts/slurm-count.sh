@@ -1,26 +1,128 @@
 #!/usr/bin/env bash
-# Counts a board as a Slurm job array, and merges the shards when they have ended.
+# Takes a count to its end on a Slurm cluster.
 #
-#   scripts/slurm-count.sh N SHARDS FOLDER [SBATCH OPTION...]
-#   scripts/slurm-count.sh 28 500 q28 --cpus-per-task=32 --time=24:00:00
+#   slurm-count.sh N SHARDS FOLDER [SBATCH OPTION...]
+#   slurm-count.sh 28 500 q28 --cpus-per-task=32 --time=24:00:00 --array=%50
 #
-# Run the same command again at any time: it submits only the shards that still lack units, and
-# those resume. The count ends up in FOLDER/count.txt. All nodes must see FOLDER, and have
-# `nqueens` on the PATH or named in NQUEENS.
+# A round is a job array with a task for each unfinished shard, and then a merge. The merge writes
+# FOLDER/count.txt, or submits the next round, or gives up and says why in FOLDER/failed.txt.
+# The same command is safe at any time: it submits no shard that is queued or running.
+#
+# All nodes must see FOLDER, and the `nqueens` that is on the PATH or named in NQUEENS.
 set -euo pipefail
-nqueens=${NQUEENS:-nqueens}
 
-# Slurm runs this same file for each task and for the merge, in FOLDER.
+# value KEY: a number, string or list of numbers from the JSON object on standard input.
+value() { sed -n -E "s/.*\"$1\":(\"([^\"]*)\"|\[([0-9,]*)\]|([0-9]+)).*/\2\3\4/p"; }
+
+give_up() {
+  echo "error: $1" | tee failed.txt >&2
+  exit 1
+}
+
+# Sorts the user's options into those for the first array, for every array, and for every job.
+read_options() {
+  first_options=() array_options=() options=() throttle='' has_memory=${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-}
+  while (($# > 0)); do
+    case $1 in
+      --array | --dependency | --cpus-per-task) set -- "$1=${2:-}" "${@:3}" ;;
+      -a | -d | -c) set -- "$1${2:-}" "${@:3}" ;;
+    esac
+    case $1 in
+      --array=*%* | -a*%*) throttle=%${1##*%} ;;
+      --array=* | -a*) ;;
+      --dependency=* | -d* | --wait | -W | --hold | -H) first_options+=("$1") ;;
+      --exclusive* | --cpus-per-task=* | -c*) array_options+=("$1") ;;
+      --mem | --mem=* | --mem-per-*) has_memory=yes options+=("$1") ;;
+      *) options+=("$1") ;;
+    esac
+    shift
+  done
+}
+
+# Asks for the memory that a task needs, unless the user has, or this cluster would refuse.
+ask_for_memory() {
+  if [[ -n $has_memory ]]; then return; fi
+  local bytes option
+  bytes=$("$nqueens" count "$size" --plan "$plan" --threads 1 --dry-run --sample-time 1ns --format json 2>/dev/null |
+    value projected_memory_bytes)
+  option=--mem-per-cpu=$((bytes / 1000000 + 32))M
+  if sbatch --test-only "${options[@]}" "${array_options[@]}" "$option" --wrap=true 2>/dev/null; then
+    options+=("$option")
+  else
+    echo "warning: Slurm refuses $option, so each task will fit into what it gets" >&2
+  fi
+}
+
+# submit STEP SBATCH-OPTION...: prints the job's id. Slurm runs this same script for each step.
+submit() {
+  sbatch --requeue --open-mode=append "${options[@]}" "${@:2}" --parsable --job-name="$name" --chdir="$PWD" \
+    slurm-count.sh "$1" | cut -d ';' -f 1
+}
+
+# Lists the folder's queued and running jobs as "ID SHARD". A merge's shard is N/A.
+queue() { squeue --noheader --array --name="$name" --format='%F %K'; }
+
+# round [merge]: merges, and submits whatever is still to do.
+round() {
+  local jobs merged status=0
+  # The queue is read first, so that a task which ends meanwhile is not taken for a lost one.
+  until jobs=$(queue); do
+    if ((++status == 10)); then give_up 'Slurm does not answer; run the same command again later'; fi
+    sleep 30
+  done
+  status=0
+  rm -f count.txt failed.txt
+  merged=$("$nqueens" merge ./*.ckpt --output merged.ckpt --shards "$shards" --format json) || status=$?
+  if ((status == 0)); then
+    value solutions <<<"$merged" | tee count.txt
+    return
+  elif ((status != 3)); then
+    give_up "nqueens merge ended with status $status; see its message, and mend the files in $PWD"
+  fi
+
+  local units_done active idle wanted
+  units_done=$(value units_done <<<"$merged")
+  active=$(awk '$2 != "N/A" { print $1 }' <<<"$jobs" | sort -u | paste -s -d :)
+  idle=$(value missing_shards <<<"$merged" | tr , '\n' | grep -vxF -f <(cut -d ' ' -f 2 <<<"$jobs") | paste -s -d ,) || true
+  if [[ ${1:-} != merge ]]; then
+    # This round's merge takes the place of any that waits.
+    awk '$2 == "N/A" { print $1 }' <<<"$jobs" | xargs -r scancel --state=PENDING
+  elif [[ -n $active ]]; then
+    # A task was requeued, so the round is not over.
+    idle=
+  elif ((units_done <= $(<units-at-start.txt))); then
+    give_up "a whole round finished no unit; see $PWD/shard-*.log. If the time limit is too short for a unit, raise it"
+  fi
+
+  if [[ -n $idle ]]; then
+    echo "$units_done" >units-at-start.txt
+    wanted=$(submit --task --output='shard-%a.log' "${first_options[@]}" "${array_options[@]}" --array="$idle$throttle") ||
+      give_up 'Slurm refused the shards'
+    active=$wanted${active:+:$active}
+    echo "submitted job $wanted for the shards $idle"
+  fi
+  wanted=$(submit --merge --output=merge.log --cpus-per-task=1 --dependency="afterany:$active,singleton") ||
+    give_up 'Slurm refused the merge'
+  echo "submitted job $wanted to merge them; 'scancel --name=$name' stops the count"
+}
+
 case ${1:-} in
   --task)
-    # `exec` lets Slurm's SIGTERM reach the count. The number of shards is passed in, because
-    # SLURM_ARRAY_TASK_COUNT is smaller when only some are submitted.
-    exec "$nqueens" count "$2" --plan "$4" --shard "$SLURM_ARRAY_TASK_ID/$3" \
-      --checkpoint "shard-$SLURM_ARRAY_TASK_ID.ckpt"
+    # shellcheck source=/dev/null
+    source ./settings.sh
+    # Slurm sets the first only if it was asked for CPUs by number.
+    export SLURM_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
+    # `exec` lets Slurm's SIGTERM reach the count.
+    exec "$nqueens" count "$size" --plan "$plan" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
+      --checkpoint "shard-$SLURM_ARRAY_TASK_ID.ckpt" --skip-done merged.ckpt
     ;;
   --merge)
-    count=$("$nqueens" merge ./*.ckpt -o merged.ckpt)
-    echo "$count" >count.txt
+    # shellcheck source=/dev/null
+    source ./settings.sh
+    first_options=()
+    # The next round must not inherit this job's one CPU and its memory.
+    unset SLURM_CPUS_PER_TASK SLURM_MEM_PER_NODE SLURM_MEM_PER_CPU
+    round merge
     exit
     ;;
 esac
@@ -30,38 +132,28 @@ if (($# < 3)); then
   exit 2
 fi
 size=$1 shards=$2 folder=$3
-shift 3
-script=$(realpath "$0")
-NQUEENS=$(realpath "$(command -v "$nqueens")")
-export NQUEENS
+read_options "${@:4}"
+if ! nqueens=$(command -v "${NQUEENS:-nqueens}"); then
+  echo 'error: nqueens is not on the PATH; add it, or name it in NQUEENS' >&2
+  exit 2
+fi
+nqueens=$(realpath "$nqueens") script=$(realpath "$0")
 mkdir -p -- "$folder"
 cd -- "$folder"
-
-# attempt COMMAND...: like running it, but an unfinished count is no failure.
-attempt() {
-  status=0
-  said=$("$@" 2>&1) || status=$?
-  if ((status != 0 && status != 3)); then
-    echo "$said" >&2
-    exit "$status"
-  fi
-}
+name=nqueens-$size-$(pwd -P | cksum | cut -d ' ' -f 1)
 
 # An empty checkpoint pins the board, the plan and the number of shards for this folder.
-attempt "$NQUEENS" count "$size" --shard "1/$shards" --checkpoint pin.ckpt --threads 1 --time-limit 1ns
-plan=$("$NQUEENS" status pin.ckpt --format json | sed 's/.*"plan":"\([^"]*\)".*/\1/')
+said=$("$nqueens" count "$size" --shard "1/$shards" --checkpoint pin.ckpt --threads 1 --time-limit 1ns 2>&1) ||
+  if (($? != 3)); then
+    echo "$said" >&2
+    exit 2
+  fi
+plan=$("$nqueens" status pin.ckpt --format json | value plan)
+ask_for_memory
 
-attempt "$NQUEENS" merge ./*.ckpt
-if ((status == 0)); then
-  "$BASH" "$script" --merge
-  cat count.txt
-  exit
-fi
-missing=$(sed -n "s/^missing shards of $shards: //p" <<<"$said")
-
-# The merge waits for every earlier job with this name, from earlier submissions too.
-name=nqueens-$size-$(pwd -P | cksum | cut -d ' ' -f 1)
-sbatch --cpus-per-task=1 --output='shard-%a.log' --open-mode=append "$@" --job-name="$name" \
-  --array="${missing:-1-$shards}" "$script" --task "$size" "$shards" "$plan"
-sbatch --output=merge.log --open-mode=append "$@" --job-name="$name" --cpus-per-task=1 \
-  --dependency=singleton "$script" --merge
+# The jobs find all that they need in the folder, since a site may export nothing to them.
+cp "$script" slurm-count.sh.new
+mv slurm-count.sh.new slurm-count.sh
+declare -p PATH nqueens size shards plan name throttle options array_options >settings.sh.new
+mv settings.sh.new settings.sh
+round

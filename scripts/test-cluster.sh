@@ -71,11 +71,12 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=1
 ReturnToService=2
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
-NodeName=$host NodeAddr=127.0.0.1 CPUs=2 State=UNKNOWN
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000 State=UNKNOWN
 PartitionName=main Nodes=ALL Default=YES State=UP
 END
   mungekey -c -k munge.key
@@ -87,22 +88,53 @@ END
   await 'an idle node' node_is_idle
 }
 
-test_slurm() {
-  submit() { "$repository/scripts/slurm-count.sh" "$1" "$2" 'q 21' --time=10; }
-  submit 21 4
-  await 'shard 2 to save a unit' grep -q '^unit ' 'q 21/shard-2.ckpt'
-  pkill -KILL --ns $$ --nslist net -f '^[^ ]*nqueens count 21 .*--shard 2/4'
-  await 'the first submission' queue_is_empty
-  grep -qx 'missing shards of 4: 2' 'q 21/merge.log' || fail 'the merge did not name the killed shard'
-  [[ ! -e 'q 21/count.txt' ]] || fail 'there is a count without the killed shard'
+# submit N SHARDS FOLDER [SBATCH OPTION...], as someone who has only the command.
+submit() { SBATCH_EXPORT=NONE bash slurm-count.sh "$@"; }
+has_saved_a_unit() { grep -q '^unit ' "$1"; }
+# task SHARD: its job's id.
+task() { squeue -h -r -o '%K %i' | sed -n "s/^$1 //p"; }
 
-  if submit 21 5 || submit 20 4; then fail 'another count was let into the folder'; fi
-  submit 21 4
-  await 'the second submission' queue_is_empty
-  grep -q '^resumed' 'q 21/shard-2.log' || fail 'the killed shard did not resume'
-  if grep -q '^resumed' 'q 21/shard-1.log'; then fail 'a finished shard was submitted again'; fi
-  [[ $(<'q 21/count.txt') == 314666222712 && $(submit 21 4) == 314666222712 ]] || fail 'wrong count from Slurm'
-  echo 'slurm: the exact count, after one task was killed and run again'
+test_slurm_after_a_kill_and_a_requeue() {
+  submit 21 4 'q 21' --time=10 --array=1-4%1
+  [[ $(squeue -h -o %K | sort | paste -s) == *%1*N/A ]] || fail 'the throttle is lost, or the merge is an array'
+  submit 21 4 'q 21' --time=10 --array=1-4%1
+  [[ $(squeue -h -r -t pending,running -o %K | sort | paste -s -d ' ') == '1 2 3 4 N/A' ]] || fail 'a job is queued twice'
+  if submit 21 5 'q 21' || submit 20 4 'q 21'; then fail 'another count was let into the folder'; fi
+
+  await 'shard 1 to save a unit' has_saved_a_unit 'q 21/shard-1.ckpt'
+  scontrol requeue "$(task 1)"
+  await 'shard 2 to save a unit' has_saved_a_unit 'q 21/shard-2.ckpt'
+  pkill -KILL -f '^[^ ]*nqueens count 21 .*--shard 2/4'
+  await 'the other shards' grep -q 'is done' 'q 21/shard-4.log'
+  sleep 3
+  [[ ! -e 'q 21/merge.log' ]] || fail 'the merge ran before the requeued shard'
+  # Slurm would hold it back for two minutes.
+  scontrol update jobid="$(task 1)" StartTime=now
+  await 'the count' queue_is_empty
+
+  [[ $(<'q 21/count.txt') == 314666222712 && $(submit 21 4 'q 21') == 314666222712 ]] || fail 'wrong count from Slurm'
+  [[ $(grep -l '^resumed' 'q 21'/shard-*.log | paste -s) == *-1.log*-2.log ]] || fail 'other shards than 1 and 2 resumed'
+  nqueens status --runs 'q 21'/shard-*.ckpt --format json | jq -se 'all(.job and .host)' || fail 'a run lacks its job'
+  echo 'slurm: the exact count by itself, after a requeue and a kill'
+}
+
+test_slurm_after_a_time_limit() {
+  submit 26 1 q26 --exclusive --time=1
+  await 'the time limit' grep -qs 'DUE TO TIME LIMIT' q26/shard-1.log
+  await 'the second round' grep -q '^resumed' q26/shard-1.log
+  scancel --me
+  await 'the jobs to end' queue_is_empty
+  [[ $(grep -c '^run .* threads=2 ' q26/shard-1.ckpt) == 2 ]] || fail 'an exclusive node was not used whole'
+  echo 'slurm: a second round after a time limit, on all CPUs'
+}
+
+test_slurm_without_progress() {
+  submit 26 1 starved --mem=20M --hold
+  scontrol release "$(task 1)"
+  await 'the count to give up' queue_is_empty
+  grep -q 'finished no unit' starved/failed.txt || fail 'the count did not give up'
+  grep -q 'granted by Slurm' starved/shard-1.log || fail 'the task did not say what it lacks'
+  echo 'slurm: gives up after a round without progress'
 }
 
 start_ssh() {
@@ -128,12 +160,20 @@ test_parallel() {
   mkdir local
   # The block from the docs, on a smaller board.
   block=$(sed -n '/^seq 16 | parallel/,/^nqueens merge/p' "$repository/docs/long-runs.md" | sed 's/24/17/g')
-  count=$(cd local && HOME=$scratch PARALLEL_SSH="ssh -F $scratch/ssh.conf" bash -ec "$block" 2>../parallel.log) || true
-  [[ $count == 95815104 && -e remote/q17/q17-16.ckpt ]] || fail 'wrong count from GNU parallel'
-  echo 'parallel: the exact count, from two SSH hosts'
+  recipe() (
+    cd local
+    HOME=$scratch PARALLEL_SSH="ssh -F $scratch/ssh.conf" RSYNC_RSH=$1 bash -c "$block" 2>>../parallel.log
+  )
+  if recipe false; then fail 'there is a count without the files'; fi
+  [[ $(recipe "ssh -F $scratch/ssh.conf") == 95815104 ]] || fail 'wrong count from GNU parallel'
+  [[ $(grep -c '^run ' remote/q17/16.ckpt) == 1 ]] || fail 'a finished shard ran again'
+  echo 'parallel: the exact count, from two SSH hosts, after a failed transfer'
 }
 
 start_ssh
 test_parallel
 start_slurm
-test_slurm
+nqueens slurm-script >slurm-count.sh
+test_slurm_after_a_kill_and_a_requeue
+test_slurm_after_a_time_limit
+test_slurm_without_progress

@@ -20,10 +20,11 @@ fail() {
 check_installed() {
   cargo install --quiet --locked --root "$scratch/$1" "${@:2}"
   [[ $("$scratch/$1/bin/nqueens" -q 16) == 14772512 ]] || fail "the binary from the $1 miscounts"
+  "$scratch/$1/bin/nqueens" slurm-script | cmp - "$repository/scripts/slurm-count.sh" || fail "the $1 lacks the Slurm script"
   echo "$1: installs and counts"
 }
 
-wanted='^(src/.*\.rs|src/method/fingerprints\.txt|examples/.*\.rs|README\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
+wanted='^(src/.*\.rs|src/method/fingerprints\.txt|scripts/slurm-count\.sh|examples/.*\.rs|README\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
 if cargo package --quiet --locked --list | grep -Ev "$wanted"; then fail 'the package holds these stray files'; fi
 cargo package --quiet --locked --no-verify
 version=$(cargo pkgid | sed 's/.*[@#]//')

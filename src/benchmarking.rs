@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::board::Board;
-use crate::method::checkerboard::kernel::{self, Chooser, Strategy};
-use crate::method::checkerboard::{self, Layout};
+use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
+use crate::method::checkerboard::{self, Layout, Room};
 use crate::method::{Plan, PlanId};
 use crate::run::Engine;
 use crate::search::Backend;
@@ -42,10 +42,11 @@ pub fn tile_counter(
         Kernel::Bulk3 => |quarter| quarter.bulk(3),
         Kernel::Bulk4 => |quarter| quarter.bulk(4),
     };
+    let tuning = Tuning { choose, script_bytes: Room::most(size, &layout).script };
     let (backend, mut workspace) =
         (Backend::new(SimdLevel::best()).ok()?, kernel::Workspace::default());
     Some(move || {
-        checkerboard::count(&board, &tile, (backend, choose), &mut workspace, &CancelToken::new())
+        checkerboard::count(&board, &tile, (backend, tuning), &mut workspace, &CancelToken::new())
             .ok()
     })
 }
@@ -59,7 +60,7 @@ pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
     let mut times = vec![Duration::ZERO; units.len()];
     Engine::new(None, None)?.count(&plan, &units, |finished| {
         for unit in finished {
-            times[unit.unit as usize] = unit.took;
+            times[unit.unit as usize] = unit.during.end - unit.during.start;
         }
         ControlFlow::Continue(())
     });

@@ -24,6 +24,7 @@ mod checkpoint;
 mod count;
 mod error;
 mod explore;
+mod machine;
 mod method;
 mod notation;
 mod run;
@@ -32,16 +33,18 @@ mod search;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
-    Audit, AuditReport, Checkpoints, Correction, MissingShards, Notice, Shard, Status,
+    Audit, AuditReport, Checkpoints, Correction, Held, MissingShards, Notice, RunState, RunStatus,
+    Shard, Status,
 };
 pub use count::{Count, Counter, PartialCount, Run, count};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
 };
+pub use machine::{Cpu, MAX_THREADS};
 pub use method::Method;
 pub use notation::{Input, Notation, Picture, Reading};
-pub use run::{Confirmation, Cpu, MAX_THREADS, Progress, Projection, Published, Symmetric};
+pub use run::{Confirmation, Progress, Projection, Published, Symmetric};
 pub use scaling::{Benchmark, Scaling, Timing};
 pub use search::{CancelToken, SimdLevel};
 

@@ -56,8 +56,9 @@ fn two_counts_run_at_once_and_cancel_apart() {
     let token = CancelToken::new();
     thread::scope(|scope| {
         let endless = scope.spawn(|| Counter::new(32).threads(1).cancel_token(token.clone()).run());
-        assert_eq!(nqueens::count(15).unwrap(), SOLUTIONS[15]);
+        let short = nqueens::count(15);
         token.cancel();
+        assert_eq!(short.unwrap(), SOLUTIONS[15]);
         assert!(matches!(endless.join().unwrap(), Err(Error::Cancelled)));
     });
 }

@@ -121,7 +121,7 @@ impl<'a> Audit<'a> {
     /// If a named unit has no subtotal, a setting is impossible, or the audit is cancelled.
     pub fn run(mut self) -> Result<AuditReport, Error> {
         let (plan, engine) = (self.checkpoints.plan()?, Engine::new(self.threads, None)?);
-        let ledger = &mut self.checkpoints.ledger;
+        let ledger = &self.checkpoints.ledger;
         let saved: Vec<u64> = ledger.all_counted().map(Counted::unit).collect();
         if let Some(&unit) = self.units.iter().find(|unit| saved.binary_search(unit).is_err()) {
             return Err(Error::UnitNotSaved { unit });
@@ -133,8 +133,8 @@ impl<'a> Audit<'a> {
             .collect();
 
         let (mut forecast, mut recounts) =
-            (Forecast::new(&plan, &units, engine.threads()), Vec::new());
-        engine.recount(&plan, &units, |finished| {
+            (Forecast::new(plan, &units, engine.threads()), Vec::new());
+        engine.recount(plan, &units, |finished| {
             forecast.add(&finished);
             recounts.extend(finished);
             self.watcher.report(forecast.progress())
@@ -143,7 +143,7 @@ impl<'a> Audit<'a> {
             return Err(Error::Cancelled);
         }
 
-        let corrections = correct(ledger, recounts, engine.threads());
+        let corrections = correct(&mut self.checkpoints.ledger, recounts, engine.threads());
         let is_news = |correction: &Correction| disputed.binary_search(&correction.unit).is_err();
         let bad_share_bound = if units.len() == saved.len() {
             Some(0.0)
@@ -172,8 +172,10 @@ fn draw(mut units: Vec<u64>, size: u64, seed: u64) -> Vec<u64> {
 
 /// Adds the recounts as a run of their own, and voids each entry that differs from one.
 fn correct(ledger: &mut Ledger, mut recounts: Vec<Finished>, threads: usize) -> Vec<Correction> {
-    let (audit, info) =
-        (RunId::new(), RunInfo { search: "plain".to_owned(), threads, shard: Shard::WHOLE });
+    let (audit, info) = (
+        RunId::new(),
+        RunInfo { search: "plain".to_owned(), threads, shard: Shard::WHOLE, skipped: 0 },
+    );
     let (mut records, mut corrections) =
         (vec![Record::Run { run: audit, details: info.to_string() }], Vec::new());
     recounts.sort_by_key(|recount| recount.unit);
@@ -193,7 +195,7 @@ fn correct(ledger: &mut Ledger, mut recounts: Vec<Finished>, threads: usize) -> 
         }
         records.push(Record::Unit(Entry { unit, subtotal, run: audit }, Duration::ZERO));
     }
-    for record in records {
+    for record in records.into_iter().chain([Record::Stop(audit, Duration::ZERO)]) {
         ledger.add(record);
     }
     ledger.settle();

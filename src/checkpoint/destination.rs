@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 use super::format::{Header, Job};
 use super::ledger::expect_job;
 use super::reader::Reader;
-use super::{Ledger, Notice, journal};
+use super::{Ledger, Notice};
 use crate::error::{Error, FileProblem};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Destination {
     Nowhere,
     File(PathBuf),
-    /// A file in this folder, named after the job.
-    Automatic(PathBuf),
+    /// A file in this folder, named after the job. A `held` one outlasts its count.
+    Automatic {
+        folder: PathBuf,
+        held: bool,
+    },
 }
 
 impl Destination {
@@ -22,7 +25,7 @@ impl Destination {
         match self {
             Self::Nowhere => None,
             Self::File(path) => Some(path.clone()),
-            Self::Automatic(folder) => {
+            Self::Automatic { folder, .. } => {
                 let blocked = (!job.board.is_open())
                     .then(|| format!("-{:08x}", crc32fast::hash(job.board_text().as_bytes())));
                 Some(folder.join(format!(
@@ -54,19 +57,35 @@ impl Destination {
         };
         let saved = File::open(&path)
             .map_err(Error::io(&path))
-            .and_then(|file| resumable(journal::read(&file, &path, tell)?.0, header, &path));
+            .and_then(|file| resumable(Reader::new(&file, &path).ledger(tell)?, header, &path));
         match self {
-            Self::Automatic(_) => Ok(saved
-                .ok()
-                .filter(|saved| saved.missing(saved.own_units()).next().is_some())
-                .unwrap_or_else(nothing)),
+            Self::Automatic { .. } => {
+                Ok(saved.ok().filter(|saved| self.may_answer_from(saved)).unwrap_or_else(nothing))
+            }
             _ => saved,
         }
+    }
+
+    /// A finished automatic file that nobody holds is from a run that died at the very end. It
+    /// must not stand in for a count.
+    pub(super) fn may_answer_from(&self, saved: &Ledger) -> bool {
+        !matches!(self, Self::Automatic { held: false, .. })
+            || saved.missing(saved.own_units()).next().is_some()
     }
 }
 
 /// The saved records, if they are for this very header and agree with each other.
 pub(super) fn resumable(
+    saved: Option<Ledger>,
+    header: &Header,
+    path: &Path,
+) -> Result<Ledger, Error> {
+    let saved = of_this_shard(saved, header, path)?;
+    saved.expect_agreement()?;
+    Ok(saved)
+}
+
+pub(super) fn of_this_shard(
     saved: Option<Ledger>,
     header: &Header,
     path: &Path,
@@ -80,6 +99,5 @@ pub(super) fn resumable(
         }
         .at(path));
     }
-    saved.expect_agreement()?;
     Ok(saved)
 }

@@ -1,17 +1,21 @@
 //! The lines of a checkpoint, written and read. Version 1.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use super::Shard;
 use crate::board::Board;
+use crate::machine;
 use crate::method::{MAX_UNITS, Plan, PlanId};
-use crate::run::{cpu_name, random_seed};
+use crate::run::random_seed;
 
 pub(super) const MAGIC: &str = "nqueens-checkpoint ";
 const VERSION: u32 = 1;
 /// Far above any real subtotal, and low enough that no sum of them overflows.
 const SUBTOTAL_LIMIT: u128 = 1 << 100;
+
+/// Keeps a line short, whatever a host or a job is called.
+const LONGEST_WORD: usize = 80;
 
 /// What is being counted. Subtotals of one job, and of no other, add up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +50,11 @@ pub(super) enum Record {
     },
     /// With how long the run had been going.
     Unit(Entry, Duration),
+    /// The run was alive at this Unix time, and had been going so long.
+    Seen(RunId, Duration, u64),
     Stop(RunId, Duration),
+    /// All that this run has saved is void.
+    Drop(RunId),
     /// An audit found this entry wrong.
     Void {
         entry: Entry,
@@ -59,6 +67,8 @@ pub(crate) struct RunInfo {
     pub(crate) search: String,
     pub(crate) threads: usize,
     pub(crate) shard: Shard,
+    /// The shard's units that it leaves to other files.
+    pub(crate) skipped: u64,
 }
 
 impl Job {
@@ -92,7 +102,7 @@ impl RunId {
         Self(random_seed())
     }
 
-    fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         u64::from_str_radix(text, 16).ok().map(Self)
     }
 }
@@ -105,14 +115,25 @@ impl fmt::Display for RunId {
 
 impl fmt::Display for RunInfo {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { search, threads, shard } = self;
-        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let (version, cpu) = (env!("CARGO_PKG_VERSION"), cpu_name());
-        write!(
-            formatter,
-            "version={version} simd={search} threads={threads} shard={shard} started={started} cpu={cpu}"
-        )
+        let Self { search, threads, shard, skipped } = self;
+        let (version, started) = (env!("CARGO_PKG_VERSION"), unix_time());
+        write!(formatter, "version={version} simd={search} threads={threads} shard={shard} ")?;
+        let skipped = (*skipped > 0).then(|| skipped.to_string());
+        for (key, value) in
+            [("skipped", skipped), ("host", machine::host()), ("job", machine::job())]
+        {
+            let letters = value.iter().flat_map(|value| value.chars());
+            let word: String = letters.filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
+            if !word.is_empty() {
+                write!(formatter, "{key}={word} ")?;
+            }
+        }
+        write!(formatter, "started={started} cpu={}", machine::cpu_name())
     }
+}
+
+pub(super) fn unix_time() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 /// The value of `key=value` among the words of `text`.
@@ -121,7 +142,7 @@ pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 }
 
 /// Puts checksums on lines, and checks them.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Seal(crc32fast::Hasher);
 
 impl Seal {
@@ -138,11 +159,9 @@ impl Seal {
         hasher.finalize()
     }
 
-    pub(super) fn push_line(&self, lines: &mut String, content: &impl fmt::Display) {
-        let start = lines.len();
-        // Writing to a string cannot fail.
-        let _ = write!(lines, "{content}");
-        let _ = writeln!(lines, " {:08x}", self.checksum(&lines[start..]));
+    pub(super) fn line(&self, content: &impl fmt::Display) -> String {
+        let text = content.to_string();
+        format!("{text} {:08x}\n", self.checksum(&text))
     }
 
     /// The line without its checksum, if that is right.
@@ -163,12 +182,7 @@ pub(super) enum BadHeader {
 
 impl Header {
     pub(super) fn line(&self) -> String {
-        let mut line = String::new();
-        Seal::default().push_line(
-            &mut line,
-            &format_args!("{MAGIC}{VERSION} {} shard={}", self.job, self.shard),
-        );
-        line
+        Seal::default().line(&format_args!("{MAGIC}{VERSION} {} shard={}", self.job, self.shard))
     }
 
     pub(super) fn parse(line: &str) -> Result<Self, BadHeader> {
@@ -213,6 +227,10 @@ impl fmt::Display for Record {
             Self::Run { run, details } => write!(formatter, "run {run} {details}"),
             Self::Unit(entry, elapsed) => write!(formatter, "unit {entry} {}", elapsed.as_millis()),
             Self::Stop(run, elapsed) => write!(formatter, "stop {run} {}", elapsed.as_millis()),
+            Self::Seen(run, elapsed, time) => {
+                write!(formatter, "seen {run} {} {time}", elapsed.as_millis())
+            }
+            Self::Drop(run) => write!(formatter, "drop {run}"),
             Self::Void { entry, audit } => write!(formatter, "void {entry} {audit}"),
         }
     }
@@ -244,10 +262,16 @@ impl Record {
             }
             "void" => entry_and_last()
                 .and_then(|(entry, last)| Some(Self::Void { entry, audit: RunId::parse(last)? })),
-            "run" => {
-                run_and_rest().map(|(run, details)| Self::Run { run, details: details.to_owned() })
-            }
+            "run" => run_and_rest().map(|(run, details)| Self::Run {
+                run,
+                details: details.replace(char::is_control, ""),
+            }),
             "stop" => run_and_rest().and_then(|(run, rest)| Some(Self::Stop(run, elapsed(rest)?))),
+            "seen" => run_and_rest().and_then(|(run, rest)| {
+                let (millis, time) = rest.split_once(' ')?;
+                Some(Self::Seen(run, elapsed(millis)?, time.parse().ok()?))
+            }),
+            "drop" => RunId::parse(rest).map(Self::Drop),
             _ => None,
         }
     }

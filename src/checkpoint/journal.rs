@@ -1,32 +1,49 @@
 //! A checkpoint file that one process holds, and appends to.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use super::format::Header;
+use super::format::{Header, Record, Seal};
 use super::reader::Reader;
 use super::{Ledger, Notice};
 use crate::error::{Error, FileProblem};
 
 /// The most finished work that a power cut can take. A killed process loses none of this.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+/// How long to wait for a lock. A killed process keeps its own until its memory is freed.
+pub(super) const PATIENCE: Duration = Duration::from_secs(4);
+const LOCK_INTERVAL: Duration = Duration::from_millis(20);
 
+#[derive(Debug)]
 pub(super) struct Journal {
     pub(super) path: PathBuf,
     file: File,
+    /// The file's length, if nobody else has touched it.
+    len: u64,
+    seal: Seal,
     has_header: bool,
     at_line_start: bool,
     unsynced_since: Option<Instant>,
+}
+
+/// What others have done to a journal's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Upset {
+    /// It is deleted, replaced or cut short.
+    Lost,
+    /// Another process writes to it too, as locks that are local to a node allow.
+    Shared,
 }
 
 impl Journal {
     /// Locks and reads the file, and creates it if need be. Its contents are not changed.
     pub(super) fn open(
         path: &Path,
+        patience: Duration,
         tell: &mut dyn FnMut(Notice),
     ) -> Result<(Self, Option<Ledger>), Error> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -38,41 +55,44 @@ impl Journal {
             .create(true)
             .open(path)
             .map_err(Error::io(path))?;
-        lock(&file, path, tell)?;
-        let (ledger, at_line_start) = read(&file, path, tell)?;
-        Ok((
-            Self {
-                path: path.to_owned(),
-                file,
-                has_header: ledger.is_some(),
-                at_line_start,
-                unsynced_since: None,
-            },
-            ledger,
-        ))
+        lock(&file, path, patience, tell)?;
+        let mut reader = Reader::new(&file, path);
+        let ledger = reader.ledger(tell)?;
+        let (len, at_line_start) = (reader.bytes_read(), reader.at_line_start);
+        let journal = Self {
+            path: path.to_owned(),
+            file,
+            len,
+            seal: Seal::default(),
+            has_header: ledger.is_some(),
+            at_line_start,
+            unsynced_since: None,
+        };
+        Ok((journal, ledger))
     }
 
     /// Makes the file ready for records: with a header, and at the start of a line.
     pub(super) fn begin(&mut self, header: &Header) -> Result<(), Error> {
+        self.seal = Seal::of(&header.job);
         if self.has_header {
-            return self.append(if self.at_line_start { "" } else { "\n" });
+            return self.write((!self.at_line_start).then(|| "\n".to_owned()));
         }
         // A handle that only appends may not truncate on every system.
         File::create(&self.path).map_err(Error::io(&self.path))?;
-        self.append(&header.line())?;
+        self.len = 0;
+        self.write([header.line()])?;
         self.sync()?;
         sync_folder_of(&self.path);
         Ok(())
     }
 
-    /// Call it often, even with no lines: it also syncs when that is due.
-    pub(super) fn append(&mut self, lines: &str) -> Result<(), Error> {
-        if !lines.is_empty() {
-            self.file
-                .write_all(lines.as_bytes())
-                .map_err(|error| FileProblem::Unwritable(error).at(&self.path))?;
-            self.unsynced_since.get_or_insert_with(Instant::now);
-        }
+    /// Call it often, even with no records: it also syncs when that is due.
+    pub(super) fn append(
+        &mut self,
+        records: impl IntoIterator<Item = Record>,
+    ) -> Result<(), Error> {
+        let seal = self.seal.clone();
+        self.write(records.into_iter().map(|record| seal.line(&record)))?;
         if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_INTERVAL) {
             self.sync()
         } else {
@@ -80,36 +100,68 @@ impl Journal {
         }
     }
 
+    fn write(&mut self, lines: impl IntoIterator<Item = String>) -> Result<(), Error> {
+        let mut out = BufWriter::with_capacity(1 << 16, &self.file);
+        let written = lines.into_iter().try_for_each(|line| {
+            self.len += line.len() as u64;
+            self.unsynced_since.get_or_insert_with(Instant::now);
+            out.write_all(line.as_bytes())
+        });
+        let flushed = written.and_then(|()| out.flush());
+        flushed.map_err(|error| FileProblem::Unwritable(error).at(&self.path))
+    }
+
     pub(super) fn sync(&mut self) -> Result<(), Error> {
         self.unsynced_since = None;
         self.file.sync_data().map_err(|error| FileProblem::Unwritable(error).at(&self.path))
     }
+
+    /// A quick look, by the file's identity and length.
+    pub(super) fn upset(&self) -> Option<Upset> {
+        let metadata = is_at(&self.file, &self.path).then(|| self.file.metadata().ok());
+        match metadata.flatten().map(|metadata| metadata.len()) {
+            Some(len) if len == self.len => None,
+            Some(len) if len > self.len => Some(Upset::Shared),
+            _ => Some(Upset::Lost),
+        }
+    }
+
+    /// Reads the file back, to see that its path leads to every subtotal of `ledger`.
+    pub(super) fn holds(&self, ledger: &Ledger) -> bool {
+        let read = || {
+            (&self.file).rewind().ok()?;
+            Reader::new(&self.file, &self.path).ledger(&mut drop).ok()?
+        };
+        read().is_some_and(|found| found.holds(ledger)) && is_at(&self.file, &self.path)
+    }
 }
 
-/// What a file holds, if it has a header, and whether it ends with a whole line.
-pub(super) fn read(
-    file: &File,
-    path: &Path,
-    tell: &mut dyn FnMut(Notice),
-) -> Result<(Option<Ledger>, bool), Error> {
-    let mut reader = Reader::new(file, path);
-    let Some(mut ledger) = reader.header()?.map(Ledger::new) else { return Ok((None, true)) };
-    reader.records(&mut ledger)?.map(tell);
-    ledger.settle();
-    Ok((Some(ledger), reader.at_line_start))
+/// Opening the path also makes a network file system fetch the file's true length.
+fn is_at(file: &File, path: &Path) -> bool {
+    let is_same =
+        || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
+    path.is_file() && is_same().unwrap_or(false)
 }
 
 /// Takes the file for this process until it is closed.
-pub(super) fn lock(file: &File, path: &Path, tell: &mut dyn FnMut(Notice)) -> Result<(), Error> {
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return Err(FileProblem::InUse.at(path)),
-        Err(TryLockError::Error(_)) => tell(Notice::NoLocks { path: path.to_owned() }),
+pub(super) fn lock(
+    file: &File,
+    path: &Path,
+    patience: Duration,
+    tell: &mut dyn FnMut(Notice),
+) -> Result<(), Error> {
+    let start = Instant::now();
+    while let Err(error) = file.try_lock() {
+        if let TryLockError::Error(_) = error {
+            tell(Notice::NoLocks { path: path.to_owned() });
+            break;
+        } else if start.elapsed() >= patience {
+            return Err(FileProblem::InUse.at(path));
+        }
+        std::thread::sleep(LOCK_INTERVAL);
     }
     // Its last holder may have removed or replaced it since we opened it.
-    let is_still_there =
-        || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-    if is_still_there().unwrap_or(false) { Ok(()) } else { Err(FileProblem::InUse.at(path)) }
+    if is_at(file, path) { Ok(()) } else { Err(FileProblem::InUse.at(path)) }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -1,29 +1,58 @@
 //! What one job's records say, from however many files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 use std::time::Duration;
 
 use super::Shard;
-use super::format::{Entry, Header, Job, Record, RunId};
+use super::format::{Entry, Header, Job, Record, RunId, field};
 use crate::error::{Error, FileProblem};
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Run {
+/// What the records say of one run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct RunRecord {
     /// `None` if the run's own record was damaged.
     pub(super) details: Option<String>,
-    elapsed: Duration,
+    pub(super) elapsed: Duration,
+    /// The Unix time of its start, moved on by any time that it was suspended.
+    epoch: u64,
+    pub(super) has_ended: bool,
+    pub(super) is_dropped: bool,
+}
+
+impl RunRecord {
+    pub(super) fn field<T: FromStr>(&self, key: &str) -> Option<T> {
+        field(self.details.as_deref()?, key)?.parse().ok()
+    }
+
+    /// The Unix time of its last record.
+    pub(super) fn last_seen(&self) -> Option<u64> {
+        (self.epoch > 0).then(|| self.epoch.saturating_add(self.elapsed.as_secs()))
+    }
+
+    fn records(&self, run: RunId) -> impl Iterator<Item = Record> + use<> {
+        let was_suspended = self.field("started").is_some_and(|started: u64| started < self.epoch);
+        let seen = Record::Seen(run, self.elapsed, self.last_seen().unwrap_or(0));
+        let records = [
+            self.details.clone().map(|details| Record::Run { run, details }),
+            (was_suspended || !self.has_ended).then_some(seen),
+            self.has_ended.then_some(Record::Stop(run, self.elapsed)),
+            self.is_dropped.then_some(Record::Drop(run)),
+        ];
+        records.into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
     pub(crate) header: Header,
-    pub(super) runs: BTreeMap<RunId, Run>,
+    pub(super) runs: BTreeMap<RunId, RunRecord>,
     /// After [`settle`](Self::settle): sorted, distinct, and without the void ones.
     entries: Vec<Entry>,
     /// Entries that an audit found wrong, with that audit.
-    void: BTreeMap<Entry, RunId>,
+    void: BTreeSet<(Entry, RunId)>,
 }
 
 /// One unit's entries, by subtotal. There is at least one.
@@ -47,7 +76,7 @@ impl Counted<'_> {
 
 impl Ledger {
     pub(crate) fn new(header: Header) -> Self {
-        Self { header, runs: BTreeMap::new(), entries: Vec::new(), void: BTreeMap::new() }
+        Self { header, runs: BTreeMap::new(), entries: Vec::new(), void: BTreeSet::new() }
     }
 
     /// Readies it for the records under another header. Several shards make a whole count.
@@ -62,39 +91,93 @@ impl Ledger {
     pub(super) fn add(&mut self, record: Record) {
         match record {
             Record::Run { run, details } => {
-                self.runs.entry(run).or_default().details = Some(details)
+                let run = self.run_at(run, Duration::ZERO);
+                run.details = Some(details);
+                run.epoch = run.epoch.max(run.field("started").unwrap_or(0));
             }
             Record::Unit(entry, elapsed) => {
                 self.entries.push(entry);
-                self.add(Record::Stop(entry.run, elapsed));
+                self.run_at(entry.run, elapsed);
             }
-            Record::Stop(run, elapsed) => {
-                let run = self.runs.entry(run).or_default();
-                run.elapsed = run.elapsed.max(elapsed);
+            Record::Seen(run, elapsed, time) => {
+                let run = self.run_at(run, elapsed);
+                run.epoch = run.epoch.max(time.saturating_sub(elapsed.as_secs()));
             }
-            Record::Void { entry, audit } => drop(self.void.insert(entry, audit)),
+            Record::Stop(run, elapsed) => self.run_at(run, elapsed).has_ended = true,
+            Record::Drop(run) => self.run_at(run, Duration::ZERO).is_dropped = true,
+            Record::Void { entry, audit } => drop(self.void.insert((entry, audit))),
         }
+    }
+
+    fn run_at(&mut self, run: RunId, elapsed: Duration) -> &mut RunRecord {
+        let run = self.runs.entry(run).or_default();
+        run.elapsed = run.elapsed.max(elapsed);
+        run
     }
 
     /// Must follow the last [`add`](Self::add), before anything is asked.
     pub(super) fn settle(&mut self) {
-        self.entries.sort_unstable();
-        self.entries.dedup();
-        self.entries.retain(|entry| !self.void.contains_key(entry));
+        // An entry stands again if the audit that voided it is dropped.
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.extend(self.void.iter().map(|(entry, _)| entry));
+        entries.sort_unstable();
+        entries.dedup();
+        let void: BTreeSet<Entry> = self.corrected().collect();
+        entries.retain(|entry| !void.contains(entry) && !self.is_dropped(entry.run));
+        // Units from beyond the shard show that a header was lost when files were joined.
+        let own = self.own_units();
+        if [entries.first(), entries.last()].iter().flatten().any(|it| !own.contains(&it.unit)) {
+            self.header.shard = Shard::WHOLE;
+        }
+        self.entries = entries;
     }
 
-    /// Records that say the same as all that were added.
-    pub(super) fn records(&self) -> impl Iterator<Item = Record> {
-        let runs = self.runs.iter().flat_map(|(&run, Run { details, elapsed })| {
-            details
-                .clone()
-                .map(|details| Record::Run { run, details })
-                .into_iter()
-                .chain([Record::Stop(run, *elapsed)])
-        });
-        let void = self.void.iter().map(|(&entry, &audit)| Record::Void { entry, audit });
-        runs.chain(void)
-            .chain(self.entries.iter().map(|&entry| Record::Unit(entry, Duration::ZERO)))
+    fn is_dropped(&self, run: RunId) -> bool {
+        self.runs.get(&run).is_some_and(|run| run.is_dropped)
+    }
+
+    /// The entries that an audit found wrong, in order. Two audits may name the same one.
+    pub(super) fn corrected(&self) -> impl Iterator<Item = Entry> {
+        self.void.iter().filter(|&&(_, audit)| !self.is_dropped(audit)).map(|&(entry, _)| entry)
+    }
+
+    /// Takes over what `other` says is void among the subtotals here.
+    pub(crate) fn heed(&mut self, other: &Self) {
+        for (id, run) in &mut self.runs {
+            run.is_dropped |= other.is_dropped(*id);
+        }
+        let concerns_us = |&&(entry, audit): &&(Entry, RunId)| {
+            self.runs.contains_key(&entry.run) && !other.is_dropped(audit)
+        };
+        self.void.extend(other.void.iter().filter(concerns_us));
+        self.settle();
+    }
+
+    /// The records that void something.
+    pub(super) fn verdicts(&self) -> impl Iterator<Item = Record> {
+        let dropped = self.runs.iter().filter(|(_, run)| run.is_dropped);
+        let void = self.void.iter().map(|&(entry, audit)| Record::Void { entry, audit });
+        dropped.map(|(&run, _)| Record::Drop(run)).chain(void)
+    }
+
+    /// The records that `other` needs in order to say all that this one does.
+    pub(super) fn records_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Record> {
+        let runs = self.runs.iter().filter(|&(id, run)| other.runs.get(id) != Some(run));
+        let void = self.void.difference(&other.void);
+        let entries = self.entries.iter().filter(|it| other.entries.binary_search(it).is_err());
+        runs.flat_map(|(&id, run)| run.records(id))
+            .chain(void.map(|&(entry, audit)| Record::Void { entry, audit }))
+            .chain(entries.map(|&entry| Record::Unit(entry, Duration::ZERO)))
+    }
+
+    /// Whether every subtotal of `other` is here too, or is known to be void.
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        let void: BTreeSet<Entry> = self.corrected().collect();
+        other.entries.iter().all(|entry| {
+            self.entries.binary_search(entry).is_ok()
+                || void.contains(entry)
+                || self.is_dropped(entry.run)
+        })
     }
 
     /// The units of the header's shard.
@@ -130,7 +213,11 @@ impl Ledger {
         units.filter(move |unit| counted.next_if_eq(unit).is_none())
     }
 
-    pub(super) fn expect_agreement(&self) -> Result<(), Error> {
+    pub(crate) fn has(&self, unit: u64) -> bool {
+        self.entries.binary_search_by_key(&unit, |entry| entry.unit).is_ok()
+    }
+
+    pub(crate) fn expect_agreement(&self) -> Result<(), Error> {
         let units = self.disputed();
         if units.is_empty() { Ok(()) } else { Err(Error::Disputed { units }) }
     }

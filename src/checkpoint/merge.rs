@@ -2,10 +2,13 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+use super::format::{Job, Record, RunId};
+use super::ledger::expect_job;
 use super::output::{self, Input};
 use super::reader::Reader;
-use super::{Audit, Ledger, MissingShards, Notice, Status};
+use super::{Audit, Ledger, MissingShards, Notice, RunStatus, Status};
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
@@ -29,6 +32,8 @@ pub struct Checkpoints {
     pub(super) ledger: Ledger,
     inputs: Vec<Input>,
     notices: Vec<Notice>,
+    /// Made on first use, since that takes a while on a large board.
+    plan: Arc<OnceLock<Option<Plan>>>,
 }
 
 impl Checkpoints {
@@ -53,7 +58,30 @@ impl Checkpoints {
         }
         let mut ledger: Ledger = merged.ok_or(Error::NothingSaved)?;
         ledger.settle();
-        Ok(Self { ledger, inputs, notices })
+        Ok(Self { ledger, inputs, notices, plan: Arc::default() })
+    }
+
+    /// [Reads](Self::read) each file by itself. Files of one count share their plan, which makes
+    /// the [`status`](Self::status) of a thousand quick.
+    pub fn read_each(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> impl Iterator<Item = Result<Self, Error>> {
+        let mut last: Option<(Job, Arc<OnceLock<Option<Plan>>>)> = None;
+        paths.into_iter().map(move |path| {
+            let file = Self::read([path])?;
+            last.take_if(|(job, _)| job != file.job());
+            let (_, plan) = last.get_or_insert_with(|| (file.job().clone(), Arc::default()));
+            Ok(Self { plan: Arc::clone(plan), ..file })
+        })
+    }
+
+    pub(crate) fn job(&self) -> &Job {
+        &self.ledger.header.job
+    }
+
+    /// The records, if they are of this job.
+    pub(crate) fn ledger_of(&self, job: &Job) -> Result<&Ledger, Error> {
+        expect_job(self.job(), job, &self.main_path()).map(|()| &self.ledger)
     }
 
     /// The damage that was found.
@@ -63,7 +91,25 @@ impl Checkpoints {
 
     /// How far the count has come.
     pub fn status(&self) -> Status {
-        Status::of(&self.ledger)
+        Status::of(&self.ledger, || self.plan().ok())
+    }
+
+    /// Every run, in the order of their starts.
+    pub fn runs(&self) -> Vec<RunStatus> {
+        RunStatus::all(&self.ledger)
+    }
+
+    /// Voids every subtotal of the run with this id, here and in any file that is merged with
+    /// what [`write`](Self::write) then writes.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such run.
+    pub fn drop_run(&mut self, id: &str) -> Result<(), Error> {
+        let run = RunId::parse(id).filter(|run| self.ledger.runs.contains_key(run));
+        self.ledger.add(Record::Drop(run.ok_or_else(|| Error::UnknownRun { run: id.to_owned() })?));
+        self.ledger.settle();
+        Ok(())
     }
 
     /// The count.
@@ -80,9 +126,15 @@ impl Checkpoints {
         }
     }
 
-    /// The shards that still lack units, if any run was of a shard.
+    /// The shards that still lack units, if any run was of a shard. Of the K that runs were cut
+    /// to, it takes the one that names the missing units most closely.
     pub fn missing_shards(&self) -> Option<MissingShards> {
         MissingShards::of(&self.ledger)
+    }
+
+    /// Those of `count` shards that still lack units.
+    pub fn missing_shards_of(&self, count: u32) -> MissingShards {
+        MissingShards::among(&self.ledger, count)
     }
 
     /// Sets up a recount of some units. Its corrections are made here, not in the files.
@@ -110,15 +162,16 @@ impl Checkpoints {
     }
 
     /// The plan that the files name, if it has as many units as they say.
-    pub(super) fn plan(&self) -> Result<Plan, Error> {
-        let job = &self.ledger.header.job;
-        let plan =
-            Plan::new(job.board.clone(), job.plan).ok().filter(|plan| plan.units() == job.units);
-        let path = self
-            .inputs
-            .iter()
-            .max_by_key(|input| input.len)
-            .map_or_else(PathBuf::new, |input| input.path.clone());
-        plan.ok_or_else(|| FileProblem::DamagedHeader.at(&path))
+    pub(super) fn plan(&self) -> Result<&Plan, Error> {
+        let Job { board, plan, units } = self.job();
+        let make = || Plan::new(board.clone(), *plan).ok().filter(|plan| plan.units() == *units);
+        let plan = self.plan.get_or_init(make).as_ref();
+        plan.ok_or_else(|| FileProblem::DamagedHeader.at(&self.main_path()))
+    }
+
+    /// The file to name when all of them are at fault.
+    fn main_path(&self) -> PathBuf {
+        let longest = self.inputs.iter().max_by_key(|input| input.len);
+        longest.map_or_else(PathBuf::new, |input| input.path.clone())
     }
 }

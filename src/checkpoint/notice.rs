@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
-/// Something that happened to a checkpoint. It displays as a sentence for the user.
+/// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -27,26 +28,42 @@ pub enum Notice {
     #[non_exhaustive]
     Saving { path: PathBuf },
     /// The run stopped early, and the file holds `done` of `total` units, `new` from this run.
+    /// If it has `moved`, it is not the file that the same settings would resume from.
     #[non_exhaustive]
-    Saved { path: PathBuf, done: u64, total: u64, new: u64 },
+    Saved { path: PathBuf, done: u64, total: u64, new: u64, moved: bool },
     /// A finished automatic checkpoint is kept as evidence.
     #[non_exhaustive]
     Kept { path: PathBuf },
     /// So many records were skipped, the first on this line.
     #[non_exhaustive]
     Damaged { path: PathBuf, records: u64, first_line: u64 },
-    /// The file system has no locks, so a second process would not be noticed.
+    /// The file system has no locks, so a second process is noticed only once it writes.
     #[non_exhaustive]
     NoLocks { path: PathBuf },
     /// The automatic checkpoint cannot be used, and the count goes on without it.
     #[non_exhaustive]
     NotSaving { reason: String },
+    /// The file was deleted or changed during the run, and holds all the work again.
+    #[non_exhaustive]
+    Rewritten { path: PathBuf },
+    /// The file can no longer be used, so all the work is now saved at this path.
+    #[non_exhaustive]
+    Moved { path: PathBuf, reason: String },
+    /// The longest unit is expected to take more than the time limit, and would never be saved.
+    #[non_exhaustive]
+    UnitTooLong { unit: Duration },
+    /// Only so many `threads` fit in memory, of those that were `wanted`.
+    #[non_exhaustive]
+    FewerThreads { threads: usize, wanted: usize },
 }
 
 impl Notice {
     /// Whether something is amiss.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::Damaged { .. } | Self::NoLocks { .. } | Self::NotSaving { .. })
+        !matches!(
+            self,
+            Self::Resumed { .. } | Self::Saving { .. } | Self::Saved { .. } | Self::Kept { .. }
+        )
     }
 }
 
@@ -81,6 +98,22 @@ impl fmt::Display for Notice {
                 path.display()
             ),
             Self::NotSaving { reason } => write!(formatter, "counting on without saving: {reason}"),
+            Self::Rewritten { path } => write!(
+                formatter,
+                "{} was deleted or changed during the run; the work is written to it again",
+                path.display()
+            ),
+            Self::Moved { path, reason } => {
+                write!(formatter, "{reason}; all the work is now saved in {}", path.display())
+            }
+            Self::UnitTooLong { unit } => write!(
+                formatter,
+                "a unit can take {:.1} s or more, which is longer than the time limit, and only finished units are saved; allow more time",
+                unit.as_secs_f64()
+            ),
+            Self::FewerThreads { threads, wanted } => {
+                write!(formatter, "the memory has room for only {threads} of {wanted} threads")
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::Ledger;
 use super::format::Seal;
-use super::journal::{folder_of, lock, sync_folder_of};
+use super::journal::{PATIENCE, folder_of, lock, sync_folder_of};
 use crate::error::{Error, FileProblem};
 
 /// A file that was read, and how much of it there was.
@@ -36,7 +36,7 @@ impl Draft {
                 inputs.iter().find(is_same).ok_or_else(|| FileProblem::NotAnInput.at(path))?;
             let file = OpenOptions::new().append(true).open(path).map_err(Error::io(path))?;
             // With no locks, the length still shows a run at work.
-            lock(&file, path, &mut drop)?;
+            lock(&file, path, PATIENCE, &mut drop)?;
             if file.metadata().map_err(Error::io(path))?.len() != input.len {
                 return Err(FileProblem::InUse.at(path));
             }
@@ -50,13 +50,11 @@ impl Draft {
     }
 
     fn finish(self, ledger: &Ledger) -> io::Result<()> {
-        let (seal, mut line) = (Seal::of(&ledger.header.job), ledger.header.line());
+        let seal = Seal::of(&ledger.header.job);
         let mut out = BufWriter::new(self.file.as_file());
-        out.write_all(line.as_bytes())?;
-        for record in ledger.records() {
-            line.clear();
-            seal.push_line(&mut line, &record);
-            out.write_all(line.as_bytes())?;
+        out.write_all(ledger.header.line().as_bytes())?;
+        for record in ledger.records_beyond(&Ledger::new(ledger.header.clone())) {
+            out.write_all(seal.line(&record).as_bytes())?;
         }
         out.into_inner()?.sync_all()?;
         match self.replaced {

@@ -32,6 +32,14 @@ impl<'a> Reader<'a> {
         LARGEST_FILE - self.input.get_ref().limit()
     }
 
+    /// All that the file holds, if it has a header.
+    pub(super) fn ledger(&mut self, tell: &mut dyn FnMut(Notice)) -> Result<Option<Ledger>, Error> {
+        let Some(mut ledger) = self.header()?.map(Ledger::new) else { return Ok(None) };
+        self.records(&mut ledger)?.map(tell);
+        ledger.settle();
+        Ok(Some(ledger))
+    }
+
     /// The next line, or a bounded part of it, without a byte-order mark or outer white space.
     fn next_line(&mut self) -> Result<Option<&str>, Error> {
         self.line.clear();
@@ -45,8 +53,13 @@ impl<'a> Reader<'a> {
         }
         self.line_number += u64::from(self.at_line_start);
         self.at_line_start = self.line.ends_with(b"\n");
-        let is_padding = |letter: char| letter.is_whitespace() || letter == '\u{feff}';
-        Ok(Some(str::from_utf8(&self.line).map_or("?", |line| line.trim_matches(is_padding))))
+        // What a crash left before a joined file's header need not be text.
+        let text = self.line.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
+        Ok(Some(match text.map(|chunk| chunk.valid()) {
+            Some(line) if line.len() == self.line.len() => line.trim_matches(is_padding),
+            Some(end) if end.contains(MAGIC) => end.trim_end_matches(is_padding),
+            _ => "?",
+        }))
     }
 
     /// `None` if the file is empty or ends within its header, as a crash can leave it.
@@ -59,17 +72,19 @@ impl<'a> Reader<'a> {
                 None if is_first => return Ok(None),
                 Some("") => {}
                 line => {
-                    parsed = Header::parse(line.unwrap_or_default());
+                    let line = line.unwrap_or_default();
+                    parsed = match split_at_header(line) {
+                        (torn, Some(header)) if begins_as_header(torn.as_bytes()) => Ok(header),
+                        _ => Header::parse(line),
+                    };
                     break;
                 }
             }
         }
-        let begins_as_header =
-            self.line.iter().zip(MAGIC.as_bytes()).all(|(found, expected)| found == expected);
         let is_plain = self.line.iter().all(|&byte| (b' '..=b'~').contains(&byte));
         let is_cut_short = self.line_number == 1
             && (1..LONGEST_LINE as usize).contains(&self.line.len())
-            && begins_as_header
+            && begins_as_header(&self.line)
             && is_plain;
         let problem = match parsed {
             Ok(header) => return Ok(Some(header)),
@@ -95,10 +110,16 @@ impl<'a> Reader<'a> {
         while let Some(line) = self.next_line()? {
             if let Some(record) = Record::parse(line, &job, &seal) {
                 ledger.add(record);
-            } else if let Ok(header) = Header::parse(line) {
-                // Files of one job may have been joined end to end.
+                continue;
+            }
+            let (torn, header) = split_at_header(line);
+            let (record, is_blank) = (Record::parse(torn, &job, &seal), torn.is_empty());
+            if let Some(header) = header {
                 ledger.join(&header, &self.path)?;
-            } else if !line.is_empty() && last_line != self.line_number {
+            }
+            if let Some(record) = record {
+                ledger.add(record);
+            } else if !is_blank && last_line != self.line_number {
                 (records, last_line) = (records + 1, self.line_number);
                 first_line.get_or_insert(last_line);
             }
@@ -109,4 +130,20 @@ impl<'a> Reader<'a> {
             first_line,
         }))
     }
+}
+
+fn begins_as_header(line: &[u8]) -> bool {
+    line.iter().zip(MAGIC.as_bytes()).all(|(found, expected)| found == expected)
+}
+
+/// Files may be joined end to end. If one was torn, the next one's header ends its last line.
+fn split_at_header(line: &str) -> (&str, Option<Header>) {
+    let header = line.rfind(MAGIC).and_then(|at| Some((at, Header::parse(&line[at..]).ok()?)));
+    header.map_or((line, None), |(at, header)| {
+        (line[..at].trim_end_matches(is_padding), Some(header))
+    })
+}
+
+fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || letter == '\u{feff}'
 }

@@ -1,195 +1,279 @@
 //! Saving one run: to the file that the user named, or by itself to a state folder.
+//!
+//! Every record is also kept in memory. So whatever happens to the file, it can be written again.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::destination::resumable;
-use super::format::{Entry, Header, Record, RunId, RunInfo, Seal};
-use super::journal::Journal;
+use super::destination::{of_this_shard, resumable};
+use super::format::{Entry, Header, Record, RunId, RunInfo, unix_time};
+use super::journal::{Journal, PATIENCE, Upset, folder_of};
 use super::{Destination, Ledger, Notice};
-use crate::error::Error;
+use crate::error::{Error, FileProblem};
 use crate::run::Finished;
 
 /// A shorter run is not worth an automatic file.
 const SAVE_AFTER: Duration = Duration::from_secs(30);
-/// A longer count's automatic file is worth keeping for an audit.
-const KEEP_AFTER: Duration = Duration::from_secs(600);
-
-enum State {
-    Off,
-    /// An automatic file that is not made yet.
-    Waiting(PathBuf),
-    Open(Journal),
-}
+/// How often a run says that it is alive. One unit can take an hour.
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(60);
+/// How often an idle file is looked at. A busy one is looked at before every write.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// How often a run writes its file again at the end, before it gives up.
+const LAST_ATTEMPTS: usize = 3;
 
 /// Trouble with a named file is an error. Trouble with an automatic one is only a notice.
-pub(crate) struct Saver<'a> {
-    state: State,
+#[derive(Debug)]
+pub(crate) struct Saver {
+    /// Where the file belongs. `None` if nothing is saved.
+    home: Option<PathBuf>,
+    /// `None` until an automatic file is made.
+    journal: Option<Journal>,
     is_automatic: bool,
-    header: Header,
-    seal: Seal,
+    /// What this run and those before it have saved.
+    ledger: Ledger,
     run: RunId,
-    start: Instant,
-    unwritten: String,
-    tell: &'a mut dyn FnMut(Notice),
+    checked: Instant,
+    last_heartbeat: u64,
+    notices: Vec<Notice>,
 }
 
-impl<'a> Saver<'a> {
-    /// Also returns what earlier runs have saved.
-    pub(crate) fn open(
-        destination: &Destination,
-        header: Header,
-        (info, start): (&RunInfo, Instant),
-        tell: &'a mut dyn FnMut(Notice),
-    ) -> Result<(Self, Ledger), Error> {
+impl Saver {
+    /// Reads what earlier runs have saved. Nothing is written before [`begin`](Self::begin).
+    pub(crate) fn open(destination: &Destination, header: Header) -> Result<Self, Error> {
         let mut saver = Self {
-            state: destination.path(&header.job).map_or(State::Off, State::Waiting),
-            is_automatic: matches!(destination, Destination::Automatic(_)),
-            seal: Seal::of(&header.job),
-            header,
+            home: destination.path(&header.job),
+            journal: None,
+            is_automatic: matches!(destination, Destination::Automatic { .. }),
+            ledger: Ledger::new(header),
             run: RunId::new(),
-            start,
-            unwritten: String::new(),
-            tell,
+            checked: Instant::now(),
+            last_heartbeat: unix_time(),
+            notices: Vec::new(),
         };
-        saver.push(&Record::Run { run: saver.run, details: info.to_string() });
-        let mut earlier = None;
-        saver.attempt(|saver| {
-            earlier = saver.resume()?;
+        saver.attempt(|saver, home| {
+            if saver.is_automatic && !home.exists() {
+                return Ok(());
+            }
+            let tell = &mut |notice| saver.notices.push(notice);
+            let (journal, earlier) = Journal::open(home, PATIENCE, tell)?;
+            let earlier = resumable(earlier, &saver.ledger.header, home)?;
+            saver.journal = Some(journal);
+            if destination.may_answer_from(&earlier) {
+                saver.ledger = earlier;
+            } else {
+                saver.retire(true);
+            }
             Ok(())
         })?;
-        let earlier = earlier.unwrap_or_else(|| Ledger::new(saver.header.clone()));
-        Ok((saver, earlier))
+        Ok(saver)
     }
 
-    fn resume(&mut self) -> Result<Option<Ledger>, Error> {
-        let State::Waiting(path) = &self.state else { return Ok(None) };
-        let path = &path.clone();
-        if self.is_automatic && !path.exists() {
-            return Ok(None);
+    /// What earlier runs have saved. It may be changed until the run begins.
+    pub(crate) fn earlier(&mut self) -> &mut Ledger {
+        &mut self.ledger
+    }
+
+    /// Starts the run's own records, with `done` of `total` units behind it.
+    pub(crate) fn begin(&mut self, info: &RunInfo, (done, total): (u64, u64)) -> Result<(), Error> {
+        if self.ledger.has_begun() {
+            self.notices.extend(self.path().map(|path| Notice::Resumed { path, done, total }));
         }
-        let (mut journal, earlier) = Journal::open(path, self.tell)?;
-        let earlier = resumable(earlier, &self.header, path)?;
-        let (done, total) = earlier.progress();
-        if self.is_automatic && done == total {
-            // Its run died at the very end. A count is never answered from such a file.
-            self.retire(&journal, true)?;
-            return Ok(None);
-        }
-        journal.begin(&self.header)?;
-        if earlier.has_begun() {
-            (self.tell)(Notice::Resumed { path: path.clone(), done, total });
-        }
-        self.state = State::Open(journal);
-        Ok(Some(earlier))
+        let verdicts: Vec<Record> = self.ledger.verdicts().collect();
+        let run = Record::Run { run: self.run, details: info.to_string() };
+        self.attempt(|saver, home| {
+            if let Some(journal) = &mut saver.journal {
+                journal.begin(&saver.ledger.header)?;
+            }
+            saver.record(home, verdicts.into_iter().chain([run]).collect())
+        })
     }
 
     /// Saves newly finished units. Call it often, even with none.
-    pub(crate) fn save(&mut self, finished: &[Finished]) -> Result<(), Error> {
-        let elapsed = self.start.elapsed();
-        for &Finished { unit, subtotal, .. } in finished {
-            self.push(&Record::Unit(Entry { unit, subtotal, run: self.run }, elapsed));
-        }
-        self.attempt(|saver| {
-            if elapsed >= SAVE_AFTER
-                && let Some(path) = saver.create()?
-            {
-                (saver.tell)(Notice::Saving { path });
-            }
-            saver.write()
-        })
-    }
-
-    /// Ends a run that stopped early, with `done` of `total` units, `new` of them its own.
-    pub(crate) fn stop(
-        mut self,
-        (done, total): (u64, u64),
-        new: u64,
-        even_if_empty: bool,
-    ) -> Result<(), Error> {
-        self.attempt(|saver| {
-            saver.close(new > 0 || even_if_empty)?;
-            if let State::Open(journal) = &saver.state {
-                (saver.tell)(Notice::Saved { path: journal.path.clone(), done, total, new });
+    pub(crate) fn save(&mut self, finished: &[Finished], elapsed: Duration) -> Result<(), Error> {
+        let run = self.run;
+        let unit = |&Finished { unit, subtotal, .. }: &Finished| {
+            Record::Unit(Entry { unit, subtotal, run }, elapsed)
+        };
+        self.attempt(|saver, home| {
+            let heartbeat = saver.heartbeat(elapsed);
+            saver.record(home, finished.iter().map(unit).chain(heartbeat).collect())?;
+            if saver.journal.is_none() && elapsed >= SAVE_AFTER {
+                saver.restore(home)?;
+                saver.notices.extend(saver.path().map(|path| Notice::Saving { path }));
             }
             Ok(())
         })
     }
 
-    /// Ends a run that finished its count after `total_elapsed` in all.
-    pub(crate) fn finish(
-        mut self,
-        total_elapsed: Duration,
-        is_mismatch: bool,
-    ) -> Result<(), Error> {
-        let keep = is_mismatch || total_elapsed > KEEP_AFTER;
-        self.attempt(|saver| {
-            saver.close(keep)?;
-            match std::mem::replace(&mut saver.state, State::Off) {
-                State::Open(journal) if saver.is_automatic => saver.retire(&journal, keep),
-                _ => Ok(()),
-            }
+    /// Ends the run. If there is a file, it has then been read back.
+    pub(crate) fn end(&mut self, elapsed: Duration) -> Result<(), Error> {
+        self.attempt(|saver, home| {
+            let heartbeat = saver.heartbeat(elapsed);
+            saver.record(
+                home,
+                heartbeat.into_iter().chain([Record::Stop(saver.run, elapsed)]).collect(),
+            )?;
+            if saver.journal.is_some() { saver.secure(home) } else { Ok(()) }
         })
     }
 
-    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
-        let Err(error) = step(self) else { return Ok(()) };
-        self.state = State::Off;
-        if !self.is_automatic {
-            return Err(error);
-        }
-        (self.tell)(Notice::NotSaving { reason: error.to_string() });
-        Ok(())
-    }
-
-    fn push(&mut self, record: &Record) {
-        if !matches!(self.state, State::Off) {
-            self.seal.push_line(&mut self.unwritten, record);
+    /// Makes the automatic file of a run that has ended without one.
+    pub(crate) fn create(&mut self) {
+        if self.journal.is_none() {
+            // Only an automatic file can be missing, and its trouble is a notice.
+            let _ = self.attempt(Self::secure);
         }
     }
 
-    /// Makes the automatic file, if that is still to do.
-    fn create(&mut self) -> Result<Option<PathBuf>, Error> {
-        let State::Waiting(path) = &self.state else { return Ok(None) };
-        let path = path.clone();
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).map_err(Error::io(folder))?;
-        }
-        // An identical run may have left records here since we began. They do no harm.
-        let (mut journal, earlier) = Journal::open(&path, self.tell)?;
-        resumable(earlier, &self.header, &path)?;
-        journal.begin(&self.header)?;
-        self.state = State::Open(journal);
-        Ok(Some(path))
-    }
-
-    fn write(&mut self) -> Result<(), Error> {
-        if let State::Open(journal) = &mut self.state {
-            journal.append(&self.unwritten)?;
-            self.unwritten.clear();
-        }
-        Ok(())
-    }
-
-    fn close(&mut self, create: bool) -> Result<(), Error> {
-        if create {
-            self.create()?;
-        }
-        self.push(&Record::Stop(self.run, self.start.elapsed()));
-        self.write()?;
-        if let State::Open(journal) = &mut self.state { journal.sync() } else { Ok(()) }
+    /// Tells where a run that stopped early has left `done` of `total` units, `new` of them its own.
+    pub(crate) fn announce(&mut self, (done, total): (u64, u64), new: u64) {
+        let moved = self.path() != self.home;
+        self.notices.extend(self.path().map(|path| Notice::Saved {
+            path,
+            done,
+            total,
+            new,
+            moved,
+        }));
     }
 
     /// Takes a finished automatic file out of the way of the next count, while it is locked.
-    fn retire(&mut self, journal: &Journal, keep: bool) -> Result<(), Error> {
-        let path: &Path = &journal.path;
-        if !keep {
-            return fs::remove_file(path).map_err(Error::io(path));
-        }
+    pub(super) fn retire(&mut self, keep: bool) {
+        let Some(journal) = self.journal.take().filter(|_| self.is_automatic) else { return };
+        let (path, is_ours) = (&journal.path, journal.upset().is_none());
         let kept = path.with_extension(format!("finished-{}.ckpt", RunId::new()));
-        fs::rename(path, &kept).map_err(Error::io(path))?;
-        (self.tell)(Notice::Kept { path: kept });
+        let retired = match (is_ours, keep) {
+            (false, _) => Ok(()),
+            (true, false) => fs::remove_file(path),
+            (true, true) => {
+                fs::rename(path, &kept).map(|()| self.notices.push(Notice::Kept { path: kept }))
+            }
+        };
+        let reason = retired.err().map(|error| Error::io(path)(error).to_string());
+        self.notices.extend(reason.map(|reason| Notice::NotSaving { reason }));
+    }
+
+    /// The file that is being written.
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        self.journal.as_ref().map(|journal| journal.path.clone())
+    }
+
+    /// What has happened since the last call.
+    pub(crate) fn notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    fn attempt(
+        &mut self,
+        step: impl FnOnce(&mut Self, &Path) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(Err(error)) = self.home.clone().map(|home| step(self, &home)) else {
+            return Ok(());
+        };
+        (self.home, self.journal) = (None, None);
+        if !self.is_automatic {
+            return Err(error);
+        }
+        self.notices.push(Notice::NotSaving { reason: error.to_string() });
         Ok(())
+    }
+
+    fn heartbeat(&mut self, elapsed: Duration) -> Option<Record> {
+        let now = unix_time();
+        (now.abs_diff(self.last_heartbeat) >= HEARTBEAT.as_secs()).then(|| {
+            self.last_heartbeat = now;
+            Record::Seen(self.run, elapsed, now)
+        })
+    }
+
+    fn record(&mut self, home: &Path, records: Vec<Record>) -> Result<(), Error> {
+        records.iter().for_each(|record| self.ledger.add(record.clone()));
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        if !records.is_empty() || self.checked.elapsed() >= CHECK_INTERVAL {
+            self.checked = Instant::now();
+            if let Some(upset) = journal.upset() {
+                return self.recover(home, upset);
+            }
+        }
+        journal.append(records)
+    }
+
+    fn recover(&mut self, home: &Path, upset: Upset) -> Result<(), Error> {
+        let path = self.journal.take().map_or_else(|| home.to_owned(), |journal| journal.path);
+        let restored = match upset {
+            Upset::Lost => self.restore(&path),
+            Upset::Shared => Err(FileProblem::ForeignWriter.at(&path)),
+        };
+        match restored {
+            Ok(()) => self.notices.push(Notice::Rewritten { path }),
+            Err(error) => {
+                let path = home.with_extension(format!("{}.ckpt", RunId::new()));
+                self.restore(&path)?;
+                self.notices.push(Notice::Moved { path, reason: error.to_string() });
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on in the file at `path`, and adds what it lacks, unless it is another job's.
+    fn restore(&mut self, path: &Path) -> Result<(), Error> {
+        fs::create_dir_all(folder_of(path)).map_err(Error::io(folder_of(path)))?;
+        let tell = &mut |notice| self.notices.push(notice);
+        let (mut journal, found) = Journal::open(path, Duration::ZERO, tell)?;
+        let found = of_this_shard(found, &self.ledger.header, path)?;
+        self.ledger.settle();
+        journal.begin(&self.ledger.header)?;
+        journal.append(self.ledger.records_beyond(&found))?;
+        self.journal = Some(journal);
+        Ok(())
+    }
+
+    /// Sees that everything is on disk: at home, if that is free by now.
+    fn secure(&mut self, home: &Path) -> Result<(), Error> {
+        if self.journal.is_none() {
+            self.restore(home)?;
+        } else if self.path().as_deref() != Some(home) && self.restore(home).is_ok() {
+            self.notices.push(Notice::Rewritten { path: home.to_owned() });
+        }
+        self.ledger.settle();
+        for _ in 0..LAST_ATTEMPTS {
+            if let Some(journal) = &mut self.journal {
+                journal.sync()?;
+                if journal.holds(&self.ledger) {
+                    return Ok(());
+                }
+            }
+            self.recover(home, Upset::Lost)?;
+        }
+        Err(FileProblem::ForeignWriter.at(home))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Checkpoints, Job, Shard};
+    use super::*;
+    use crate::board::Board;
+    use crate::method::{Plan, PlanId};
+
+    #[test]
+    fn an_automatic_file_appears_after_thirty_seconds_with_all_that_came_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
+        let (job, shard) = (Job::of(&plan), Shard::WHOLE);
+        let destination = Destination::Automatic { folder: folder.path().into(), held: false };
+        let mut saver = Saver::open(&destination, Header { job, shard }).unwrap();
+        saver
+            .begin(&RunInfo { search: "plain".into(), threads: 1, shard, skipped: 0 }, (0, 4))
+            .unwrap();
+        let finished =
+            |unit| [Finished { unit, subtotal: 8, during: Instant::now()..Instant::now() }];
+
+        saver.save(&finished(0), Duration::from_secs(29)).unwrap();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        saver.save(&finished(1), Duration::from_secs(30)).unwrap();
+        let [Notice::Saving { path }] = &saver.notices()[..] else { panic!("it did not say so") };
+        assert_eq!(Checkpoints::read([path]).unwrap().status().units_done, 2);
     }
 }

@@ -1,12 +1,11 @@
 //! How far the count in some checkpoints has come.
 
-use std::collections::BTreeMap;
-use std::fmt;
 use std::time::Duration;
 
-use super::format::field;
+use super::ledger::Counted;
 use super::{Ledger, Shard};
-use crate::{Method, Progress, Published};
+use crate::method::{Method, Plan};
+use crate::run::Published;
 
 /// How far the count in some [`Checkpoints`](super::Checkpoints) has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,17 +31,23 @@ pub struct Status {
     pub units_confirmed: u64,
     /// Those on which runs disagree.
     pub units_disputed: u64,
-    /// The wall time of all runs, added up.
+    /// Those that lack a subtotal here because a run left them to other files.
+    pub units_skipped: u64,
+    /// The wall time of all runs, added up, less any time that they were suspended.
     pub elapsed: Duration,
     /// How much more of such time the other units would take at that pace.
     pub remaining: Option<Duration>,
 }
 
 impl Status {
-    pub(super) fn of(ledger: &Ledger) -> Self {
+    pub(super) fn of<'a>(ledger: &Ledger, plan: impl FnOnce() -> Option<&'a Plan>) -> Self {
         let (job, shard) = (&ledger.header.job, ledger.header.shard);
         let ((units_done, units), elapsed) = (ledger.progress(), ledger.elapsed());
         let counted = || ledger.counted(ledger.own_units());
+        let runs = ledger.runs.values().filter(|run| run.field("shard") == Some(shard));
+        let latest = runs.max_by_key(|run| run.last_seen());
+        let units_skipped =
+            latest.and_then(|run| run.field("skipped")).unwrap_or(0).min(units - units_done);
         Self {
             size: job.board.size(),
             is_open_board: job.board.is_open(),
@@ -54,8 +59,13 @@ impl Status {
             units_done,
             units_confirmed: counted().filter(|unit| unit.is_confirmed()).count() as u64,
             units_disputed: counted().filter(|unit| unit.is_disputed()).count() as u64,
+            units_skipped,
             elapsed,
-            remaining: Progress::at_even_pace(units_done, units, elapsed).remaining,
+            remaining: match units_done {
+                done if done + units_skipped == units => Some(Duration::ZERO),
+                0 => None,
+                _ => plan().and_then(|plan| remaining(ledger, plan, units_skipped)),
+            },
         }
     }
 
@@ -65,44 +75,14 @@ impl Status {
     }
 }
 
-/// Shards that would complete a count. It displays as `sbatch --array` takes it: `3,7-9`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MissingShards {
-    /// Each I, in ascending order.
-    pub indices: Vec<u32>,
-    /// K: the number of shards that most runs were cut to.
-    pub count: u32,
-}
-
-impl MissingShards {
-    /// `None` if no run was of a shard.
-    pub(super) fn of(ledger: &Ledger) -> Option<Self> {
-        let of_runs = ledger
-            .runs
-            .values()
-            .filter_map(|run| field(run.details.as_deref()?, "shard")?.parse().ok());
-        let mut votes: BTreeMap<u32, usize> = BTreeMap::new();
-        for shard in of_runs.chain([ledger.header.shard]).filter(|&shard| shard != Shard::WHOLE) {
-            *votes.entry(shard.count()).or_default() += 1;
-        }
-        let (count, _) = votes.into_iter().max_by_key(|&(_, votes)| votes)?;
-        let shards = (1..=count).filter_map(|index| Shard::new(index, count).ok());
-        let lacking = shards
-            .filter(|shard| ledger.missing(shard.units(ledger.header.job.units)).next().is_some());
-        Some(Self { indices: lacking.map(Shard::index).collect(), count })
-    }
-}
-
-impl fmt::Display for MissingShards {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ranges =
-            self.indices.chunk_by(|&one, &next| next.checked_sub(1) == Some(one)).map(|range| {
-                match range {
-                    [first, .., last] => format!("{first}-{last}"),
-                    _ => range[0].to_string(),
-                }
-            });
-        formatter.write_str(&ranges.collect::<Vec<String>>().join(","))
-    }
+/// Scales the time spent by the modelled cost of the units that are done and of the others.
+fn remaining(ledger: &Ledger, plan: &Plan, skipped: u64) -> Option<Duration> {
+    let done = plan.total_cost(ledger.counted(ledger.own_units()).map(Counted::unit));
+    let missing: Vec<u64> = ledger.missing(ledger.own_units()).collect();
+    let own_share = 1.0 - skipped as f64 / missing.len() as f64;
+    let left = plan.total_cost(missing) * own_share;
+    // A dropped run's time bought none of the units that are done.
+    let runs = ledger.runs.values().filter(|run| !run.is_dropped);
+    let spent: f64 = runs.map(|run| run.elapsed.as_secs_f64()).sum();
+    Duration::try_from_secs_f64(spent * left / done).ok()
 }

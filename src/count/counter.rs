@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::{Count, PartialCount};
 use crate::board::Board;
-use crate::checkpoint::Destination;
-use crate::run::{self, Callback, Watcher};
+use crate::checkpoint::{Checkpoints, Destination, Held};
+use crate::run::{self, Callback, Threads, Watcher};
 use crate::{
     CancelToken, Error, Method, Notice, Progress, Projection, Shard, SimdLevel, Symmetric,
 };
@@ -33,7 +33,10 @@ pub struct Counter<'a> {
     pub(super) method: Method,
     pub(super) split_rows: Option<usize>,
     pub(super) plan: Option<String>,
-    pub(super) threads: Option<usize>,
+    pub(super) threads: Option<Threads>,
+    pub(super) memory: Option<u64>,
+    pub(super) sample_time: Option<Duration>,
+    pub(super) done_elsewhere: Option<Checkpoints>,
     pub(super) simd: Option<SimdLevel>,
     pub(super) destination: Destination,
     pub(super) time_limit: Option<Duration>,
@@ -54,6 +57,9 @@ impl<'a> Counter<'a> {
             time_limit: None,
             on_notice: Box::new(|_| {}),
             threads: None,
+            memory: None,
+            sample_time: None,
+            done_elsewhere: None,
             simd: None,
             watcher: Watcher::default(),
         }
@@ -80,9 +86,31 @@ impl<'a> Counter<'a> {
         Self { split_rows: Some(rows), ..self }
     }
 
-    /// The default is one for each CPU that this process may use.
+    /// The default is one for each CPU that this process may use, as far as they fit in memory.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self { threads: Some(Threads::Exactly(threads)), ..self }
+    }
+
+    /// So many threads, or as many of them as fit in memory.
+    pub fn max_threads(self, threads: usize) -> Self {
+        Self { threads: Some(Threads::UpTo(threads)), ..self }
+    }
+
+    /// The most bytes that the count may use. The default is what the machine has free. Limits
+    /// from control groups, `ulimit` and Slurm hold either way.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// How long a [projection](Self::project) samples. The default is at most 30 s.
+    pub fn sample_time(self, time: Duration) -> Self {
+        Self { sample_time: Some(time), ..self }
+    }
+
+    /// Leaves out the units that `files` hold, and takes their plan by default. A whole count
+    /// adds in their subtotals; a shard's sum and checkpoint are without them.
+    pub fn skip_done(self, files: Checkpoints) -> Self {
+        Self { done_elsewhere: Some(files), ..self }
     }
 
     /// The default is [`SimdLevel::best`].
@@ -118,7 +146,7 @@ impl<'a> Counter<'a> {
     /// it. A finished count's file is removed, or renamed if the count took over ten minutes or
     /// differs from the published one. Trouble with the file is a [`Notice`], not an error.
     pub fn auto_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
-        Self { destination: Destination::Automatic(folder.into()), ..self }
+        Self { destination: Destination::Automatic { folder: folder.into(), held: false }, ..self }
     }
 
     /// Saves and stops with [`Error::TimeLimit`] after this long.
@@ -135,10 +163,25 @@ impl<'a> Counter<'a> {
     ///
     /// # Errors
     ///
-    /// If a setting is impossible, the checkpoint cannot be used, or the count is stopped.
-    pub fn run(self) -> Result<Count, Error> {
-        let (whole, published) = self.count_shard(Shard::WHOLE)?;
-        Ok(Count { solutions: whole.partial_sum, published, run: whole.run })
+    /// If a setting is impossible, the checkpoint cannot be used, the count does not fit in
+    /// memory, or it is stopped.
+    pub fn run(mut self) -> Result<Count, Error> {
+        let (count, held) = self.count_whole()?;
+        held.release().iter().for_each(self.on_notice);
+        Ok(count)
+    }
+
+    /// As [`run`](Self::run), but an automatic checkpoint stays until the caller has put the
+    /// result somewhere safe.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn run_held(mut self) -> Result<(Count, Held), Error> {
+        if let Destination::Automatic { held, .. } = &mut self.destination {
+            *held = true;
+        }
+        self.count_whole()
     }
 
     /// Counts one shard. Its [`checkpoint`](Self::checkpoint) is what
@@ -147,11 +190,11 @@ impl<'a> Counter<'a> {
     /// # Errors
     ///
     /// As for [`run`](Self::run), or if the checkpoint is an automatic one.
-    pub fn run_shard(self, shard: Shard) -> Result<PartialCount, Error> {
-        if matches!(self.destination, Destination::Automatic(_)) {
+    pub fn run_shard(mut self, shard: Shard) -> Result<PartialCount, Error> {
+        if matches!(self.destination, Destination::Automatic { .. }) {
             return Err(Error::ShardNeedsFile);
         }
-        Ok(self.count_shard(shard)?.0)
+        self.count_shard(shard)
     }
 
     /// Counts the solutions that a rotation leaves unchanged, which with the total give the
@@ -164,10 +207,11 @@ impl<'a> Counter<'a> {
         if !self.board()?.is_open() {
             return Err(Error::NoSymmetry);
         }
-        run::count_symmetric(self.size, self.threads, self.time_limit, &mut self.watcher)
+        let threads = self.threads.map(Threads::most);
+        run::count_symmetric(self.size, threads, self.time_limit, &mut self.watcher)
     }
 
-    /// Times a sample for at most 30 s, and projects from it what the checkpoint, if any,
+    /// Times a sample, and projects from it what the checkpoint, if any,
     /// leaves to count. It writes nothing. Progress is in seconds.
     ///
     /// # Errors

@@ -1,14 +1,25 @@
 //! Carrying out what a [`Counter`] was set up for.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::{Counter, PartialCount, Run};
+use super::{Count, Counter, PartialCount, Run};
 use crate::board::Board;
-use crate::checkpoint::{Header, Job, RunInfo, Saver};
-use crate::method::{Plan, PlanId};
-use crate::run::{self, Engine, Forecast};
-use crate::{Error, Method, Progress, Projection, Published, Shard};
+use crate::checkpoint::{Header, Held, Job, Ledger, Notice, RunInfo, Saver, Shard};
+use crate::error::Error;
+use crate::machine::{Memory, usable_cpus};
+use crate::method::{Method, Plan, PlanId};
+use crate::run::{self, Engine, Forecast, Progress, Projection, Published, Threads};
+
+/// What earlier runs leave to this one.
+struct Work {
+    units: Vec<u64>,
+    /// The shard's units that its own file holds, and those that only other files do.
+    done: u64,
+    skipped: u64,
+    /// Over those that count towards the result.
+    sum: u128,
+}
 
 impl Counter<'_> {
     /// A named checkpoint's plan overrides the defaults, but no explicit setting.
@@ -25,92 +36,139 @@ impl Counter<'_> {
                 Err(Error::PlanConflict { plan: name.clone() })
             };
         }
-        match self.destination.saved_job() {
+        let elsewhere = self.done_elsewhere.as_ref().map(|files| files.job().clone());
+        match self.destination.saved_job().or(elsewhere) {
             Some(job) if job.board == *board && allows(job.plan) => Ok(job.plan),
             _ => PlanId::choose(board, self.method, self.split_rows),
         }
     }
 
-    fn prepare(&self, shard: Shard) -> Result<(Plan, Header, Engine), Error> {
+    fn prepare(&mut self, shard: Shard) -> Result<(Plan, Header, Engine), Error> {
         let board = self.board()?;
         let id = self.choose_plan(&board)?;
-        let plan = Plan::new(board, id)?;
+        let mut plan = Plan::new(board, id)?;
         let header = Header { job: Job::of(&plan), shard };
-        Ok((plan, header, Engine::new(self.threads, self.simd)?))
+        self.done_elsewhere.as_ref().map(|files| files.ledger_of(&header.job)).transpose()?;
+        let wanted = self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus()));
+        let threads = run::fit(&mut plan, wanted, &Memory::limits(self.memory))?;
+        if threads < wanted.most() {
+            (self.on_notice)(&Notice::FewerThreads { threads, wanted: wanted.most() });
+        }
+        Ok((plan, header, Engine::new(Some(threads), self.simd)?))
     }
 
-    /// Also gives the published count for the whole board.
-    pub(super) fn count_shard(
-        mut self,
+    /// It lets go of the other files' records, which may be large.
+    fn work(&mut self, earlier: &mut Ledger, is_total: bool) -> Result<Work, Error> {
+        let files = self.done_elsewhere.take();
+        let others =
+            files.as_ref().map(|files| files.ledger_of(&earlier.header.job)).transpose()?;
+        others.inspect(|others| earlier.heed(others));
+        let (skipped, units): (Vec<u64>, Vec<u64>) = earlier
+            .missing(earlier.own_units())
+            .partition(|&unit| others.is_some_and(|others| others.has(unit)));
+        let mut sum = earlier.sum(earlier.own_units());
+        if let Some(others) = others.filter(|_| is_total) {
+            others.expect_agreement()?;
+            sum += skipped.iter().map(|&unit| others.sum(unit..unit + 1)).sum::<u128>();
+        }
+        Ok(Work { units, done: earlier.progress().0, skipped: skipped.len() as u64, sum })
+    }
+
+    pub(super) fn count_whole(&mut self) -> Result<(Count, Held), Error> {
+        let (PartialCount { partial_sum: solutions, run, .. }, saver) =
+            self.count_units(Shard::WHOLE, true)?;
+        let count = Count { solutions, published: Published::for_board(&self.board()?), run };
+        let is_mismatch = count.matches_published() == Some(false);
+        let held = Held::new(saver, count.run.total_elapsed, is_mismatch);
+        Ok((count, held))
+    }
+
+    pub(super) fn count_shard(&mut self, shard: Shard) -> Result<PartialCount, Error> {
+        Ok(self.count_units(shard, false)?.0)
+    }
+
+    fn count_units(
+        &mut self,
         shard: Shard,
-    ) -> Result<(PartialCount, Option<Published>), Error> {
+        is_total: bool,
+    ) -> Result<(PartialCount, Saver), Error> {
         let start = Instant::now();
         let (plan, header, engine) = self.prepare(shard)?;
-        let info = RunInfo { search: engine.level().to_string(), threads: engine.threads(), shard };
-        let mut tell = |notice| (self.on_notice)(&notice);
-        let (mut saver, earlier) =
-            Saver::open(&self.destination, header, (&info, start), &mut tell)?;
-        let ((done_earlier, total), time_earlier) = (earlier.progress(), earlier.elapsed());
-        let units: Vec<u64> = earlier.missing(earlier.own_units()).collect();
-        let mut sum = earlier.sum(earlier.own_units());
-        let resumed = earlier.has_begun();
-        drop(earlier);
+        let mut saver = Saver::open(&self.destination, header)?;
+        let Work { units, done, skipped, mut sum } = self.work(saver.earlier(), is_total)?;
+        let (time_earlier, resumed) = (saver.earlier().elapsed(), saver.earlier().has_begun());
+        let (threads, total) = (engine.threads(), done + units.len() as u64);
+        let info = RunInfo { search: engine.level().to_string(), threads, shard, skipped };
+        saver.begin(&info, (done, total))?;
 
-        let is_late = || self.time_limit.is_some_and(|limit| start.elapsed() >= limit);
-        let (mut forecast, mut saved) = (Forecast::new(&plan, &units, engine.threads()), Ok(()));
+        let (mut forecast, mut saved) = (Forecast::new(&plan, &units, threads), Ok(()));
+        let (setup, mut limit_to_warn_of) = (start.elapsed(), self.time_limit);
         engine.count(&plan, &units, |finished| {
             sum += finished.iter().map(|unit| unit.subtotal).sum::<u128>();
             forecast.add(&finished);
-            if saved.is_ok() {
-                saved = saver.save(&finished);
-            }
             let own = forecast.progress();
-            self.watcher.report(Progress {
-                done: done_earlier + own.done,
-                total,
-                elapsed: time_earlier.saturating_add(start.elapsed()),
-                ..own
-            })?;
-            if saved.is_err() || is_late() {
+            if saved.is_ok() {
+                saved = saver.save(&finished, setup + own.elapsed);
+            }
+            let unit = forecast.longest_unit();
+            let too_long = limit_to_warn_of.take_if(|limit| unit > *limit);
+            let notices = saver.notices().into_iter();
+            notices
+                .chain(too_long.map(|_| Notice::UnitTooLong { unit }))
+                .for_each(|notice| (self.on_notice)(&notice));
+            let elapsed = time_earlier.saturating_add(setup + own.elapsed);
+            self.watcher.report(Progress { done: done + own.done, total, elapsed, ..own })?;
+            if saved.is_err() || self.time_limit.is_some_and(|limit| start.elapsed() >= limit) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
         });
-        saved?;
-
-        let new = forecast.progress().done;
-        if done_earlier + new < total {
-            let is_cancelled = self.watcher.cancel.is_cancelled();
-            saver.stop((done_earlier + new, total), new, !is_cancelled)?;
+        let (new, elapsed) = (forecast.progress().done, setup + forecast.progress().elapsed);
+        let (ended, is_cancelled) =
+            (saved.and_then(|()| saver.end(elapsed)), self.watcher.cancel.is_cancelled());
+        if done + new < total {
+            if new > 0 || !is_cancelled {
+                saver.create();
+            }
+            saver.announce((done + new, total), new);
+        }
+        saver.notices().iter().for_each(&mut self.on_notice);
+        ended?;
+        if done + new < total {
             return Err(if is_cancelled {
                 Error::Cancelled
             } else {
                 Error::TimeLimit { new_units: new }
             });
         }
-        let (elapsed, published) = (start.elapsed(), Published::for_board(plan.board()));
-        let total_elapsed = time_earlier.saturating_add(elapsed);
-        saver
-            .finish(total_elapsed, published.is_some_and(|published| published.solutions != sum))?;
         let run = Run {
             size: self.size,
             method: plan.id().method(),
             plan: plan.id().to_string(),
-            units: total,
+            units: total + skipped,
             simd: engine.level(),
-            threads: engine.threads(),
+            threads,
             elapsed,
-            total_elapsed,
+            total_elapsed: time_earlier.saturating_add(elapsed),
             resumed,
+            units_skipped: skipped,
+            checkpoint: saver.path(),
         };
-        Ok((PartialCount { partial_sum: sum, shard, run }, published))
+        Ok((PartialCount { partial_sum: sum, shard, run }, saver))
     }
 
     pub(super) fn sample_shard(mut self, shard: Shard) -> Result<Projection, Error> {
         let (plan, header, engine) = self.prepare(shard)?;
-        let earlier = self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
-        let units: Vec<u64> = earlier.missing(earlier.own_units()).collect();
-        run::project(&engine, &plan, &units, &mut self.watcher)
+        let mut earlier =
+            self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
+        let Work { units, .. } = self.work(&mut earlier, false)?;
+        drop(earlier);
+        let projection = run::project(&engine, &plan, &units, self.sample_time, &mut self.watcher)?;
+        let unit = projection.unit_seconds.and_then(|unit| Duration::try_from_secs_f64(unit).ok());
+        if let Some(unit) = unit.filter(|&unit| self.time_limit.is_some_and(|limit| unit > limit)) {
+            (self.on_notice)(&Notice::UnitTooLong { unit });
+        }
+        Ok(projection)
     }
 }

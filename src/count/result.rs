@@ -1,5 +1,6 @@
 //! What a finished count reports.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::{Method, Published, Shard, SimdLevel};
@@ -58,10 +59,14 @@ pub struct Run {
     pub simd: SimdLevel,
     /// The number of threads that ran.
     pub threads: usize,
-    /// The wall time of this run.
+    /// The wall time of this run, less any time that it was suspended.
     pub elapsed: Duration,
     /// The wall time of this run and of those that it resumed.
     pub total_elapsed: Duration,
     /// Whether it went on from a checkpoint.
     pub resumed: bool,
+    /// The units that were left to [other files](crate::Counter::skip_done).
+    pub units_skipped: u64,
+    /// The file that held every unit of the run when it ended.
+    pub checkpoint: Option<PathBuf>,
 }

@@ -57,6 +57,9 @@ pub enum FileProblem {
     /// Another process is writing it.
     #[error("another process is using this checkpoint; let it end, or name another file")]
     InUse,
+    /// Another process has written to it during the run, in spite of the lock.
+    #[error("another process has written to this checkpoint during the run")]
+    ForeignWriter,
     /// It would be overwritten with something that does not include it.
     #[error("this file exists and is not among the inputs; name a new file")]
     NotAnInput,

@@ -184,6 +184,31 @@ pub enum Error {
         /// The units, in ascending order.
         units: Vec<u64>,
     },
+    /// No run in the files has this id.
+    #[error("there is no run '{run}' in these files; the status of their runs lists the ids")]
+    #[non_exhaustive]
+    UnknownRun {
+        /// The id asked for.
+        run: String,
+    },
+    /// Even the smallest pieces do not fit in memory.
+    #[error(
+        "this needs {} MB of memory on {threads} thread(s), but has {} MB ({limit}); allow more memory{}",
+        needed.div_ceil(1_000_000),
+        available / 1_000_000,
+        if *threads > 1 { ", or use fewer threads" } else { "" }
+    )]
+    #[non_exhaustive]
+    NotEnoughMemory {
+        /// The fewest bytes that would do.
+        needed: u64,
+        /// The bytes that may be used.
+        available: u64,
+        /// Who sets that limit, in words.
+        limit: &'static str,
+        /// The fewest threads that were allowed.
+        threads: usize,
+    },
     /// A unit that was to be audited has no subtotal.
     #[error("unit {unit} is not in these files; name one that is")]
     #[non_exhaustive]

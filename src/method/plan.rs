@@ -1,6 +1,9 @@
 //! A board's units, whichever method made them.
 
-use super::checkerboard::{self, Layout, Tile, kernel};
+use std::fmt;
+use std::time::Instant;
+
+use super::checkerboard::{self, Layout, Room, Tile, kernel};
 use super::order::Order;
 use super::rows::{self, Subtree};
 use super::{Method, PlanId};
@@ -18,6 +21,9 @@ const BASE_BYTES: u64 = 8 << 20;
 const BYTES_PER_THREAD: u64 = 2 << 20;
 const BYTES_PER_UNIT: u64 = 100;
 
+/// A fast core's time for one node of the search by rows.
+const SECONDS_PER_NODE: f64 = 2e-10;
+
 pub(crate) struct Plan {
     board: Board,
     id: PlanId,
@@ -27,7 +33,7 @@ pub(crate) struct Plan {
 
 enum Units {
     Subtrees(Vec<Subtree>),
-    Tiles(Layout),
+    Tiles(Layout, Room),
 }
 
 /// A unit, or a part of one.
@@ -73,7 +79,7 @@ impl Units {
     fn len(&self) -> u64 {
         match self {
             Self::Subtrees(subtrees) => subtrees.len() as u64,
-            Self::Tiles(layout) => layout.tiles(),
+            Self::Tiles(layout, _) => layout.tiles(),
         }
     }
 }
@@ -89,7 +95,11 @@ impl Plan {
                 rows::subtrees(&board, split, MAX_UNITS)
                     .ok_or(Error::SplitTooFine { split, limit: MAX_UNITS })?,
             ),
-            PlanId::Checkerboard => Units::Tiles(Layout::new(size, board.is_open())),
+            PlanId::Checkerboard => {
+                let layout = Layout::new(size, board.is_open());
+                let room = Room::most(size, &layout);
+                Units::Tiles(layout, room)
+            }
         };
         Ok(Self { order: Order::new(units.len()), board, id, units })
     }
@@ -111,20 +121,25 @@ impl Plan {
         let position = self.order.position(number);
         match &self.units {
             Units::Subtrees(subtrees) => Piece::Subtree(subtrees[position as usize]),
-            Units::Tiles(layout) => Piece::Tile(layout.tile(position)),
+            Units::Tiles(layout, _) => Piece::Tile(layout.tile(position)),
         }
     }
 
-    /// Roughly proportional to the unit's time, and never 0.
-    pub(crate) fn effort(&self, number: u64) -> u64 {
+    /// A model of the unit's seconds on a fast core. It is never 0, and may be retuned freely.
+    pub(crate) fn cost(&self, number: u64) -> f64 {
+        let position = self.order.position(number);
         match &self.units {
-            Units::Subtrees(_) => 1,
-            Units::Tiles(layout) => layout.shape(self.order.position(number)).effort(),
+            Units::Subtrees(subtrees) => {
+                SECONDS_PER_NODE * (1.0 + subtrees[position as usize].nodes(&self.board))
+            }
+            Units::Tiles(layout, _) => {
+                checkerboard::cost(self.board.size(), layout.shape(position))
+            }
         }
     }
 
-    pub(crate) fn total_effort(&self, units: &[u64]) -> f64 {
-        units.iter().map(|&unit| self.effort(unit) as f64).sum()
+    pub(crate) fn total_cost(&self, units: impl IntoIterator<Item = u64>) -> f64 {
+        units.into_iter().map(|unit| self.cost(unit)).sum()
     }
 
     /// Smaller pieces with the same sum, or `None` if this one is to be counted whole.
@@ -133,9 +148,10 @@ impl Plan {
             Piece::Subtree(subtree) => {
                 rows::split(&self.board, subtree)?.into_iter().map(Piece::Subtree).collect()
             }
-            Piece::Tile(tile) => {
-                checkerboard::split(&self.board, tile)?.into_iter().map(Piece::Tile).collect()
-            }
+            Piece::Tile(tile) => checkerboard::split(&self.board, tile, self.room())?
+                .into_iter()
+                .map(Piece::Tile)
+                .collect(),
         })
     }
 
@@ -154,11 +170,36 @@ impl Plan {
             Piece::Tile(tile) => checkerboard::count(
                 &self.board,
                 tile,
-                (backend, kernel::fastest),
+                (backend, self.tuning()),
                 &mut workspace.checkerboard,
                 cancel,
             ),
         }
+    }
+
+    /// Estimates the seconds that [`count`](Self::count) takes, from a random part of its work.
+    pub(crate) fn probe(
+        &self,
+        piece: &Piece,
+        seed: u64,
+        backend: Backend,
+        workspace: &mut Workspace,
+        cancel: &CancelToken,
+    ) -> Result<f64, Stopped> {
+        let Piece::Tile(tile) = piece else {
+            // A subtree that does not split is short.
+            let start = Instant::now();
+            return self
+                .count(piece, backend, workspace, cancel)
+                .map(|_| start.elapsed().as_secs_f64());
+        };
+        let (board, workspace) = (&self.board, &mut workspace.checkerboard);
+        let task = kernel::CountTile { board, tile, tuning: self.tuning(), workspace, cancel };
+        backend.run(kernel::Probe { task, seed })
+    }
+
+    fn tuning(&self) -> kernel::Tuning {
+        kernel::Tuning { choose: kernel::fastest, script_bytes: self.room().script }
     }
 
     /// As [`split`](Self::split), for the plain search, which shares no work within a piece.
@@ -179,14 +220,42 @@ impl Plan {
         }
     }
 
+    fn room(&self) -> Room {
+        match self.units {
+            Units::Subtrees(_) => Room::default(),
+            Units::Tiles(_, room) => room,
+        }
+    }
+
     /// An upper estimate of a whole run's memory, in bytes.
     pub(crate) fn memory(&self, threads: usize) -> u64 {
-        let per_thread = match &self.units {
-            Units::Subtrees(_) => 0,
-            Units::Tiles(layout) => checkerboard::memory_per_thread(&self.board, layout),
-        };
-        BASE_BYTES
-            + self.units() * BYTES_PER_UNIT
-            + threads as u64 * (BYTES_PER_THREAD + per_thread as u64)
+        self.base_bytes() + threads as u64 * (BYTES_PER_THREAD + self.room().bytes())
+    }
+
+    /// What a run needs whatever its threads.
+    pub(crate) fn base_bytes(&self) -> u64 {
+        BASE_BYTES + self.units() * BYTES_PER_UNIT
+    }
+
+    /// With the smallest pieces that are worth counting.
+    pub(crate) fn least_bytes_per_thread(&self) -> u64 {
+        BYTES_PER_THREAD
+            + match &self.units {
+                Units::Subtrees(_) => 0,
+                Units::Tiles(layout, _) => Room::least(self.board.size(), layout).bytes(),
+            }
+    }
+
+    /// Makes the pieces small enough for a thread to stay within `bytes`, if they can be.
+    pub(crate) fn confine(&mut self, bytes: u64) {
+        if let Units::Tiles(layout, room) = &mut self.units {
+            *room = Room::within(self.board.size(), layout, bytes.saturating_sub(BYTES_PER_THREAD));
+        }
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id.fmt(formatter)
     }
 }

@@ -1,8 +1,8 @@
 //! Counting a plan's units on all threads.
 
-use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::ops::{ControlFlow, Range};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -12,11 +12,11 @@ use crate::method::{Piece, Plan, Workspace};
 use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
 
 /// A counted unit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Finished {
     pub(crate) unit: u64,
     pub(crate) subtotal: u128,
-    pub(crate) took: Duration,
+    pub(crate) during: Range<Instant>,
 }
 
 /// Keeps neighbouring threads' workspaces off each other's cache lines.
@@ -76,7 +76,7 @@ impl Engine {
     ) {
         let timed = |number: usize, stop: &CancelToken| {
             let (unit, start) = (units[number], Instant::now());
-            Ok(Finished { unit, subtotal: subtotal(unit, stop)?, took: start.elapsed() })
+            Ok(Finished { unit, subtotal: subtotal(unit, stop)?, during: start..Instant::now() })
         };
         self.pool.run(units.len(), timed, watch);
     }
@@ -95,13 +95,23 @@ impl Engine {
                 .map(|piece| self.count_piece(plan, piece, stop))
                 .sum();
         }
+        plan.count(piece, self.backend, &mut self.workspace(), stop)
+    }
+
+    /// Estimates the seconds of a piece that does not split, from a random part of its work.
+    pub(super) fn probe_piece(
+        &self,
+        plan: &Plan,
+        piece: &Piece,
+        seed: u64,
+        stop: &CancelToken,
+    ) -> Result<f64, Stopped> {
+        plan.probe(piece, seed, self.backend, &mut self.workspace(), stop)
+    }
+
+    fn workspace(&self) -> MutexGuard<'_, Workspace> {
         let Slot(workspace) = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
-        plan.count(
-            piece,
-            self.backend,
-            &mut workspace.lock().unwrap_or_else(PoisonError::into_inner),
-            stop,
-        )
+        workspace.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

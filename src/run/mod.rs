@@ -1,7 +1,8 @@
 //! Running a plan on rayon.
 
-mod cpu;
+mod clock;
 mod engine;
+mod fit;
 mod pool;
 mod progress;
 mod projection;
@@ -9,10 +10,8 @@ mod published;
 mod seed;
 mod symmetric;
 
-pub use cpu::Cpu;
-pub(crate) use cpu::cpu_name;
 pub(crate) use engine::{Engine, Finished};
-pub use pool::MAX_THREADS;
+pub(crate) use fit::{Threads, fit};
 pub(crate) use pool::Pool;
 pub use progress::Progress;
 pub(crate) use progress::{Callback, Forecast, Watcher};

@@ -6,12 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::cpu::pinning_order;
 use crate::Error;
+use crate::machine::{MAX_THREADS, pinning_order, usable_cpus};
 use crate::search::{CancelToken, Stopped};
-
-/// The most threads that can be asked for.
-pub const MAX_THREADS: usize = 4096;
 
 /// How often the watching thread wakes. It adds to the time that a stop takes.
 const TICK: Duration = Duration::from_millis(50);
@@ -30,7 +27,7 @@ impl Drop for StopOnDrop<'_> {
 impl Pool {
     /// With no number, one thread for each CPU that this process may use.
     pub(crate) fn new(threads: Option<usize>) -> Result<Self, Error> {
-        let threads = threads.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS));
+        let threads = threads.unwrap_or_else(usable_cpus);
         Self::check_threads(threads)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Self).map_err(|error| Error::ThreadStart(error.to_string()))

@@ -1,31 +1,39 @@
 //! Projecting a count's time from a sample.
 //!
-//! Each sample goes down from a unit to one of its pieces at random, times that, and scales
-//! it by the choices on the way. Units are taken in the plan's order, which is a fair sample,
-//! and on all threads at once, so that their contention shows.
+//! Units are drawn in proportion to their modelled cost, so the time goes where the count's
+//! would. Each sample goes down to one piece at random, and times that. A piece of a large board
+//! takes minutes, so it is *probed*: a random part of its work is timed, and scaled up. The model
+//! only steadies the estimate. All threads sample at once, so that their contention shows.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::clock::Clock;
 use super::{Engine, Progress, Watcher};
 use crate::Error;
 use crate::method::{Method, Plan};
 use crate::search::{CancelToken, SimdLevel, Stopped};
 
-/// Sampling goes on at least this long, to outlast the warm-up.
-const SHORTEST: Duration = Duration::from_secs(3);
-/// No sample starts after this. Those in flight finish, or the slow ones would be left out.
-const LAST_START: Duration = Duration::from_secs(16);
-const DEADLINE: Duration = Duration::from_secs(27);
-/// Sampling stops early at this margin.
-const GOOD_MARGIN: f64 = 0.07;
+const DEFAULT_TIME: Duration = Duration::from_secs(28);
+/// By default sampling stops at this margin, once it has outlasted the warm-up.
+const GOOD_MARGIN: f64 = 0.04;
+const WARM_UP: Duration = Duration::from_secs(3);
+/// No sample starts in this last share of the time, or the slow ones would be left out.
+const WIND_DOWN: f64 = 0.05;
+/// A piece is timed whole if a fast core could do this many like it in the time.
+const WHOLE_PIECES: f64 = 1000.0;
+/// Every unit is timed, in order, if a fast core could do them this many times over.
+const WHOLE_COUNTS: f64 = 30.0;
 /// With fewer samples than this, the margin itself is a guess.
 const ENOUGH_SAMPLES: usize = 30;
 /// A wider margin than this makes a sample thin.
 const THIN_MARGIN: f64 = 0.25;
+/// The error that no sample shows: a machine's speed drifts, and a probe meets other caches
+/// than a count does.
+const HIDDEN_MARGIN: f64 = 0.25;
 
 /// What a count would take on this machine, projected from a timed sample.
 ///
@@ -39,7 +47,12 @@ const THIN_MARGIN: f64 = 0.25;
 pub struct Projection {
     /// The wall time, or `None` if no sample finished.
     pub seconds: Option<f64>,
-    /// Half the width of a 95% interval for the sampling error, as a share of `seconds`.
+    /// The ends of an interval that should hold the true time. It allows for the sampling error,
+    /// at 95%, and for a quarter more that no sample shows.
+    pub interval_seconds: Option<(f64, f64)>,
+    /// The longest that one unit is expected to take on one thread.
+    pub unit_seconds: Option<f64>,
+    /// How far the interval reaches above `seconds`, as a share of that.
     pub margin: f64,
     /// Whether the sample was too small to trust beyond its order of magnitude.
     pub thin: bool,
@@ -60,87 +73,136 @@ pub struct Projection {
 }
 
 struct Sample {
-    /// An unbiased estimate for the whole unit, on one thread.
-    seconds: f64,
-    effort: f64,
+    /// An unbiased estimate for the whole unit, on one thread, over its modelled cost.
+    pace: f64,
+    /// The share of the count that it stands for, on any scale.
+    weight: f64,
     is_whole_unit: bool,
 }
 
-/// The seconds for each unit of effort, and their margin.
-fn rate(samples: &[Sample]) -> (f64, f64) {
-    let seconds: f64 = samples.iter().map(|sample| sample.seconds).sum();
-    let rate = seconds / samples.iter().map(|sample| sample.effort).sum::<f64>();
+/// The mean pace, and the logarithm of the factor by which it may be off.
+fn mean_pace(samples: &[Sample]) -> (f64, f64) {
+    let weight: f64 = samples.iter().map(|sample| sample.weight).sum();
+    let mean = samples.iter().map(|sample| sample.pace * sample.weight).sum::<f64>() / weight;
     let squares: f64 =
-        samples.iter().map(|sample| (sample.seconds - rate * sample.effort).powi(2)).sum();
-    (rate, if samples.len() > 1 { 2.0 * squares.sqrt() / seconds } else { 1.0 })
+        samples.iter().map(|sample| (sample.weight * (sample.pace - mean)).powi(2)).sum();
+    // Paces are skewed, so a few samples understate their own scatter.
+    (mean, 2.0 * squares.sqrt() / (mean * weight) + 3.0 / samples.len() as f64)
 }
 
-fn sample(
-    engine: &Engine,
-    plan: &Plan,
-    unit: u64,
-    seed: u64,
-    stop: &CancelToken,
-) -> Result<Sample, Stopped> {
-    let (mut piece, mut scale, mut random) = (plan.unit(unit), 1.0, Pcg64::seed_from_u64(seed));
-    let effort = plan.effort(unit) as f64;
-    while let Some(mut pieces) = plan.split(&piece) {
-        if pieces.is_empty() {
-            return Ok(Sample { seconds: 0.0, effort, is_whole_unit: false });
+struct Sampler<'a> {
+    engine: &'a Engine,
+    plan: &'a Plan,
+    units: &'a [u64],
+    /// The cost of the units up to each. Empty if they are all taken in order.
+    running_cost: Vec<f64>,
+    longest_whole_piece: f64,
+}
+
+impl Sampler<'_> {
+    fn sample(&self, number: usize, stop: &CancelToken) -> Result<Sample, Stopped> {
+        let (plan, mut random) = (self.plan, Pcg64::seed_from_u64(number as u64));
+        let (unit, weight) = match self.running_cost.last() {
+            Some(total) => {
+                let drawn = total * random.random::<f64>();
+                (self.units[self.running_cost.partition_point(|&cost| cost < drawn)], 1.0)
+            }
+            None => (self.units[number], plan.cost(self.units[number])),
+        };
+        let (mut piece, cost, mut scale) = (plan.unit(unit), plan.cost(unit), 1.0);
+        while let Some(mut pieces) = plan.split(&piece) {
+            if pieces.is_empty() {
+                return Ok(Sample { pace: 0.0, weight, is_whole_unit: false });
+            }
+            scale *= pieces.len() as f64;
+            piece = pieces.swap_remove(random.random_range(0..pieces.len()));
         }
-        scale *= pieces.len() as f64;
-        piece = pieces.swap_remove(random.random_range(0..pieces.len()));
+        let (start, is_probed) = (Instant::now(), cost / scale > self.longest_whole_piece);
+        let seconds = if is_probed {
+            self.engine.probe_piece(plan, &piece, random.next_u64(), stop)?
+        } else {
+            self.engine.count_piece(plan, &piece, stop).map(|_| start.elapsed().as_secs_f64())?
+        };
+        Ok(Sample {
+            pace: seconds * scale / cost,
+            weight,
+            is_whole_unit: scale == 1.0 && !is_probed,
+        })
     }
-    let start = Instant::now();
-    engine.count_piece(plan, &piece, stop)?;
-    Ok(Sample {
-        seconds: start.elapsed().as_secs_f64() * scale,
-        effort,
-        is_whole_unit: scale == 1.0,
-    })
+
+    /// With `stop_early`, only until the margin is good.
+    fn run(&self, time: Duration, stop_early: bool, watcher: &mut Watcher<'_>) -> Vec<Sample> {
+        let (mut clock, enough, mut samples) = (Clock::start(), CancelToken::new(), Vec::new());
+        let in_order = self.running_cost.is_empty();
+        self.engine.pool.run(
+            if in_order { self.units.len() } else { usize::MAX / 2 },
+            |number, stop| {
+                let start = Instant::now();
+                let sample = enough.check().and_then(|()| self.sample(number, stop))?;
+                Ok((sample, start..Instant::now()))
+            },
+            |new| {
+                clock.tick();
+                let undisturbed = new
+                    .into_iter()
+                    .filter(|(_, during)| clock.awake(during) == during.end - during.start);
+                samples.extend(undisturbed.map(|(sample, _)| sample));
+                let elapsed = clock.elapsed();
+                if elapsed >= time.mul_f64(1.0 - WIND_DOWN)
+                    || stop_early && elapsed >= WARM_UP && mean_pace(&samples).1 <= GOOD_MARGIN
+                {
+                    enough.cancel();
+                }
+                let (done, total) = (elapsed.min(time).as_secs(), time.as_secs());
+                watcher.report(Progress { done, total, elapsed, remaining: None })?;
+                if elapsed < time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        samples
+    }
 }
 
+/// Samples for `time`, or by default until the margin is good.
 pub(crate) fn project(
     engine: &Engine,
     plan: &Plan,
     units: &[u64],
+    time: Option<Duration>,
     watcher: &mut Watcher<'_>,
 ) -> Result<Projection, Error> {
-    let (start, enough) = (Instant::now(), CancelToken::new());
-    let mut samples: Vec<Sample> = Vec::new();
-    let is_complete = |samples: &[Sample]| {
-        samples.len() >= units.len() && samples.iter().all(|sample| sample.is_whole_unit)
-    };
-    // Where units split, going round them again samples other pieces.
-    let repeats = units.first().is_some_and(|&unit| plan.split(&plan.unit(unit)).is_some());
-    engine.pool.run(
-        if repeats { usize::MAX / 2 } else { units.len() },
-        |number, stop| {
-            enough.check().and_then(|()| {
-                sample(engine, plan, units[number % units.len()], number as u64, stop)
-            })
-        },
-        |new| {
-            samples.extend(new);
-            let elapsed = start.elapsed();
-            let is_good = samples.len() >= ENOUGH_SAMPLES && rate(&samples).1 <= GOOD_MARGIN;
-            if elapsed >= LAST_START || elapsed >= SHORTEST && is_good {
-                enough.cancel();
-            }
-            let (done, total) = (elapsed.min(DEADLINE).as_secs(), DEADLINE.as_secs());
-            watcher.report(Progress { done, total, elapsed, remaining: None })?;
-            if elapsed < DEADLINE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        },
-    );
+    let (threads, budget) = (engine.threads() as f64, time.unwrap_or(DEFAULT_TIME));
+    let (mut total, mut greatest) = (0.0, 0.0);
+    let mut running_cost = Vec::from_iter(units.iter().map(|&unit| {
+        (total, greatest) = (total + plan.cost(unit), plan.cost(unit).max(greatest));
+        total
+    }));
+    if total * WHOLE_COUNTS <= budget.as_secs_f64() {
+        running_cost.clear();
+    }
+    let longest_whole_piece = budget.as_secs_f64() / WHOLE_PIECES;
+    let in_order = running_cost.is_empty();
+    let sampler = Sampler { engine, plan, units, running_cost, longest_whole_piece };
+    let mut samples = sampler.run(budget, time.is_none(), watcher);
     watcher.cancel.check().map_err(|Stopped| Error::Cancelled)?;
 
-    let (rate, margin) = if units.is_empty() { (0.0, 0.0) } else { rate(&samples) };
-    let time = rate * plan.total_effort(units) / engine.threads() as f64;
-    let margin = if is_complete(&samples) { 0.0 } else { margin.min(1.0) };
+    let is_complete = in_order
+        && samples.len() == units.len()
+        && samples.iter().all(|sample| sample.is_whole_unit);
+    let (pace, error) = if units.is_empty() { (0.0, 0.0) } else { mean_pace(&samples) };
+    let error = if is_complete { 0.0 } else { error };
+    let factor = error.hypot(HIDDEN_MARGIN.ln_1p()).exp();
+    // With fewer units than threads, only pieces keep the threads busy.
+    let pieces = |&unit: &u64| plan.split(&plan.unit(unit)).map_or(1, |pieces| pieces.len());
+    let busy = units.iter().take(engine.threads()).map(pieces).sum::<usize>().max(1) as f64;
+    let seconds = Some(pace * total / threads.min(busy)).filter(|seconds| seconds.is_finite());
+    samples.sort_by(|one, other| one.pace.total_cmp(&other.pace));
+    let slow_pace = samples.get(samples.len() * 9 / 10).map_or(0.0, |sample| sample.pace);
     Ok(Projection {
-        seconds: time.is_finite().then_some(time),
-        margin,
-        thin: !is_complete(&samples) && (samples.len() < ENOUGH_SAMPLES || margin > THIN_MARGIN),
+        seconds,
+        interval_seconds: seconds.map(|seconds| (seconds / factor, seconds * factor)),
+        unit_seconds: seconds.map(|_| greatest * slow_pace),
+        margin: if factor.is_finite() { factor - 1.0 } else { 1.0 },
+        thin: !is_complete && (samples.len() < ENOUGH_SAMPLES || error > THIN_MARGIN),
         memory_bytes: plan.memory(engine.threads()),
         units: units.len() as u64,
         samples: samples.len() as u64,

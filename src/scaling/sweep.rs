@@ -9,8 +9,9 @@ use cpu_time::ProcessTime;
 
 use super::timing::{self, Lap, Timing};
 use crate::board::Board;
+use crate::machine::Cpu;
 use crate::method::{Plan, PlanId};
-use crate::run::{Cpu, Engine, Pool, Watcher};
+use crate::run::{Engine, Pool, Watcher};
 use crate::{CancelToken, Error, Method, Progress, Published, SimdLevel};
 
 /// What the timed runs should take together when the board is chosen for the user.

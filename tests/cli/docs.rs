@@ -11,8 +11,9 @@ use std::path::Path;
 use crate::support::{Home, Ran};
 
 /// Long runs are tried on a smaller scale.
-const SMALLER: [(&str, &str); 5] = [
+const SMALLER: [(&str, &str); 6] = [
     ("nqueens 24", "nqueens 15"),
+    ("--sample-time 10m", "--sample-time 100ms"),
     ("nqueens 18", "nqueens 14"),
     ("nqueens bench 19", "nqueens bench 12"),
     ("nqueens bench  ", "nqueens bench 12 "),
@@ -37,8 +38,11 @@ fn run_page(path: &Path) -> usize {
                 );
                 commands += 1;
             }
-        // scripts/test-cluster.sh runs the block that needs SSH hosts.
-        } else if block.starts_with("sh\n") && !block.contains("| parallel") {
+        // scripts/test-cluster.sh runs the blocks that need a cluster.
+        } else if block.starts_with("sh\n")
+            && !block.contains("| parallel")
+            && !block.contains("slurm-count")
+        {
             for line in block.lines().filter(|line| line.starts_with("nqueens ")) {
                 let line = SMALLER
                     .iter()

@@ -25,7 +25,7 @@ fn list_writes_every_format_and_the_total_apart() {
 fn a_listing_pipes_into_check() {
     let home = Home::new();
     let mut list = home.start("list 8 --format board");
-    let check = home.command("check --file -").stdin(list.stdout.take().unwrap()).spawn().unwrap();
+    let check = home.command("check --file -").stdin(list.stdout()).spawn().unwrap();
     Ran::wait(check).gives(0, "92 valid placements\n");
     Ran::wait(list).gives(0, "");
 }
@@ -33,7 +33,7 @@ fn a_listing_pipes_into_check() {
 #[test]
 fn an_endless_listing_ends_quietly_with_its_pipe() {
     let mut list = Home::new().start("list 24");
-    drop(list.stdout.take());
+    drop(list.stdout());
     assert_eq!(Ran::wait(list).gives(0, "").err, "");
 }
 

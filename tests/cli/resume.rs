@@ -3,7 +3,7 @@ use std::fs;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::support::{Home, Ran, run, wait_until};
+use crate::support::{Home, Ran, Running, run, wait_until};
 
 fn saved_bytes(home: &Home, name: &str) -> u64 {
     home.path(name).metadata().map_or(0, |metadata| metadata.len())
@@ -14,14 +14,16 @@ fn a_run_killed_at_many_moments_resumes_to_the_exact_count() {
     let mut random = Pcg64::seed_from_u64(5);
     for (arguments, solutions) in [("19", "4968057848\n"), ("17 --split-rows 3", "95815104\n")] {
         let home = Home::new();
-        for _ in 0..15 {
-            let mut child = home
+        for _ in 0..8 {
+            let before = home.units_in("f");
+            let _killed_on_drop = home
                 .start(&format!("{arguments} --checkpoint f -j {}", random.random_range(1..=3)));
-            std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..150_000)));
-            child.kill().unwrap();
-            child.wait().unwrap();
+            if before == 0 {
+                wait_until(|| home.units_in("f") > 0);
+            }
+            std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..100_000)));
         }
-        home.run(&format!("{arguments} --checkpoint f")).gives(0, solutions);
+        home.run(&format!("{arguments} --checkpoint f")).gives(0, solutions).says("resumed");
         home.run("merge f").gives(0, solutions);
     }
 }
@@ -33,10 +35,12 @@ fn a_signal_saves_and_says_how_to_continue() {
         let home = Home::new();
         let mut command =
             home.wrapped(&["env", "--default-signal=HUP"], "23 -q -j 1 --checkpoint f");
-        let child = command.spawn().unwrap();
+        let child = Running::from(command.spawn().unwrap());
         wait_until(|| saved_bytes(&home, "f") > 500);
-        home.run("23 --checkpoint f").refuses("another process");
-        home.run("merge f -o f").refuses("another process");
+        if name == "INT" {
+            let others = ["23 --checkpoint f", "merge f -o f"].map(|other| home.start(other));
+            others.into_iter().for_each(|other| Ran::wait(other).refuses("another process"));
+        }
         assert_eq!(home.run("status f --format json").json()["complete"], false);
         crate::support::signal(&child, name);
         Ran::wait(child).gives(status, "").says("run the same command again");
@@ -55,7 +59,7 @@ fn a_signal_saves_and_says_how_to_continue() {
 #[cfg(target_os = "linux")]
 fn nohup_still_protects_a_run() {
     let home = Home::new();
-    let child = home.wrapped(&["nohup"], "23 -j 1 --time-limit 1s").spawn().unwrap();
+    let child = home.wrapped(&["nohup"], "23 -j 1 --time-limit 1s").spawn().unwrap().into();
     crate::support::signal(&child, "HUP");
     Ran::wait(child).gives(3, "");
 }

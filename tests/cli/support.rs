@@ -15,6 +15,34 @@ pub struct Ran {
     pub err: String,
 }
 
+/// A count that is killed if its test fails. It might otherwise run for years.
+pub struct Running(Option<Child>);
+
+impl From<Child> for Running {
+    fn from(child: Child) -> Self {
+        Self(Some(child))
+    }
+}
+
+impl Running {
+    pub fn stdout(&mut self) -> std::process::ChildStdout {
+        self.0.as_mut().unwrap().stdout.take().unwrap()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.as_ref().unwrap().id()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+    }
+}
+
 impl Home {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -40,8 +68,14 @@ impl Home {
         command
     }
 
-    pub fn start(&self, arguments: &str) -> Child {
-        self.command(arguments).spawn().unwrap()
+    pub fn start(&self, arguments: &str) -> Running {
+        self.command(arguments).spawn().unwrap().into()
+    }
+
+    /// How many unit records a file has.
+    pub fn units_in(&self, name: &str) -> usize {
+        let text = std::fs::read_to_string(self.path(name)).unwrap_or_default();
+        text.lines().filter(|line| line.starts_with("unit ")).count()
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -54,8 +88,8 @@ pub fn run(arguments: &str) -> Ran {
 }
 
 impl Ran {
-    pub fn wait(child: Child) -> Self {
-        let output = child.wait_with_output().unwrap();
+    pub fn wait(child: impl Into<Running>) -> Self {
+        let output = child.into().0.take().unwrap().wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
             status: output.status.code().unwrap_or(-1),
@@ -83,6 +117,10 @@ impl Ran {
         self.gives(2, "").says(cause);
     }
 
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
@@ -100,7 +138,7 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 
 /// Sends a signal once the child is counting, and so has its handlers.
 #[cfg(target_os = "linux")]
-pub fn signal(child: &Child, name: &str) {
+pub fn signal(child: &Running, name: &str) {
     wait_until(|| std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() > 1);
     let kill = format!("kill -s {name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());

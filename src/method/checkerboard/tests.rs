@@ -1,36 +1,33 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::kernel::{Division, Strategy};
+use super::kernel::{Chooser, Strategy};
 use super::*;
 
-fn pinned(quarter: Quarter) -> Strategy {
-    match quarter.queens.checked_sub(3) {
-        Some(head) => Strategy::Bulk(Division { pinned: head.min(2), tail: 3 }),
-        None => Strategy::Direct,
-    }
+const fn roomy(choose: Chooser) -> Tuning {
+    Tuning { choose, script_bytes: room::MOST_SCRIPT }
 }
 
-const KERNELS: [(&str, Chooser); 5] = [
-    ("fastest", kernel::fastest),
-    ("direct", |_| Strategy::Direct),
-    ("short tails", |quarter| quarter.bulk(3)),
-    ("long tails", |quarter| quarter.bulk(4)),
-    ("pinned", pinned),
+const KERNELS: [(&str, Tuning); 5] = [
+    ("fastest", roomy(kernel::fastest)),
+    ("direct", roomy(|_| Strategy::Direct)),
+    ("short tails", roomy(|quarter| quarter.bulk(3))),
+    ("long tails", roomy(|quarter| quarter.bulk(4))),
+    ("pinned", Tuning { choose: |quarter| quarter.bulk(3), script_bytes: 0 }),
 ];
 
 /// Runs every kernel on every back end. One workspace serves them all, so leftovers show.
 fn checked_count(
     board: &Board,
     tile: &Tile,
-    kernels: &[(&str, Chooser)],
+    kernels: &[(&str, Tuning)],
     workspace: &mut Workspace,
 ) -> u128 {
     let cancel = &CancelToken::new();
     let expected = recount(board, tile, cancel).unwrap();
     for backend in Backend::all() {
-        for &(name, choose) in kernels {
-            let found = backend.run(CountTile { board, tile, choose, workspace, cancel });
+        for &(name, tuning) in kernels {
+            let found = backend.run(CountTile { board, tile, tuning, workspace, cancel });
             assert_eq!(
                 found,
                 Ok(Some(expected)),
@@ -69,7 +66,7 @@ fn small_piece(
     }
 }
 
-fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, Chooser)]) {
+fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, Tuning)]) {
     let (layout, mut random) = (Layout::new(board.size(), true), Pcg64::seed_from_u64(2));
     let mut piece = || small_piece(&layout, board.size(), members, columns, &mut random);
     while checked_count(board, &piece(), kernels, &mut Workspace::default()) == 0 {}
@@ -157,7 +154,8 @@ fn a_split_keeps_every_column_once() {
     let (board, layout) = (Board::new(30).unwrap(), Layout::new(30, true));
     let largest = (0..layout.tiles()).step_by(97).max_by_key(|&tile| layout.shape(tile).effort());
     let tile = layout.tile(largest.unwrap());
-    let pieces = split(&board, &tile).unwrap();
-    assert!(pieces.iter().all(|piece| split(&board, piece).is_none()));
+    let room = Room::most(30, &layout);
+    let pieces = split(&board, &tile, room).unwrap();
+    assert!(pieces.iter().all(|piece| split(&board, piece, room).is_none()));
     assert!(pieces.into_iter().flat_map(|piece| piece.even_columns).eq(tile.even_columns));
 }

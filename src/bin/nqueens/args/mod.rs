@@ -12,7 +12,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 pub use self::board::BoardArgs;
-pub use self::options::{Engine, Threads, duration, thread_count};
+pub use self::options::{Engine, Threads, bytes, duration, thread_count};
 pub use self::placements::{NotationArg, PlacementArgs};
 pub use self::sizes::{Sizes, size_up_to};
 use crate::commands;
@@ -67,6 +67,8 @@ pub enum Command {
     Merge(commands::merge::Args),
     /// Recount a sample of saved units with the plain search
     Audit(commands::audit::Args),
+    /// Write the script that takes a count to its end on a Slurm cluster
+    SlurmScript,
     /// Measure how the count scales with threads
     Bench(commands::bench::Args),
     /// Write a completion script for a shell

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 use clap::{Args, ValueEnum};
-use nqueens::{MAX_THREADS, Method, SimdLevel};
+use nqueens::{Counter, Cpu, MAX_THREADS, Method, SimdLevel};
 
 #[derive(Args)]
 pub struct Threads {
@@ -31,7 +31,15 @@ impl Threads {
                     .map_err(|why| anyhow!("{name} is '{value}', but {why}"));
             }
         }
-        Ok(num_cpus::get().min(MAX_THREADS))
+        Ok(Cpu::detect().usable)
+    }
+
+    /// Only a number that was given with `-j` must fit in memory whole.
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> anyhow::Result<Counter<'a>> {
+        Ok(match self.threads {
+            Some(threads) => counter.threads(threads),
+            None => counter.max_threads(self.get()?),
+        })
     }
 }
 
@@ -88,4 +96,9 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     duration
         .filter(|duration| !duration.is_zero())
         .ok_or_else(|| "give a time above zero, such as 90s, 45m or 12h".to_owned())
+}
+
+pub fn bytes(text: &str) -> Result<u64, String> {
+    let size = text.parse().ok().map(|size: bytesize::ByteSize| size.as_u64());
+    size.filter(|&bytes| bytes > 0).ok_or_else(|| "give a size such as 500M, 8G or 8GiB".to_owned())
 }

@@ -35,10 +35,10 @@ pub struct Args {
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let mut checkpoints = monitor.read_checkpoints(&args.files)?;
+    monitor.catch_signals()?;
     if let Some(path) = &args.output {
         checkpoints.check_output(path)?;
     }
-    monitor.catch_signals()?;
     let size = checkpoints.status().size;
     let mut audit = checkpoints.audit().threads(args.threads.get()?).cancel_token(monitor.token());
     audit = args.unit.iter().copied().fold(audit, Audit::unit);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
-use nqueens::{Checkpoints, Counter, Error};
+use nqueens::{Checkpoints, Counter, Error, Shard};
 use serde_json::json;
 
 use super::count::report::{Report, Total};
@@ -20,6 +20,12 @@ pub struct Args {
     /// Also write them as one checkpoint, even if units are missing
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Void all that this run has saved, for good with -o; repeatable
+    #[arg(long, value_name = "ID")]
+    drop_run: Vec<String>,
+    /// Name the missing shards of K [default: the K, of those used, that names them most closely]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=i64::from(Shard::MAX_COUNT)))]
+    shards: Option<u32>,
     /// Count up to rotation and reflection
     #[arg(long)]
     unique: bool,
@@ -32,13 +38,22 @@ pub struct Args {
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let start = Instant::now();
-    let checkpoints = monitor.read_checkpoints(&args.files)?;
+    let mut checkpoints = match monitor.read_checkpoints(&args.files) {
+        Err(error @ Error::NothingSaved) => return incomplete(&error, None, args),
+        checkpoints => checkpoints?,
+    };
+    args.drop_run.iter().try_for_each(|run| checkpoints.drop_run(run))?;
+    // A signal that ended the program would leave the temporary file behind.
+    monitor.catch_signals()?;
     if let Some(path) = &args.output {
         checkpoints.write(path)?;
         monitor.note(format_args!("wrote {}", path.display()));
     }
+    ensure!(monitor.signal().is_none(), Error::Cancelled);
     let solutions = match checkpoints.solutions() {
-        Err(error @ Error::Incomplete { .. }) => return Ok(incomplete(&error, &checkpoints)),
+        Err(error @ Error::Incomplete { .. }) => {
+            return incomplete(&error, Some(&checkpoints), args);
+        }
         solutions => solutions?,
     };
 
@@ -46,7 +61,6 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let mut symmetric = None;
     if args.unique {
         ensure!(status.is_open_board, Error::NoSymmetry);
-        monitor.catch_signals()?;
         let counter =
             Counter::new(status.size).threads(args.threads.get()?).cancel_token(monitor.token());
         symmetric = Some(
@@ -80,14 +94,39 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         published: status.published,
         symmetric,
         making: (fields, how),
+        last_fields: json!({ "complete": true }),
     };
     Report { records: Records::new(args.format), monitor, names_size: false }.total(total)
 }
 
-fn incomplete(error: &Error, checkpoints: &Checkpoints) -> Exit {
-    terminal::tell(match checkpoints.missing_shards() {
+/// With no `checkpoints`, no file has got as far as its header.
+fn incomplete(
+    error: &Error,
+    checkpoints: Option<&Checkpoints>,
+    args: &Args,
+) -> anyhow::Result<Exit> {
+    let status = checkpoints.map(Checkpoints::status);
+    let shards = checkpoints.and_then(|checkpoints| match args.shards {
+        Some(count) => Some(checkpoints.missing_shards_of(count)),
+        None => checkpoints.missing_shards(),
+    });
+    let (done, units) = match *error {
+        Error::Incomplete { missing, units, .. } => (units - missing, Some(units)),
+        _ => (0, None),
+    };
+    terminal::tell(match &shards {
         Some(shards) => format!("{error}\nmissing shards of {}: {shards}", shards.count),
         None => format!("{error}\nresume the count with --checkpoint"),
     });
-    Exit::Unfinished
+    let fields = json!({
+        "n": status.as_ref().map(|status| status.size),
+        "complete": false,
+        "missing_shards": shards.as_ref().map(|shards| &shards.indices),
+        "shards": shards.as_ref().map(|shards| shards.count),
+        "units_done": done,
+        "units": units,
+        "plan": status.map(|status| status.plan),
+    });
+    Records::new(args.format).write("", &fields)?;
+    Ok(Exit::Unfinished)
 }

@@ -11,6 +11,7 @@ pub mod list;
 pub mod man;
 pub mod merge;
 pub mod show;
+pub mod slurm_script;
 pub mod status;
 
 use nqueens::Error;
@@ -31,6 +32,7 @@ pub fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Status(args) => status::run(args, monitor),
         Command::Merge(args) => merge::run(args, monitor),
         Command::Audit(args) => audit::run(args, monitor),
+        Command::SlurmScript => slurm_script::run(),
         Command::Bench(args) => bench::run(args, monitor),
         Command::Completions(args) => completions::run(args),
         Command::Man => man::run(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nqueens::{Checkpoints, Error, Status};
+use nqueens::{Checkpoints, Error, RunStatus, Status};
 use serde_json::json;
 
 use crate::exit::Exit;
@@ -14,6 +14,9 @@ pub struct Args {
     /// Checkpoints, which may still be being written [default: the automatic ones]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Give a row for each run: who did what, and who has stalled
+    #[arg(long)]
+    runs: bool,
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
@@ -28,9 +31,16 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         ));
     }
     let (mut records, mut exit) = (Records::new(args.format), Exit::Done);
-    for file in &files {
-        match monitor.read_checkpoints(std::slice::from_ref(file)) {
-            Ok(checkpoints) => write(&mut records, Some(file), &checkpoints.status())?,
+    let mut readable = Vec::new();
+    for (file, read) in files.iter().zip(Checkpoints::read_each(&files)) {
+        match read {
+            Ok(checkpoints) => {
+                checkpoints.notices().iter().for_each(|notice| monitor.notice(notice));
+                if !args.runs {
+                    write(&mut records, Some(file), &checkpoints.status())?;
+                }
+                readable.push(file);
+            }
             Err(Error::NothingSaved) => {
                 terminal::warn(format_args!("{}: nothing is saved yet", file.display()))
             }
@@ -41,7 +51,12 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             }
         }
     }
-    if args.files.len() > 1
+    if args.runs && !readable.is_empty() {
+        // The automatic files are of different counts.
+        let counts = readable.chunks(if args.files.is_empty() { 1 } else { readable.len() });
+        let runs = counts.map(|files| Ok(Checkpoints::read(files)?.runs()));
+        write_runs(&mut records, &runs.collect::<Result<Vec<Vec<RunStatus>>, Error>>()?.concat())?;
+    } else if args.files.len() > 1
         && let Ok(all) = Checkpoints::read(&files)
     {
         write(&mut records, None, &all.status())?;
@@ -67,10 +82,12 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         "complete": status.is_complete(),
         "total_seconds": spent,
         "remaining_seconds": left,
+        "units_skipped": status.units_skipped,
     });
     let outlook = match left {
         _ if units_disputed > 0 => format!("{} DISPUTED", human::plural(units_disputed, "unit")),
         _ if status.is_complete() => "complete".to_owned(),
+        _ if units_done + status.units_skipped == units => "the rest is in other files".to_owned(),
         Some(left) => format!("about {} left", human::seconds(left)),
         None => "time left unknown".to_owned(),
     };
@@ -83,4 +100,55 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         human::seconds(spent),
     );
     records.write(text, &fields)
+}
+
+fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> {
+    const HEADINGS: [&str; 10] = [
+        "run",
+        "state",
+        "host",
+        "job",
+        "shard",
+        "units",
+        "corrections",
+        "core-hours",
+        "last seen",
+        "cpu",
+    ];
+    let last_seen = |run: &RunStatus| {
+        run.last_seen.map(|time| humantime::format_rfc3339_seconds(time).to_string())
+    };
+    let cells = |run: &RunStatus| {
+        let cells = [
+            Some(run.run.clone()),
+            Some(run.state.to_string()),
+            run.host.clone(),
+            run.job.clone(),
+            run.shard.map(|shard| shard.to_string()),
+            Some(run.units_done.to_string()),
+            Some(run.corrections.to_string()),
+            Some(format!("{:.2}", run.core_hours)),
+            last_seen(run),
+            run.cpu.clone(),
+        ];
+        cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
+    };
+    let rows = [HEADINGS.map(str::to_owned)].into_iter().chain(runs.iter().map(cells));
+    let lines = human::table(&rows.collect::<Vec<[String; 10]>>());
+    records.heading(&lines[0])?;
+    runs.iter().zip(&lines[1..]).try_for_each(|(run, line)| {
+        let fields = json!({
+            "run": run.run,
+            "host": run.host,
+            "job": run.job,
+            "cpu": run.cpu,
+            "units_done": run.units_done,
+            "core_hours": run.core_hours,
+            "last_seen": last_seen(run),
+            "corrections": run.corrections,
+            "state": run.state.to_string(),
+            "shard": run.shard.map(|shard| shard.to_string()),
+        });
+        records.write(line, &fields)
+    })
 }

@@ -37,6 +37,11 @@ impl Records {
         out.flush()
     }
 
+    /// Writes a line that only text has.
+    pub fn heading(&mut self, text: &str) -> io::Result<()> {
+        if self.format == Format::Text { self.write(text, &Value::Null) } else { Ok(()) }
+    }
+
     fn csv(&mut self, fields: &Value) -> io::Result<Vec<u8>> {
         let fields = || fields.as_object().into_iter().flatten();
         let mut writer = csv::Writer::from_writer(Vec::new());
@@ -44,6 +49,8 @@ impl Records {
             writer.write_record(fields().map(|(key, _)| key))?;
         }
         writer.write_record(fields().map(|(_, value)| match value {
+            // A spreadsheet would run it as a formula.
+            Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
             Value::String(text) => text.clone(),
             Value::Null => String::new(),
             other => other.to_string(),

@@ -6,9 +6,11 @@
 //! over half of the even parts. What is left is bit-sliced once, and then serves every tail
 //! of every member of the family.
 
+use std::time::{Duration, Instant};
+
 use fearless_simd::prelude::*;
 
-use super::colour::{Beyond, BlockSearch, Colour};
+use super::colour::{Beyond, BlockSearch, Colour, ColourRow};
 use super::join::Squares;
 use super::queens::Queens;
 use super::script::Script;
@@ -18,11 +20,24 @@ use crate::board::bits::ODD;
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// How the queens in the odd columns are divided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Division {
-    /// The head's first queens. Each of their placements gets a script of its own.
-    pub(crate) pinned: usize,
-    pub(crate) tail: usize,
+pub(super) struct Division {
+    head_rows: u32,
+    /// The placements of the head's first queens. Each gets a script of its own.
+    pub(super) pins: Vec<Queens>,
+    /// The rest of the head's rows.
+    rows: Vec<ColourRow>,
+}
+
+impl Division {
+    /// Pins as few queens as keep a script within `script_bytes`.
+    pub(super) fn new(colour: &Colour<'_>, tail: usize, script_bytes: usize) -> Self {
+        let (quarter, head) = (colour.quarter(), colour.odd_queens() - tail);
+        let pinned = (0..head).find(|&pinned| quarter.script_bytes(pinned) <= script_bytes);
+        let head_rows = colour.shared_rows(head);
+        let mut pinned_rows = colour.rows(head_rows, ODD);
+        let rows = pinned_rows.split_off(pinned.unwrap_or(head));
+        Self { head_rows, pins: Queens::all(&pinned_rows), rows }
+    }
 }
 
 #[derive(Default)]
@@ -33,6 +48,8 @@ pub(super) struct Bulk {
     /// The even parts that are left after each queen of the current head.
     lists: Vec<Lists>,
     squares: Squares,
+    /// The part of the last fill that went into scripts, and so does not grow with the lanes.
+    pub(super) writing_time: Duration,
 }
 
 impl Bulk {
@@ -41,18 +58,18 @@ impl Bulk {
         &mut self,
         simd: S,
         colour: &Colour<'_>,
-        division: Division,
+        Division { head_rows, pins, rows }: &Division,
         tables: &mut Tables,
         cancel: &CancelToken,
     ) -> Result<(), Stopped> {
-        let head_rows = colour.shared_rows(colour.odd_queens() - division.tail);
-        self.script.prepare(colour, head_rows);
-        let head_rows = colour.rows(head_rows, ODD);
-        let (pinned_rows, rows) = head_rows.split_at(division.pinned);
+        self.script.prepare(colour, *head_rows);
         self.lists.resize_with(self.lists.len().max(rows.len() + 1), Lists::default);
+        self.writing_time = Duration::ZERO;
 
-        for pinned in Queens::all(pinned_rows) {
+        for &pinned in pins {
+            let start = Instant::now();
             self.script.write(simd, colour, pinned, rows);
+            self.writing_time += start.elapsed();
             for block in 0..colour.blocks::<S>() {
                 self.collector.clear();
                 let beyond = Beyond { diagonals: pinned.diagonals, rows: &[] };

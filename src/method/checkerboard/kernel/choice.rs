@@ -1,6 +1,5 @@
 //! Which kernel fills a colour's tables. Every choice gives the same tables.
 
-use super::bulk::Division;
 use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
 
 /// The share of all rows, in thousandths, above which a colour's queens are crowded: most
@@ -8,8 +7,8 @@ use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
 const CROWDED_PER_MILLE: usize = 630;
 /// A family up to this size does not repay sifting by one more queen.
 const SMALL_FAMILY: usize = 10;
-/// The most arrangements of columns that one script covers. Attacks leave about an eighth.
-const SCRIPT_ARRANGEMENTS: u64 = 1 << 25;
+/// Attacks leave under one in so many arrangements of columns.
+const ARRANGEMENTS_PER_TAIL: u64 = 3;
 
 /// A colour's queens in the odd columns.
 #[derive(Clone, Copy, Debug)]
@@ -25,23 +24,30 @@ pub(crate) struct Quarter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
     Direct,
-    Bulk(Division),
+    /// With tails of so many queens.
+    Bulk(usize),
 }
 
 pub(crate) type Chooser = fn(Quarter) -> Strategy;
 
+/// What may differ from run to run without changing a subtotal.
+#[derive(Clone, Copy)]
+pub(crate) struct Tuning {
+    pub(crate) choose: Chooser,
+    pub(crate) script_bytes: usize,
+}
+
 impl Quarter {
-    /// The ways to give columns to all but the pinned queens, over the whole family.
-    fn arrangements(self, pinned: usize) -> u64 {
-        (pinned..self.queens).map(|placed| (self.size / 2 - placed) as u64).product::<u64>()
-            * self.members as u64
+    /// A generous estimate for the script that follows so many pinned queens.
+    pub(crate) fn script_bytes(self, pinned: usize) -> usize {
+        let columns = (pinned..self.queens).map(|placed| (self.size / 2 - placed) as u64);
+        let arrangements = columns.product::<u64>() * self.members as u64;
+        (arrangements.div_ceil(ARRANGEMENTS_PER_TAIL) as usize).saturating_mul(size_of::<Tail>())
     }
 
     /// The bulk kernel with tails of this length, if there are enough queens for one.
     pub(crate) fn bulk(self, tail: usize) -> Strategy {
-        let Some(head) = self.queens.checked_sub(tail) else { return Strategy::Direct };
-        let pinned = (0..head).find(|&pinned| self.arrangements(pinned) <= SCRIPT_ARRANGEMENTS);
-        Strategy::Bulk(Division { pinned: pinned.unwrap_or(head), tail })
+        if self.queens < tail { Strategy::Direct } else { Strategy::Bulk(tail) }
     }
 }
 
@@ -54,15 +60,5 @@ pub(crate) fn fastest(quarter: Quarter) -> Strategy {
         quarter.bulk(LONGEST_TAIL)
     } else {
         quarter.bulk(SHORTEST_TAIL)
-    }
-}
-
-/// A generous estimate of the memory for the quarter's scripts.
-pub(crate) fn script_bytes(quarter: Quarter) -> usize {
-    match fastest(quarter) {
-        Strategy::Direct => 0,
-        Strategy::Bulk(division) => {
-            quarter.arrangements(division.pinned) as usize / 4 * size_of::<Tail>()
-        }
     }
 }

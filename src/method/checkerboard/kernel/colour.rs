@@ -5,8 +5,11 @@
 //! in a row lie on consecutive ones. So the diagonal masks stay in place, and each row
 //! reads them at its own offset. In these masks a set bit is a *free* line.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
+use super::choice::Quarter;
 use super::table::Index;
 use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
@@ -26,6 +29,8 @@ pub(super) struct Colour<'a> {
     pub(super) lane_rows: Vec<u32>,
     /// The choices of packed even columns.
     pub(super) lane_columns: Vec<u32>,
+    /// The lanes to fill: all of them, except in a probe.
+    pub(super) lanes: Range<usize>,
     /// The choices of rows for the queens in odd columns.
     pub(super) family: Vec<u32>,
     /// The choices of packed odd columns.
@@ -33,12 +38,22 @@ pub(super) struct Colour<'a> {
 }
 
 impl Colour<'_> {
-    pub(super) fn lanes(&self) -> usize {
-        self.lane_rows.len() * self.lane_columns.len()
+    pub(super) fn blocks<S: Simd>(&self) -> usize {
+        self.lanes.len().div_ceil(S::u8s::LEN)
     }
 
-    pub(super) fn blocks<S: Simd>(&self) -> usize {
-        self.lanes().div_ceil(S::u8s::LEN)
+    /// In the table of one block. One spare line for each member follows those of the index.
+    pub(super) fn cells<S: Simd>(&self) -> usize {
+        self.line(self.index.len + 1, 0) * S::u8s::LEN
+    }
+
+    pub(super) fn quarter(&self) -> Quarter {
+        Quarter {
+            size: self.board.size(),
+            queens: self.odd_queens(),
+            even_queens: bits::len(self.lane_rows[0]),
+            members: self.family.len(),
+        }
     }
 
     pub(super) fn odd_queens(&self) -> usize {
@@ -105,8 +120,9 @@ impl BlockSearch {
         cancel: &CancelToken,
     ) -> Result<(), Stopped> {
         let (left, right) = (!beyond.diagonals as u32, !(beyond.diagonals >> 32) as u32);
-        let (first, per_rows) = (block * S::u8s::LEN, colour.lane_columns.len());
-        let end = colour.lanes().min(first + S::u8s::LEN);
+        let (first, per_rows) =
+            (colour.lanes.start + block * S::u8s::LEN, colour.lane_columns.len());
+        let end = colour.lanes.end.min(first + S::u8s::LEN);
         for number in first / per_rows..end.div_ceil(per_rows) {
             self.starts.clear();
             for lane in first.max(number * per_rows)..end.min((number + 1) * per_rows) {

@@ -10,6 +10,7 @@ mod colour;
 mod direct;
 mod join;
 mod planes;
+mod probe;
 mod product;
 mod queens;
 mod script;
@@ -21,12 +22,11 @@ mod terms;
 
 use fearless_simd::prelude::*;
 
-use self::bulk::Bulk;
-#[cfg(test)]
-pub(crate) use self::bulk::Division;
-pub(crate) use self::choice::{Chooser, Quarter, Strategy, fastest, script_bytes};
+use self::bulk::{Bulk, Division};
+pub(crate) use self::choice::{Chooser, Quarter, Strategy, Tuning, fastest};
 use self::colour::Colour;
 use self::direct::Direct;
+pub(crate) use self::probe::Probe;
 use self::table::{Index, Tables};
 use self::terms::Terms;
 use super::layout::Tile;
@@ -35,25 +35,24 @@ use crate::board::bits::{self, EVEN, ODD};
 use crate::search::{CancelToken, Kernel, Stopped, outlined};
 
 /// The byte lanes of the widest vector.
-const MAX_LANES: usize = 64;
+pub(super) const MAX_LANES: usize = 64;
 /// A term has a 16-bit cell in each colour's table.
-pub(super) const BYTES_PER_TERM: usize = 4;
+pub(super) const CELL_BYTES: usize = 2;
 
 /// One thread's memory, kept from tile to tile.
 #[derive(Default)]
 pub(crate) struct Workspace {
-    bulk: Bulk,
-    direct: Direct,
+    fillers: Fillers,
     tables: [Tables; 2],
 }
 
 /// Gives a tile's subtotal, or `None` if a cell was too narrow for it.
-pub(super) struct CountTile<'a> {
-    pub(super) board: &'a Board,
-    pub(super) tile: &'a Tile,
-    pub(super) choose: Chooser,
-    pub(super) workspace: &'a mut Workspace,
-    pub(super) cancel: &'a CancelToken,
+pub(crate) struct CountTile<'a> {
+    pub(crate) board: &'a Board,
+    pub(crate) tile: &'a Tile,
+    pub(crate) tuning: Tuning,
+    pub(crate) workspace: &'a mut Workspace,
+    pub(crate) cancel: &'a CancelToken,
 }
 
 impl Kernel for CountTile<'_> {
@@ -61,27 +60,12 @@ impl Kernel for CountTile<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { board, tile, choose, workspace: Workspace { bulk, direct, tables }, cancel } =
-            self;
+        let Self { board, tile, tuning, workspace: Workspace { fillers, tables }, cancel } = self;
         let terms = Terms::new(board, tile);
         let colours = colours(board, tile, &terms);
         for (colour, tables) in colours.iter().zip(tables.iter_mut()) {
-            // One spare line for each member follows those of the index.
-            tables.reset(colour.blocks::<S>(), colour.line(colour.index.len + 1, 0) * S::u8s::LEN);
-            let quarter = Quarter {
-                size: board.size(),
-                queens: colour.odd_queens(),
-                even_queens: bits::len(colour.lane_rows[0]),
-                members: colour.family.len(),
-            };
-            outlined(
-                simd,
-                #[inline(always)]
-                || match choose(quarter) {
-                    Strategy::Direct => direct.fill(simd, colour, tables, cancel),
-                    Strategy::Bulk(division) => bulk.fill(simd, colour, division, tables, cancel),
-                },
-            )?;
+            tables.reset(colour.blocks::<S>(), colour.cells::<S>());
+            fillers.fill(simd, colour, division(colour, tuning).as_ref(), tables, cancel)?;
             if tables.overflowed() {
                 return Ok(None);
             }
@@ -89,6 +73,40 @@ impl Kernel for CountTile<'_> {
         }
         product::sum(simd, &terms, (&colours[0], &tables[0]), (&colours[1], &tables[1]), cancel)
             .map(Some)
+    }
+}
+
+/// `None` for the direct kernel.
+fn division(colour: &Colour<'_>, tuning: Tuning) -> Option<Division> {
+    match (tuning.choose)(colour.quarter()) {
+        Strategy::Direct => None,
+        Strategy::Bulk(tail) => Some(Division::new(colour, tail, tuning.script_bytes)),
+    }
+}
+
+#[derive(Default)]
+struct Fillers {
+    bulk: Bulk,
+    direct: Direct,
+}
+
+impl Fillers {
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        colour: &Colour<'_>,
+        division: Option<&Division>,
+        tables: &mut Tables,
+        cancel: &CancelToken,
+    ) -> Result<(), Stopped> {
+        outlined(
+            simd,
+            #[inline(always)]
+            || match division {
+                None => self.direct.fill(simd, colour, tables, cancel),
+                Some(division) => self.bulk.fill(simd, colour, division, tables, cancel),
+            },
+        )
     }
 }
 
@@ -102,6 +120,7 @@ fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] 
         board,
         lane_rows: tile.even_rows.clone(),
         lane_columns: terms.light_lanes.iter().copied().map(bits::pack).collect(),
+        lanes: 0..tile.even_rows.len() * terms.light_lanes.len(),
         family: tile.odd_rows.clone(),
         index: Index::new(width, terms.odd_columns.iter().map(|set| bits::pack(set.columns))),
     };
@@ -109,6 +128,7 @@ fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] 
         board,
         lane_rows: others(&tile.odd_rows, ODD),
         lane_columns: others(&terms.dark_lanes, EVEN).into_iter().map(bits::pack).collect(),
+        lanes: 0..tile.odd_rows.len() * terms.dark_lanes.len(),
         family: others(&tile.even_rows, EVEN),
         index: Index::new(
             width,

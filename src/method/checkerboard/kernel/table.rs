@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::storage::Aligned;
+use super::storage::Pages;
 
 /// Numbers the sets of packed odd columns that a table has lines for.
 pub(super) struct Index {
@@ -35,8 +35,8 @@ impl Index {
 /// The tables of all the blocks of one colour.
 #[derive(Default)]
 pub(super) struct Tables {
-    low: Aligned<u8>,
-    high: Aligned<u8>,
+    low: Pages,
+    high: Pages,
     cells_each: usize,
     /// The tables from this one on hold stale low bytes. Each is cleared on its first use,
     /// which also brings it into the cache.

@@ -26,8 +26,7 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// Roughly proportional to the tile's time. The work that a family shares is about that
-    /// of three members.
+    /// It orders the tiles of `checkerboard-1`, so it must never change.
     pub(crate) fn effort(self) -> u64 {
         let row_sets = self.even_rows * self.odd_rows + 3 * (self.even_rows + self.odd_rows);
         row_sets as u64 * (self.even_columns * self.odd_columns) as u64

@@ -5,11 +5,11 @@ pub mod report;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
-use nqueens::{Board, Counter, Error, Shard};
+use anyhow::{Context, bail, ensure};
+use nqueens::{Board, Counter, Error, Held, Notice, Shard};
 
 use self::report::Report;
-use crate::args::{BoardArgs, Engine, Sizes, Threads, duration};
+use crate::args::{BoardArgs, Engine, Sizes, Threads, bytes, duration};
 use crate::exit::Exit;
 use crate::state;
 use crate::terminal::{self, Format, Monitor, Records};
@@ -32,6 +32,12 @@ pub struct Args {
     /// Time a sample, and project the time and memory of what remains
     #[arg(long)]
     dry_run: bool,
+    /// How long a dry run samples, such as 10m [default: up to 30 s]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "dry_run")]
+    sample_time: Option<Duration>,
+    /// The most that the whole process may use, such as 8G [default: what is available]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
@@ -52,6 +58,9 @@ struct Saving {
     /// Count part I of K, from 1; needs --checkpoint
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
+    /// Leave out the shard's units that these files hold; they are only read
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "shard")]
+    skip_done: Vec<PathBuf>,
     /// Count by this plan, so that shards fit together across an upgrade
     #[arg(long, value_name = "ID")]
     plan: Option<String>,
@@ -82,7 +91,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
     ensure!(!args.unique || boards.iter().all(Board::is_open), Error::NoSymmetry);
     monitor.catch_signals()?;
-    let command = Command { args, monitor, threads: args.threads.get()?, start: Instant::now() };
+    let mut command = Command { args, monitor, start: Instant::now(), held: Vec::new() };
     let mut report = Report { records: Records::new(args.format), monitor, names_size: is_range };
     let mut exit = Exit::Done;
     for board in &boards {
@@ -92,65 +101,81 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             Err(error) => return command.stopped(board.size(), error),
         }
     }
+    command.settle(Held::release);
     Ok(exit)
 }
 
 struct Command<'a> {
     args: &'a Args,
     monitor: &'a Monitor,
-    threads: usize,
     start: Instant,
+    /// The finished counts. Their files stay until every result is out.
+    held: Vec<Held>,
 }
 
 impl<'a> Command<'a> {
-    fn counter(&self, board: &Board, noun: &'static str) -> Counter<'a> {
-        let (Args { engine, split_rows, saving, .. }, monitor) = (self.args, self.monitor);
-        let mut counter = Counter::for_board(board)
-            .method(engine.method())
-            .simd(engine.simd())
-            .threads(self.threads)
+    fn counter(&self, board: &Board, noun: &'static str) -> anyhow::Result<Counter<'a>> {
+        let (args, saving, monitor) = (self.args, &self.args.saving, self.monitor);
+        let mut counter = args
+            .threads
+            .apply(Counter::for_board(board))?
+            .method(args.engine.method())
+            .simd(args.engine.simd())
             .cancel_token(monitor.token())
             .on_progress(monitor.meter(format!("n = {}", board.size()), noun))
             .on_notice(|notice| monitor.notice(notice));
-        counter = split_rows.iter().copied().fold(counter, Counter::split_rows);
+        counter = args.split_rows.into_iter().fold(counter, Counter::split_rows);
+        counter = args.memory.into_iter().fold(counter, Counter::memory);
+        counter = args.sample_time.into_iter().fold(counter, Counter::sample_time);
         counter = saving.plan.iter().fold(counter, Counter::plan);
         if let Some(limit) = saving.time_limit {
-            counter = counter.time_limit(limit.saturating_sub(self.start.elapsed()));
+            let spent = if args.dry_run { Duration::ZERO } else { self.start.elapsed() };
+            counter = counter.time_limit(limit.saturating_sub(spent));
         }
-        match &saving.checkpoint {
+        if !saving.skip_done.is_empty() {
+            counter = match monitor.read_checkpoints(&saving.skip_done) {
+                Err(Error::NothingSaved) => counter,
+                files => counter.skip_done(files?),
+            };
+        }
+        Ok(match &saving.checkpoint {
             Some(path) => counter.checkpoint(path),
             None if saving.no_checkpoint => counter,
             None => counter.auto_checkpoint(state::folder()),
+        })
+    }
+
+    fn count(&mut self, board: &Board, report: &mut Report<'_>) -> anyhow::Result<Exit> {
+        let size = board.size();
+        let counter = self.counter(board, if self.args.dry_run { "s" } else { "units" })?;
+        match (self.args.dry_run, self.args.saving.shard) {
+            (true, None) => report.projection(size, &counter.project()?),
+            (true, Some(shard)) => report.projection(size, &counter.project_shard(shard)?),
+            (false, Some(shard)) => report.shard(&counter.run_shard(shard)?),
+            (false, None) => {
+                let (count, held) = counter.run_held()?;
+                self.held.push(held);
+                let found = || format!("n = {size} has {} solutions", count.solutions);
+                let mut symmetric = None;
+                if self.args.unique {
+                    let turns = self.counter(board, "symmetric subtrees")?.run_symmetric();
+                    symmetric = Some(turns.inspect_err(|_| {
+                        terminal::warn(found() + ", but the unique ones are not counted yet");
+                    })?);
+                }
+                report
+                    .count(&count, symmetric)
+                    .with_context(|| found() + ", which cannot be written")
+            }
         }
     }
 
-    fn count(&self, board: &Board, report: &mut Report<'_>) -> anyhow::Result<Exit> {
-        let size = board.size();
-        match (self.args.dry_run, self.args.saving.shard) {
-            (true, None) => report.projection(size, &self.counter(board, "s").project()?),
-            (true, Some(shard)) => {
-                report.projection(size, &self.counter(board, "s").project_shard(shard)?)
-            }
-            (false, Some(shard)) => report.shard(&self.counter(board, "units").run_shard(shard)?),
-            (false, None) => {
-                let count = self.counter(board, "units").run()?;
-                let symmetric = self
-                    .args
-                    .unique
-                    .then(|| self.counter(board, "symmetric subtrees").run_symmetric());
-                let symmetric = symmetric.transpose().inspect_err(|_| {
-                    terminal::warn(format_args!(
-                        "n = {size} has {} solutions, but the unique ones are not counted yet",
-                        count.solutions
-                    ));
-                })?;
-                report.count(&count, symmetric)
-            }
-        }
+    fn settle(&mut self, how: fn(Held) -> Vec<Notice>) {
+        self.held.drain(..).flat_map(how).for_each(|notice| self.monitor.notice(&notice));
     }
 
     /// Says how to go on if the count was stopped. Any other error stays one.
-    fn stopped(&self, size: usize, error: anyhow::Error) -> anyhow::Result<Exit> {
+    fn stopped(&mut self, size: usize, error: anyhow::Error) -> anyhow::Result<Exit> {
         let (exit, how) = match (error.downcast_ref(), self.monitor.signal()) {
             (Some(Error::Cancelled), Some(exit)) => (exit, "stopped"),
             (Some(Error::TimeLimit { new_units, .. }), _) => {
@@ -159,13 +184,23 @@ impl<'a> Command<'a> {
                 }
                 (Exit::Unfinished, "stopped at the time limit")
             }
+            // The files that exist stay.
             _ => bail!(error),
         };
+        self.settle(Held::keep);
         match self.monitor.saved() {
-            Some(saved) => terminal::tell(format_args!(
-                "n = {size}: {how}; {saved}\nto continue, run the same command again"
-            )),
-            None => self.monitor.note(format_args!("n = {size}: {how}; nothing is saved")),
+            Some(saved) => {
+                let option = match &saved {
+                    Notice::Saved { path, moved: true, .. } => {
+                        format!(" with --checkpoint {}", path.display())
+                    }
+                    _ => String::new(),
+                };
+                terminal::tell(format_args!(
+                    "n = {size}: {how}; {saved}\nto continue, run the same command again{option}"
+                ));
+            }
+            None => self.monitor.note(format_args!("n = {size}: {how}; nothing is saved of it")),
         }
         Ok(exit)
     }

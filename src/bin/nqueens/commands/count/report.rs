@@ -1,5 +1,7 @@
 //! Writing out a count, a shard or a projection.
 
+use std::path::Path;
+
 use nqueens::{Confirmation, Count, PartialCount, Projection, Published, Run, Symmetric};
 use serde_json::{Map, Value, json};
 
@@ -21,6 +23,7 @@ pub struct Total {
     pub symmetric: Option<Symmetric>,
     /// How it was made, as fields and in words.
     pub making: (Value, String),
+    pub last_fields: Value,
 }
 
 fn making(run: &Run) -> (Value, String) {
@@ -81,11 +84,19 @@ fn verdict(solutions: u128, published: Option<Published>) -> (&'static str, Stri
 impl Report<'_> {
     pub fn count(&mut self, count: &Count, symmetric: Option<Symmetric>) -> anyhow::Result<Exit> {
         let Count { solutions, published, ref run, .. } = *count;
-        self.total(Total { size: run.size, solutions, published, symmetric, making: making(run) })
+        self.total(Total {
+            size: run.size,
+            solutions,
+            published,
+            symmetric,
+            making: making(run),
+            last_fields: json!({}),
+        })
     }
 
     pub fn total(&mut self, total: Total) -> anyhow::Result<Exit> {
-        let Total { size, solutions, published, symmetric, making: (making, how) } = total;
+        let Total { size, solutions, published, symmetric, making: (making, how), last_fields } =
+            total;
         let (published, verdict) = verdict(solutions, published);
         let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
         let turns = symmetric.map(|symmetric| {
@@ -103,7 +114,10 @@ impl Report<'_> {
         let text = answer.map(|answer| {
             if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
         });
-        self.records.write(text.unwrap_or_default(), &joined(fields.into_iter().chain(turns)))?;
+        self.records.write(
+            text.unwrap_or_default(),
+            &joined(fields.into_iter().chain(turns).chain([last_fields])),
+        )?;
 
         let mut findings = vec![(published != "mismatch", format!("{how}; {verdict}"))];
         if let Some(symmetric @ Symmetric { half_turn, quarter_turn, .. }) = symmetric {
@@ -130,10 +144,17 @@ impl Report<'_> {
         let (PartialCount { partial_sum, shard, run, .. }, (making, how)) =
             (count, making(&count.run));
         let fields = json!({ "n": run.size, "shard": shard.to_string(), "partial_sum": partial_sum.to_string() });
-        self.records.write("", &joined([fields, making]))?;
+        let file = run.checkpoint.as_deref().map(Path::to_string_lossy);
+        let place = json!({ "checkpoint": file, "units_skipped": run.units_skipped });
+        self.records.write("", &joined([fields, making, place]))?;
+        let skipped = match run.units_skipped {
+            0 => String::new(),
+            units => format!(", but for {} in the skipped files", human::plural(units, "unit")),
+        };
         self.monitor.note(format_args!(
-            "n = {}: shard {shard} is done: {how}; 'nqueens merge' adds up the shards",
-            run.size
+            "n = {}: shard {shard} is done, in {}{skipped}: {how}; 'nqueens merge' adds up the shards",
+            run.size,
+            file.unwrap_or_default(),
         ));
         Ok(Exit::Done)
     }
@@ -152,6 +173,9 @@ impl Report<'_> {
             "margin": projection.margin,
             "samples": samples,
             "thin": projection.thin,
+            "low_seconds": projection.interval_seconds.map(|(low, _)| low),
+            "high_seconds": projection.interval_seconds.map(|(_, high)| high),
+            "unit_seconds": projection.unit_seconds,
         });
         let time = projection.seconds.map_or_else(
             || "unknown".to_owned(),
@@ -165,10 +189,18 @@ impl Report<'_> {
             projection.plan,
         );
         self.records.write(text, &fields)?;
+        if let Some(((low, high), unit)) = projection.interval_seconds.zip(projection.unit_seconds)
+        {
+            let [low, high, unit] = [low, high, unit].map(human::seconds);
+            self.monitor.note(format_args!(
+                "expect {low} to {high}, by {}; the longest unit takes about {unit}",
+                human::plural(samples, "sample")
+            ));
+        }
         if projection.thin {
             let samples = human::plural(samples, "piece");
             terminal::warn(format_args!(
-                "the sample of {samples} is too thin to give more than the order of magnitude"
+                "the sample of {samples} is too thin to give more than the order of magnitude; try a longer --sample-time"
             ));
         }
         Ok(Exit::Done)

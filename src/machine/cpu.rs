@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::Path;
 
 use core_affinity::CoreId;
 
-use super::MAX_THREADS;
+use super::cgroup;
 
+/// The most threads that can be asked for.
+pub const MAX_THREADS: usize = 4096;
 /// Keeps a checkpoint's lines short.
 const LONGEST_NAME: usize = 80;
 
@@ -25,8 +28,13 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub(crate) fn detect() -> Self {
-        let usable = num_cpus::get().min(MAX_THREADS);
+    /// This machine.
+    ///
+    /// ```
+    /// assert!(nqueens::Cpu::detect().usable >= 1);
+    /// ```
+    pub fn detect() -> Self {
+        let usable = usable_cpus();
         let listed = cpu_info().lines().filter(|line| line.starts_with("processor")).count();
         Self {
             name: cpu_name(),
@@ -35,6 +43,11 @@ impl Cpu {
             usable,
         }
     }
+}
+
+/// Under this process's affinity, and the quota of its control group or of any above that.
+pub(crate) fn usable_cpus() -> usize {
+    num_cpus::get().min(cgroup::cpus(Path::new("/")).unwrap_or(MAX_THREADS)).min(MAX_THREADS)
 }
 
 fn cpu_info() -> String {
@@ -56,7 +69,7 @@ pub(crate) fn cpu_name() -> String {
 }
 
 /// The CPUs that this thread may use: one of each physical core, and then their siblings.
-pub(super) fn pinning_order() -> Vec<CoreId> {
+pub(crate) fn pinning_order() -> Vec<CoreId> {
     let siblings = |cpu: CoreId| {
         fs::read_to_string(format!(
             "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list",

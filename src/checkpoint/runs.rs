@@ -1,0 +1,123 @@
+//! Who has done what.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::time::{Duration, SystemTime};
+
+use super::format::{RunId, unix_time};
+use super::ledger::RunRecord;
+use super::saver::HEARTBEAT;
+use super::{Ledger, Shard};
+
+/// A run that misses this many heartbeats has stalled. It allows for clocks that differ.
+const MISSED_HEARTBEATS: u64 = 5;
+
+/// One run in some [`Checkpoints`](super::Checkpoints). Its own words are `None` if it left none.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("q8.ckpt");
+/// let count = nqueens::Counter::new(8).checkpoint(&path).run()?;
+/// let runs = nqueens::Checkpoints::read([&path])?.runs();
+/// assert_eq!((runs[0].units_done, runs[0].state), (count.run.units, nqueens::RunState::Ended));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunStatus {
+    /// Its id.
+    pub run: String,
+    /// The machine's name.
+    pub host: Option<String>,
+    /// The id of its Slurm job.
+    pub job: Option<String>,
+    /// The CPU's name.
+    pub cpu: Option<String>,
+    /// The version of nqueens.
+    pub version: Option<String>,
+    /// The shard that it worked on.
+    pub shard: Option<Shard>,
+    /// Its subtotals that stand.
+    pub units_done: u64,
+    /// Its subtotals that an audit found wrong.
+    pub corrections: u64,
+    /// Its threads times its hours.
+    pub core_hours: f64,
+    /// When it last wrote.
+    pub last_seen: Option<SystemTime>,
+    /// Whether it is still at work.
+    pub state: RunState,
+}
+
+/// Whether a run is still at work, as far as its records show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RunState {
+    /// It has written within five minutes.
+    Running,
+    /// It has not, and never said that it ended: it is killed, suspended or cut off.
+    Stalled,
+    /// It ended in good order.
+    Ended,
+    /// Its subtotals are void.
+    Dropped,
+}
+
+impl fmt::Display for RunState {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Running => "running",
+            Self::Stalled => "stalled",
+            Self::Ended => "ended",
+            Self::Dropped => "dropped",
+        })
+    }
+}
+
+impl RunStatus {
+    /// In the order of their starts.
+    pub(super) fn all(ledger: &Ledger) -> Vec<Self> {
+        let done = tally(ledger.all_counted().flat_map(|counted| counted.0).map(|entry| entry.run));
+        let corrected =
+            tally(BTreeSet::from_iter(ledger.corrected()).iter().map(|entry| entry.run));
+        let mut runs: Vec<(&RunId, &RunRecord)> = ledger.runs.iter().collect();
+        runs.sort_by_key(|(_, run)| run.field::<u64>("started"));
+        let status = |(id, run): (&RunId, &RunRecord)| Self {
+            run: id.to_string(),
+            host: run.field("host"),
+            job: run.field("job"),
+            cpu: run.details.as_ref().and_then(|text| Some(text.split_once(" cpu=")?.1.to_owned())),
+            version: run.field("version"),
+            shard: run.field("shard"),
+            units_done: done.get(id).copied().unwrap_or(0),
+            corrections: corrected.get(id).copied().unwrap_or(0),
+            core_hours: f64::from(run.field::<u32>("threads").unwrap_or(1))
+                * (run.elapsed.as_secs_f64() / 3600.0),
+            last_seen: run.last_seen().and_then(date),
+            state: state(run),
+        };
+        runs.into_iter().map(status).collect()
+    }
+}
+
+/// `None` for a time that no calendar takes.
+fn date(unix_time: u64) -> Option<SystemTime> {
+    const YEAR_9000: u64 = 221_845_392_000;
+    (unix_time < YEAR_9000).then(|| SystemTime::UNIX_EPOCH + Duration::from_secs(unix_time))
+}
+
+fn tally(runs: impl Iterator<Item = RunId>) -> BTreeMap<RunId, u64> {
+    let mut counts = BTreeMap::new();
+    runs.for_each(|run| *counts.entry(run).or_default() += 1);
+    counts
+}
+
+fn state(run: &RunRecord) -> RunState {
+    let silence = unix_time().saturating_sub(run.last_seen().unwrap_or(0));
+    match run {
+        RunRecord { is_dropped: true, .. } => RunState::Dropped,
+        RunRecord { has_ended: true, .. } => RunState::Ended,
+        _ if silence > MISSED_HEARTBEATS * HEARTBEAT.as_secs() => RunState::Stalled,
+        _ => RunState::Running,
+    }
+}

@@ -1,0 +1,19 @@
+//! What this machine has, and how much of it this process may use.
+
+mod cgroup;
+mod cpu;
+mod memory;
+
+pub use cpu::{Cpu, MAX_THREADS};
+pub(crate) use cpu::{cpu_name, pinning_order, usable_cpus};
+pub(crate) use memory::Memory;
+
+/// The machine's name, where the system tells it.
+pub(crate) fn host() -> Option<String> {
+    sysinfo::System::host_name()
+}
+
+/// The id of the Slurm job that this process is part of.
+pub(crate) fn job() -> Option<String> {
+    std::env::var("SLURM_JOB_ID").ok()
+}
