@@ -76,7 +76,7 @@ avx512() {
   cp nqueens tests "$(find packages -type f -name busybox -path '*bin*')" root
   ldd ./tests ./nqueens | grep -o '/[^ :]*\.so[^ ]*' | sort -u | xargs cp -L --parents -t root
   mknod root/dev/console c 5 1
-  printf '#!/busybox sh\n%s\necho finished\n/busybox sleep 999\n' "$(checks avx512 '')" >root/init
+  printf '#!/busybox sh\n%s\necho finished\n/busybox sleep 999\n' "$(checks avx512 '' && echo ./nqueens 17 --simd avx512bw --format json)" >root/init
   chmod +x root/init
   (cd root && find . | cpio --quiet -o -H newc) >iso/initrd
 
@@ -113,6 +113,7 @@ END
   kill -9 "$bochs_pid" 2>/dev/null || true
   bochs_pid=
   verify avx512 log
+  grep -q '"solutions":"95815104".*"simd":"avx512bw"' log || fail 'avx512bw did not count 95815104' log
   popd >/dev/null
 }
 

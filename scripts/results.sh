@@ -23,7 +23,7 @@ record() {
 
 count='--no-checkpoint --format csv'
 levels=()
-for level in scalar neon avx2 avx512; do
+for level in scalar neon avx2 avx512bw avx512; do
   if nqueens 1 -q --simd "$level" >/dev/null 2>&1; then levels+=("$level"); fi
 done
 by_level=()

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::board::Board;
 use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
-use crate::method::checkerboard::{self, Layout, Room};
+use crate::method::checkerboard::{self, Edition, Layout, Room};
 use crate::method::{Plan, PlanId};
 use crate::run::Engine;
 use crate::search::Backend;
@@ -31,7 +31,8 @@ pub fn tile_counter(
     columns: usize,
     kernel: Kernel,
 ) -> Option<impl FnMut() -> Option<u128>> {
-    let (board, layout) = (Board::new(size).ok()?, Layout::new(size, true));
+    let board = Board::new(size).ok()?;
+    let layout = Layout::new(&board, Edition::Second);
     let class: Vec<u64> =
         (0..layout.tiles()).filter(|&tile| layout.shape(tile).odd_queens == odd_queens).collect();
     let mut tile = layout.tile(*class.get(class.len() * 2 / 3)?);
@@ -42,7 +43,7 @@ pub fn tile_counter(
         Kernel::Bulk3 => |quarter| quarter.bulk(3),
         Kernel::Bulk4 => |quarter| quarter.bulk(4),
     };
-    let tuning = Tuning { choose, script_bytes: Room::most(size, &layout).script };
+    let tuning = Tuning::new(choose, Room::most(size, &layout).script);
     let (backend, mut workspace) =
         (Backend::new(SimdLevel::best()).ok()?, kernel::Workspace::default());
     Some(move || {
@@ -53,7 +54,7 @@ pub fn tile_counter(
 
 /// The time of each of the checkerboard's units, in the plan's order.
 pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
-    let plan = Plan::new(Board::new(size)?, PlanId::Checkerboard)?;
+    let plan = Plan::new(Board::new(size)?, PlanId::CHECKERBOARDS[0])?;
     let mut units: Vec<u64> = (0..plan.units()).collect();
     // Counted out of order, so that a slow spell of the machine falls on all shards alike.
     units.sort_by_key(|unit| unit.reverse_bits());

@@ -42,7 +42,8 @@ fn problem(size: usize, contents: &[u8]) -> FileProblem {
 
 fn finished(size: usize, method: Method) -> Vec<u8> {
     let (_folder, path) = file_with(b"");
-    Counter::new(size).method(method).checkpoint(&path).run().unwrap();
+    let counter = Counter::new(size).method(method).checkpoint(&path);
+    if method == Method::Rows { counter } else { counter.plan("checkerboard-1") }.run().unwrap();
     fs::read(path).unwrap()
 }
 

@@ -79,6 +79,15 @@ impl Board {
         self.open[..self.size].iter().all(|&row| row == bits::lowest(self.size))
     }
 
+    /// Whether all eight symmetries keep its open squares. A mirror and the transposition do.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        let rows = &self.open[..self.size];
+        let column = |column: usize| {
+            bits::from_members((0..self.size).filter(|&row| rows[row] >> column & 1 == 1))
+        };
+        rows.iter().eq(rows.iter().rev()) && rows.iter().copied().eq((0..self.size).map(column))
+    }
+
     /// Bit `c` is set if a queen may stand in column `c` of `row`. Both count from 0.
     pub(crate) fn open_in_row(&self, row: usize) -> u32 {
         self.open[row]

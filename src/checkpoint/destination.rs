@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::format::{Header, Job};
+use super::format::{Header, Job, board_text};
 use super::ledger::expect_job;
 use super::reader::Reader;
 use super::{Ledger, Notice};
+use crate::board::Board;
 use crate::error::{Error, FileProblem};
+use crate::method::PlanId;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Destination {
@@ -21,18 +23,18 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    pub(super) fn path(&self, job: &Job) -> Option<PathBuf> {
+    pub(super) fn path(&self, board: &Board, plan: PlanId) -> Option<PathBuf> {
         match self {
             Self::Nowhere => None,
             Self::File(path) => Some(path.clone()),
             Self::Automatic { folder, .. } => {
-                let blocked = (!job.board.is_open())
-                    .then(|| format!("-{:08x}", crc32fast::hash(job.board_text().as_bytes())));
+                let blocked = (!board.is_open())
+                    .then(|| format!("-{:08x}", crc32fast::hash(board_text(board).as_bytes())));
                 Some(folder.join(format!(
                     "n{}{}-{}.ckpt",
-                    job.board.size(),
+                    board.size(),
                     blocked.unwrap_or_default(),
-                    job.plan
+                    plan
                 )))
             }
         }
@@ -45,6 +47,20 @@ impl Destination {
         Some(Reader::new(&file, path).header().ok()??.job)
     }
 
+    /// Of `plans`, the one whose automatic file has come furthest. On a tie it is the first.
+    pub(crate) fn furthest(&self, board: &Board, plans: [PlanId; 2]) -> PlanId {
+        let share_done = |plan: PlanId| {
+            let path = self.path(board, plan).filter(|path| path.is_file())?;
+            let (done, total) =
+                Reader::new(&File::open(&path).ok()?, &path).ledger(&mut drop).ok()??.progress();
+            Some(done as f64 / total as f64)
+        };
+        let is_automatic = matches!(self, Self::Automatic { .. });
+        let is_behind = is_automatic
+            && share_done(plans[1]).is_some_and(|done| share_done(plans[0]) < Some(done));
+        plans[usize::from(is_behind)]
+    }
+
     /// What a run would resume from. Nothing is locked or written.
     pub(crate) fn peek(
         &self,
@@ -52,7 +68,9 @@ impl Destination {
         tell: &mut dyn FnMut(Notice),
     ) -> Result<Ledger, Error> {
         let nothing = || Ledger::new(header.clone());
-        let Some(path) = self.path(&header.job).filter(|path| path.is_file()) else {
+        let Some(path) =
+            self.path(&header.job.board, header.job.plan).filter(|path| path.is_file())
+        else {
             return Ok(nothing());
         };
         let saved = File::open(&path)

@@ -75,20 +75,21 @@ impl Job {
     pub(crate) fn of(plan: &Plan) -> Self {
         Self { board: plan.board().clone(), plan: plan.id(), units: plan.units() }
     }
+}
 
-    /// `open`, or each row's open squares as a hexadecimal mask.
-    pub(super) fn board_text(&self) -> String {
-        if self.board.is_open() {
-            return "open".to_owned();
-        }
-        let rows = (0..self.board.size()).map(|row| format!("{:x}", self.board.open_in_row(row)));
-        rows.collect::<Vec<String>>().join(",")
+/// `open`, or each row's open squares as a hexadecimal mask.
+pub(super) fn board_text(board: &Board) -> String {
+    if board.is_open() {
+        return "open".to_owned();
     }
+    let rows = (0..board.size()).map(|row| format!("{:x}", board.open_in_row(row)));
+    rows.collect::<Vec<String>>().join(",")
 }
 
 impl fmt::Display for Job {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, board, method) = (self.board.size(), self.board_text(), self.plan.method());
+        let (size, board, method) =
+            (self.board.size(), board_text(&self.board), self.plan.method());
         write!(
             formatter,
             "n={size} board={board} method={method} plan={} units={}",

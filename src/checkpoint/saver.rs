@@ -42,7 +42,7 @@ impl Saver {
     /// Reads what earlier runs have saved. Nothing is written before [`begin`](Self::begin).
     pub(crate) fn open(destination: &Destination, header: Header) -> Result<Self, Error> {
         let mut saver = Self {
-            home: destination.path(&header.job),
+            home: destination.path(&header.job.board, header.job.plan),
             journal: None,
             is_automatic: matches!(destination, Destination::Automatic { .. }),
             ledger: Ledger::new(header),

@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::checkpoint::{Header, Held, Job, Ledger, Notice, RunInfo, Saver, Shard};
 use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
-use crate::method::{Method, Plan, PlanId};
+use crate::method::{Edition, Method, Plan, PlanId};
 use crate::run::{self, Engine, Forecast, Progress, Projection, Published, Threads};
 
 /// What earlier runs leave to this one.
@@ -39,7 +39,14 @@ impl Counter<'_> {
         let elsewhere = self.done_elsewhere.as_ref().map(|files| files.job().clone());
         match self.destination.saved_job().or(elsewhere) {
             Some(job) if job.board == *board && allows(job.plan) => Ok(job.plan),
-            _ => PlanId::choose(board, self.method, self.split_rows),
+            // An automatic file is named by its plan, and may be from before the last upgrade.
+            _ => {
+                let choose =
+                    |edition| PlanId::choose_as_of(edition, board, self.method, self.split_rows);
+                Ok(self
+                    .destination
+                    .furthest(board, [choose(Edition::Second)?, choose(Edition::First)?]))
+            }
         }
     }
 

@@ -80,7 +80,7 @@ pub enum Error {
     #[error("this notation needs one queen on each row; use pairs or a grid")]
     NotOneQueenARow,
     /// This CPU lacks the vector level.
-    #[error("this CPU lacks {0}; the best level it has is {best}", best = SimdLevel::best())]
+    #[error("this CPU lacks {lack}; the best level it has is {best}", lack = .0.lack(), best = SimdLevel::best())]
     SimdUnavailable(SimdLevel),
     /// The number of threads is 0, or above [`MAX_THREADS`](crate::MAX_THREADS).
     #[error("cannot run on {threads} threads; use 1 to {limit}")]
@@ -137,7 +137,9 @@ pub enum Error {
         new_units: u64,
     },
     /// This release has no such plan.
-    #[error("there is no plan '{plan}'; use checkerboard-1, or rows-1-splitD with D rows")]
+    #[error(
+        "there is no plan '{plan}'; use checkerboard-2, checkerboard-1, or rows-1-splitD with D rows"
+    )]
     #[non_exhaustive]
     UnknownPlan {
         /// The id asked for.

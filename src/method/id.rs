@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::checkerboard::Edition;
 use crate::Error;
 
 /// A way of counting. Both give the same counts, and share no idea beyond the search.
@@ -40,14 +41,18 @@ impl fmt::Display for Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlanId {
     Rows { split: usize },
-    Checkerboard,
+    Checkerboard(Edition),
 }
 
 impl PlanId {
+    /// The newest first.
+    pub(crate) const CHECKERBOARDS: [Self; 2] =
+        [Self::Checkerboard(Edition::Second), Self::Checkerboard(Edition::First)];
+
     pub(crate) fn method(self) -> Method {
         match self {
             Self::Rows { .. } => Method::Rows,
-            Self::Checkerboard => Method::Checkerboard,
+            Self::Checkerboard(_) => Method::Checkerboard,
         }
     }
 }
@@ -56,7 +61,7 @@ impl fmt::Display for PlanId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rows { split } => write!(formatter, "rows-1-split{split}"),
-            Self::Checkerboard => formatter.write_str("checkerboard-1"),
+            Self::Checkerboard(edition) => write!(formatter, "checkerboard-{}", *edition as u8),
         }
     }
 }
@@ -66,11 +71,9 @@ impl FromStr for PlanId {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let split = text.strip_prefix("rows-1-split").and_then(|split| split.parse().ok());
-        let id = split.map_or(Self::Checkerboard, |split| Self::Rows { split });
-        if id.to_string() == text {
-            Ok(id)
-        } else {
-            Err(Error::UnknownPlan { plan: text.to_owned() })
-        }
+        let mut ids =
+            split.map(|split| Self::Rows { split }).into_iter().chain(Self::CHECKERBOARDS);
+        ids.find(|id| id.to_string() == text)
+            .ok_or_else(|| Error::UnknownPlan { plan: text.to_owned() })
     }
 }

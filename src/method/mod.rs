@@ -13,6 +13,7 @@ pub(crate) mod symmetric;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use checkerboard::Edition;
 pub use id::Method;
 pub(crate) use id::PlanId;
 pub(crate) use order::Order;

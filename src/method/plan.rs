@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Instant;
 
-use super::checkerboard::{self, Layout, Room, Tile, kernel};
+use super::checkerboard::{self, Edition, Layout, Room, Tile, kernel};
 use super::order::Order;
 use super::rows::{self, Subtree};
 use super::{Method, PlanId};
@@ -57,10 +57,22 @@ impl PlanId {
         method: Method,
         split: Option<usize>,
     ) -> Result<Self, Error> {
+        Self::choose_as_of(Edition::Second, board, method, split)
+    }
+
+    /// What a release would choose whose newest checkerboard was `edition`.
+    pub(crate) fn choose_as_of(
+        edition: Edition,
+        board: &Board,
+        method: Method,
+        split: Option<usize>,
+    ) -> Result<Self, Error> {
         match (method, split) {
             (Method::Checkerboard, Some(_)) => Err(Error::SplitNeedsRows),
-            (Method::Checkerboard, None) => Ok(Self::Checkerboard),
-            (Method::Auto, None) if checkerboard_is_faster(board) => Ok(Self::Checkerboard),
+            (Method::Checkerboard, None) => Ok(Self::Checkerboard(edition)),
+            (Method::Auto, None) if checkerboard_is_faster(board, edition) => {
+                Ok(Self::Checkerboard(edition))
+            }
             (_, split) => {
                 Ok(Self::Rows { split: split.unwrap_or(rows::default_split(board.size())) })
             }
@@ -68,9 +80,10 @@ impl PlanId {
     }
 }
 
-fn checkerboard_is_faster(board: &Board) -> bool {
+fn checkerboard_is_faster(board: &Board, edition: Edition) -> bool {
     // Blocked squares shrink the search by rows far more than they shrink the tables.
-    let cost_in_nodes = || 5e10 * 5.6f64.powi(board.size() as i32 - 20);
+    let symmetry = if edition != Edition::First && board.is_symmetric() { 6.0 } else { 1.0 };
+    let cost_in_nodes = || 5e10 / symmetry * 5.6f64.powi(board.size() as i32 - 20);
     board.size() >= CHECKERBOARD_FROM
         && (board.is_open() || Subtree::WHOLE.nodes(board) > cost_in_nodes())
 }
@@ -95,8 +108,8 @@ impl Plan {
                 rows::subtrees(&board, split, MAX_UNITS)
                     .ok_or(Error::SplitTooFine { split, limit: MAX_UNITS })?,
             ),
-            PlanId::Checkerboard => {
-                let layout = Layout::new(size, board.is_open());
+            PlanId::Checkerboard(edition) => {
+                let layout = Layout::new(&board, edition);
                 let room = Room::most(size, &layout);
                 Units::Tiles(layout, room)
             }
@@ -199,7 +212,7 @@ impl Plan {
     }
 
     fn tuning(&self) -> kernel::Tuning {
-        kernel::Tuning { choose: kernel::fastest, script_bytes: self.room().script }
+        kernel::Tuning::new(kernel::fastest, self.room().script)
     }
 
     /// As [`split`](Self::split), for the plain search, which shares no work within a piece.

@@ -11,10 +11,12 @@ fn plan(size: usize, method: Method) -> Plan {
 fn units_and_memory_are_within_their_limits() {
     for size in 17..=MAX_SIZE {
         let plan = plan(size, Method::Checkerboard);
-        let fewest = if size >= 24 { 50_000 } else { 1_000 };
+        let fewest = if size >= 22 { 5_000 } else { 100 };
         assert!((fewest..=2_000_000).contains(&plan.units()), "n = {size}: {}", plan.units());
         assert!(plan.memory(2) - plan.memory(1) < 500_000_000, "n = {size}");
-        assert!(checkerboard::Layout::new(size, false).tiles() <= 2_000_000, "n = {size}");
+        let blocked = plan.board().clone().with_block(crate::Square::new(1, 2)).unwrap();
+        let tiles = checkerboard::Layout::new(&blocked, Edition::Second).tiles();
+        assert!(tiles <= 2_000_000, "n = {size}, blocked: {tiles}");
     }
 }
 
@@ -42,7 +44,7 @@ fn fingerprint(plan: &Plan) -> u32 {
                 {
                     noise = noise.wrapping_mul(747_796_405).wrapping_add(1);
                     let columns = even_columns | noise.reverse_bits() & lines & bits::ODD;
-                    words.push(tile.symmetry.weight(tile.even_rows[0] | tile.odd_rows[0], columns));
+                    words.push(tile.weights.of(tile.even_rows[0] | tile.odd_rows[0], columns));
                 }
             }
         }
@@ -61,7 +63,7 @@ fn no_plan_ever_changes_its_meaning() {
         rows.iter_mut().take(1).for_each(|row| *row &= !1);
         for (name, board) in [("open", open.clone()), ("blocked", open.with_rows(&rows).unwrap())] {
             let splits = (0..=size.min(4)).map(|split| PlanId::Rows { split });
-            for id in splits.chain([PlanId::Checkerboard]) {
+            for id in splits.chain(PlanId::CHECKERBOARDS.into_iter().rev()) {
                 let plan = Plan::new(board.clone(), id).unwrap();
                 found +=
                     &format!("{size} {name} {id} {} {:08x}\n", plan.units(), fingerprint(&plan));

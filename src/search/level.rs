@@ -4,6 +4,10 @@ use std::fmt;
 
 use fearless_simd::{Fallback, Level, Simd};
 
+#[cfg(target_arch = "x86_64")]
+use super::bytes::Avx512Bw;
+use super::bytes::{ByteVectors, Native};
+use super::features;
 use crate::Error;
 
 /// A set of vector instructions. Every level gives the same counts.
@@ -22,16 +26,18 @@ pub enum SimdLevel {
     Scalar,
     /// x86-64 from Haswell and Zen on.
     Avx2,
-    /// x86-64 from Ice Lake and Zen 4 on. Older AVX-512 lacks the byte popcount.
+    /// x86-64 from Ice Lake and Zen 4 on. Older AVX-512 lacks the byte popcount, and more.
     Avx512,
     /// 64-bit Arm.
     Neon,
+    /// x86-64 with any AVX-512BW, such as Skylake: AVX2, with 512 bits in the hottest loop.
+    Avx512Bw,
 }
 
 impl SimdLevel {
     /// The levels that this CPU has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512]
+        [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512Bw, Self::Avx512]
             .into_iter()
             .filter(|level| level.is_available())
     }
@@ -45,6 +51,21 @@ impl SimdLevel {
     pub fn is_available(self) -> bool {
         Backend::new(self).is_ok()
     }
+
+    /// The features that keep [`Avx512`](Self::Avx512) from a CPU which has some AVX-512. It is
+    /// empty for any other level or CPU.
+    pub fn missing_features(self) -> Vec<&'static str> {
+        let is_close = self == Self::Avx512 && Self::Avx512Bw.is_available();
+        if is_close { features::lacking_for_avx512() } else { Vec::new() }
+    }
+
+    /// What this CPU lacks, in words.
+    pub(crate) fn lack(self) -> String {
+        match &self.missing_features()[..] {
+            [] => self.to_string(),
+            features => format!("{}, which the level {self} needs", features.join(", ")),
+        }
+    }
 }
 
 impl fmt::Display for SimdLevel {
@@ -53,6 +74,7 @@ impl fmt::Display for SimdLevel {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
+            Self::Avx512Bw => "avx512bw",
             Self::Neon => "neon",
         })
     }
@@ -65,7 +87,8 @@ impl fmt::Display for SimdLevel {
 pub(crate) trait Kernel {
     type Output;
 
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
+    /// `bytes` are at least as wide as the vectors of `simd`.
+    fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output;
 }
 
 /// Proof that this CPU has a level.
@@ -76,6 +99,8 @@ pub(crate) enum Backend {
     Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512Bw(fearless_simd::Avx2, Avx512Bw),
     #[cfg(target_arch = "x86_64")]
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
@@ -92,6 +117,11 @@ impl Backend {
             SimdLevel::Scalar => Some(Self::Portable(Fallback::new())),
             #[cfg(target_arch = "x86_64")]
             SimdLevel::Avx2 => Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx512Bw => Level::new()
+                .as_avx2()
+                .zip(Avx512Bw::detect())
+                .map(|(simd, wide)| Self::Avx512Bw(simd, wide)),
             #[cfg(target_arch = "x86_64")]
             SimdLevel::Avx512 => Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
@@ -126,8 +156,10 @@ impl Backend {
         impl Kernel for Identify {
             type Output = SimdLevel;
 
-            fn run<S: Simd>(self, simd: S) -> SimdLevel {
+            fn run<S: Simd, B: ByteVectors>(self, simd: S, _: B) -> SimdLevel {
                 match simd.level() {
+                    #[cfg(target_arch = "x86_64")]
+                    Level::Avx2(_) if B::LANES == 64 => SimdLevel::Avx512Bw,
                     #[cfg(target_arch = "x86_64")]
                     Level::Avx2(_) => SimdLevel::Avx2,
                     #[cfg(target_arch = "x86_64")]
@@ -143,24 +175,26 @@ impl Backend {
     }
 
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+        fn enter<S: Simd, K: Kernel>(simd: S, bytes: impl ByteVectors, kernel: K) -> K::Output {
             outlined(
                 simd,
                 #[inline(always)]
-                || kernel.run(simd),
+                || kernel.run(simd, bytes),
             )
         }
 
         match self {
-            Self::Portable(simd) => enter(simd, kernel),
+            Self::Portable(simd) => enter(simd, Native(simd), kernel),
             #[cfg(target_arch = "x86_64")]
-            Self::Sse4(simd) => enter(simd, kernel),
+            Self::Sse4(simd) => enter(simd, Native(simd), kernel),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(simd) => enter(simd, kernel),
+            Self::Avx2(simd) => enter(simd, Native(simd), kernel),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(simd) => enter(simd, kernel),
+            Self::Avx512Bw(simd, bytes) => enter(simd, bytes, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => enter(simd, Native(simd), kernel),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon(simd) => enter(simd, kernel),
+            Self::Neon(simd) => enter(simd, Native(simd), kernel),
         }
     }
 }

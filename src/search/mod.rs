@@ -1,5 +1,7 @@
 //! The three-mask search, plain and on vectors.
 
+pub(crate) mod bytes;
+mod features;
 mod level;
 pub(crate) mod plain;
 mod stop;

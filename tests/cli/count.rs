@@ -79,6 +79,9 @@ fn bad_arguments_are_refused_with_their_cause() {
     run("cuont 8").refuses("'count'");
     run(if cfg!(target_arch = "aarch64") { "8 --simd avx2" } else { "8 --simd neon" })
         .refuses("this CPU lacks");
+    if let Some(feature) = SimdLevel::Avx512.missing_features().first() {
+        run("8 --simd avx512").refuses(&format!("this CPU lacks {feature}"));
+    }
 }
 
 #[test]

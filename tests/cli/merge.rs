@@ -6,7 +6,8 @@ use crate::support::Home;
 fn with_shards(indices: &[u32], count: u32) -> Home {
     let home = Home::new();
     for index in indices {
-        home.run(&format!("15 --shard {index}/{count} --checkpoint {index}")).gives(0, "");
+        home.run(&format!("15 --plan checkerboard-1 --shard {index}/{count} --checkpoint {index}"))
+            .gives(0, "");
     }
     home
 }
@@ -33,7 +34,7 @@ fn merge_prints_the_count_as_count_does() {
     .unwrap();
     home.run("15 --checkpoint joined").gives(0, "2279184\n").says("278 of 278");
 
-    home.run("15 --shard 1/2 --checkpoint half").gives(0, "");
+    home.run("15 --plan checkerboard-1 --shard 1/2 --checkpoint half").gives(0, "");
     home.run("merge 1 2 3 half").says("agree on 139 of 278");
 }
 
@@ -104,7 +105,7 @@ fn a_forged_subtotal_is_a_mismatch_that_an_audit_names_and_corrects() {
 #[test]
 fn files_that_disagree_give_no_count_until_an_audit() {
     let home = with_shards(&[1], 1);
-    home.run("15 --shard 1/9 --checkpoint faulty").gives(0, "");
+    home.run("15 --plan checkerboard-1 --shard 1/9 --checkpoint faulty").gives(0, "");
     forge(&home.path("faulty"), |unit, subtotal| subtotal + u128::from(unit == 3 || unit == 5));
     home.run("merge 1 faulty -o both").gives(1, "").says("units 3, 5");
     home.run("15 --checkpoint both").gives(1, "").says("units 3, 5");

@@ -70,7 +70,7 @@ fn a_time_limit_saves_by_itself_and_the_same_count_resumes() {
     home.run("17 --time-limit 1ns")
         .gives(3, "")
         .says("no unit finished")
-        .says("n17-checkerboard-1.ckpt");
+        .says("n17-checkerboard-2.ckpt");
     assert_eq!(home.run("status --format json").json()["n"], 17);
     home.run("24 --time-limit 300ms").gives(3, "").says("same command");
     home.run("24 -q --time-limit 1ms").gives(3, "").says("resumed from");
@@ -95,8 +95,8 @@ fn a_short_run_and_a_dry_run_write_nothing() {
 #[test]
 fn a_resumed_run_says_so_and_a_dry_run_projects_the_rest() {
     let home = Home::new();
-    home.run("15 --shard 1/2 --checkpoint a").gives(0, "");
-    home.run("15 --shard 1/4 --checkpoint b").gives(0, "");
+    home.run("15 --plan checkerboard-1 --shard 1/2 --checkpoint a").gives(0, "");
+    home.run("15 --plan checkerboard-1 --shard 1/4 --checkpoint b").gives(0, "");
     home.run("merge a b -o f").gives(3, "");
     assert_eq!(home.run("15 --dry-run --checkpoint f --format json").json()["units"], 139);
     let object =
@@ -160,7 +160,20 @@ fn trouble_with_the_automatic_file_only_warns() {
 
     let home = Home::new();
     home.run("16 --time-limit 1ns").gives(3, "");
-    let held = fs::File::open(home.path("state/nqueens/n16-checkerboard-1.ckpt")).unwrap();
+    let held = fs::File::open(home.path("state/nqueens/n16-checkerboard-2.ckpt")).unwrap();
     held.lock().unwrap();
     home.run("16 -q").gives(0, "14772512\n").says("another process");
+}
+
+#[test]
+fn a_count_that_the_former_default_began_resumes_under_its_plan() {
+    let home = Home::new();
+    home.run("16 --plan checkerboard-1 --time-limit 1ns").gives(3, "");
+    home.run("16 --plan checkerboard-1 --shard 1/2 --checkpoint f --time-limit 1ns").gives(3, "");
+    for count in
+        ["16", "16 --shard 1/2 --checkpoint f", "16 --shard 2/2 --checkpoint g --skip-done f"]
+    {
+        assert_eq!(home.run(&format!("{count} --format json")).json()["plan"], "checkerboard-1");
+    }
+    assert_eq!(home.run("16 --format json").json()["plan"], "checkerboard-2");
 }

@@ -11,6 +11,7 @@ use rand_pcg::Pcg64;
 
 use super::weights::Weights;
 use crate::search::Kernel;
+use crate::search::bytes::ByteVectors;
 
 /// Rows are padded to a multiple of this, so that their loops are whole vectors.
 const LANES: usize = 16;
@@ -26,7 +27,7 @@ impl Kernel for Guided<'_> {
     type Output = Weights;
 
     #[inline(always)]
-    fn run<S: Simd>(self, _: S) -> Weights {
+    fn run<S: Simd, B: ByteVectors>(self, _: S, _: B) -> Weights {
         let (mut weights, mut sampler) = (Weights::NONE, Sampler::new(self.size));
         for _ in 0..self.samples {
             weights.add(sampler.sample(self.random));

@@ -5,7 +5,7 @@ use super::layout::Shape;
 /// A fast core's time for a cell whose colour has a quarter of n = 24 queens in each quarter.
 const TYPICAL_CELL_SECONDS: f64 = 6e-9;
 /// What that grows by with each step of n.
-const GROWTH_BY_SIZE: f64 = 1.73;
+const GROWTH_BY_SIZE: f64 = 1.62;
 /// What a cell's time grows by with one more queen in each quarter.
 const GROWTH_BY_QUEEN: f64 = 3.2;
 /// The share of n in a quarter beyond which placements die out as fast as they multiply.
@@ -27,5 +27,5 @@ pub(crate) fn cost(size: usize, shape: Shape) -> f64 {
     let light_queens = shape.odd_queens as f64 + size % 2.0 / 2.0;
     let light = colour(light_queens, shape.even_rows, shape.odd_rows);
     let dark = colour(size / 2.0 - light_queens, shape.odd_rows, shape.even_rows);
-    (light + dark) * (shape.even_columns * shape.odd_columns) as f64
+    (light + dark) * (shape.even_columns * shape.counted_odd_columns) as f64
 }

@@ -20,7 +20,7 @@ mod tests;
 
 pub(crate) use self::cost::cost;
 use self::kernel::{CountTile, Tuning, Workspace};
-pub(crate) use self::layout::{Layout, Tile};
+pub(crate) use self::layout::{Edition, Layout, Tile};
 pub(crate) use self::reference::recount;
 pub(crate) use self::room::Room;
 use crate::board::{Board, bits};
@@ -67,9 +67,5 @@ pub(crate) fn count(
     workspace: &mut Workspace,
     cancel: &CancelToken,
 ) -> Result<u128, Stopped> {
-    match backend.run(CountTile { board, tile, tuning, workspace, cancel })? {
-        Some(subtotal) => Ok(subtotal),
-        // A cell passed 16 bits. Slow is better than wrong.
-        None => recount(board, tile, cancel),
-    }
+    backend.run(CountTile { board, tile, tuning, workspace, cancel })
 }

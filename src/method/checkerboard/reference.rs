@@ -21,7 +21,7 @@ pub(crate) fn recount(board: &Board, tile: &Tile, cancel: &CancelToken) -> Resul
                 cancel,
             )?;
             for odd_columns in bits::combinations(lines & ODD, tile.odd_queens) {
-                let weight = tile.symmetry.weight(rows, even_columns | odd_columns);
+                let weight = tile.weights.of(rows, even_columns | odd_columns);
                 let (light, dark) = (light[slot(odd_columns)], dark[slot(lines & !odd_columns)]);
                 total += u128::from(weight) * u128::from(light) * u128::from(dark);
             }

@@ -31,7 +31,8 @@ impl Room {
         // 6 MB at n = 24, and 36 MB at n = 32.
         let lists = (6e6 * 1.25f64.powi(size as i32 - 24)) as usize;
         let mut room = Self { tables: 0, script: 0, lists };
-        for Shape { odd_queens, even_rows, odd_rows, even_columns, odd_columns } in layout.shapes()
+        for Shape { odd_queens, even_rows, odd_rows, even_columns, odd_columns, .. } in
+            layout.shapes()
         {
             let dark = size / 2 - odd_queens;
             for (queens, even_queens, members, lane_rows) in [

@@ -5,7 +5,7 @@ use super::kernel::{Chooser, Strategy};
 use super::*;
 
 const fn roomy(choose: Chooser) -> Tuning {
-    Tuning { choose, script_bytes: room::MOST_SCRIPT }
+    Tuning::new(choose, room::MOST_SCRIPT)
 }
 
 const KERNELS: [(&str, Tuning); 5] = [
@@ -13,7 +13,7 @@ const KERNELS: [(&str, Tuning); 5] = [
     ("direct", roomy(|_| Strategy::Direct)),
     ("short tails", roomy(|quarter| quarter.bulk(3))),
     ("long tails", roomy(|quarter| quarter.bulk(4))),
-    ("pinned", Tuning { choose: |quarter| quarter.bulk(3), script_bytes: 0 }),
+    ("pinned", Tuning::new(|quarter| quarter.bulk(3), 0)),
 ];
 
 /// Runs every kernel on every back end. One workspace serves them all, so leftovers show.
@@ -28,23 +28,37 @@ fn checked_count(
     for backend in Backend::all() {
         for &(name, tuning) in kernels {
             let found = backend.run(CountTile { board, tile, tuning, workspace, cancel });
-            assert_eq!(
-                found,
-                Ok(Some(expected)),
-                "n = {}, {name}, {backend:?}, {tile:?}",
-                board.size()
-            );
+            assert_eq!(found, Ok(expected), "n = {}, {name}, {backend:?}, {tile:?}", board.size());
         }
     }
     expected
 }
 
 fn checked_total(board: &Board) -> u128 {
-    let (layout, mut workspace) =
-        (Layout::new(board.size(), board.is_open()), Workspace::default());
-    (0..layout.tiles())
-        .map(|tile| checked_count(board, &layout.tile(tile), &KERNELS, &mut workspace))
-        .sum()
+    let mut workspace = Workspace::default();
+    let [first, second] = [Edition::First, Edition::Second].map(|edition| {
+        let layout = Layout::new(board, edition);
+        let tiles = (0..layout.tiles()).map(|tile| layout.tile(tile));
+        tiles.map(|tile| checked_count(board, &tile, &KERNELS, &mut workspace)).sum()
+    });
+    assert_eq!(first, second);
+    second
+}
+
+fn open_layout(size: usize) -> Layout {
+    Layout::new(&Board::new(size).unwrap(), Edition::Second)
+}
+
+/// A tile with two whole families, cut to a few columns.
+fn whole_families(size: usize, odd_queens: usize, columns: usize) -> Tile {
+    let layout = open_layout(size);
+    let is_whole = |&tile: &u64| {
+        let shape = layout.shape(tile);
+        shape.odd_queens == odd_queens && shape.odd_rows == 20 && shape.even_rows >= 10
+    };
+    let mut tile = layout.tile((0..layout.tiles()).rfind(is_whole).unwrap());
+    tile.even_columns.truncate(columns);
+    tile
 }
 
 /// A corner of a random tile in which the colours have about as many queens.
@@ -67,7 +81,7 @@ fn small_piece(
 }
 
 fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, Tuning)]) {
-    let (layout, mut random) = (Layout::new(board.size(), true), Pcg64::seed_from_u64(2));
+    let (layout, mut random) = (open_layout(board.size()), Pcg64::seed_from_u64(2));
     let mut piece = || small_piece(&layout, board.size(), members, columns, &mut random);
     while checked_count(board, &piece(), kernels, &mut Workspace::default()) == 0 {}
 }
@@ -91,16 +105,94 @@ fn blocked_squares_are_honoured_unit_by_unit() {
 
 #[test]
 fn twins_share_their_cells() {
-    assert_eq!(checked_total(&Board::new(12).unwrap()), 14_200);
+    let (board, mut tile) = (Board::new(20).unwrap(), whole_families(20, 5, usize::MAX));
+    tile.even_rows.truncate(2);
+    tile.odd_rows.truncate(2);
+    let [light, dark] = kernel::lane_columns(&board, &tile);
+    assert!(10 * (light + dark) < 17 * tile.even_columns.len(), "{light} and {dark} lanes");
+    assert!(checked_count(&board, &tile, &KERNELS[..1], &mut Workspace::default()) > 0);
+}
+
+#[test]
+fn a_board_with_all_symmetries_uses_them() {
+    for (size, solutions) in [(12, 760), (15, 77_672)] {
+        let row = |row: usize| bits::lowest(size) & !(1 << row | 1 << (size - 1 - row));
+        let board =
+            Board::new(size).unwrap().with_rows(&Vec::from_iter((0..size).map(row))).unwrap();
+        let layout = Layout::new(&board, Edition::Second);
+        assert_eq!(layout.tiles(), open_layout(size).tiles());
+        let count = |tile| {
+            checked_count(&board, &layout.tile(tile), &KERNELS[..1], &mut Workspace::default())
+        };
+        assert_eq!((0..layout.tiles()).map(count).sum::<u128>(), solutions);
+    }
+}
+
+#[test]
+fn a_board_with_only_some_symmetries_uses_none() {
+    let open = Board::new(8).unwrap();
+    let blocked = |squares: &[(u32, u32)]| {
+        squares.iter().fold(open.clone(), |board, &(row, column)| {
+            board.with_block(crate::Square::new(row, column)).unwrap()
+        })
+    };
+    let (mirrors, turns) = ([(1, 2), (1, 7), (8, 2), (8, 7)], [(1, 2), (2, 8), (8, 7), (7, 1)]);
+    for board in [blocked(&mirrors), blocked(&turns), blocked(&[(1, 2), (2, 1), (8, 7), (7, 8)])] {
+        assert!(!board.is_symmetric());
+        checked_total(&board);
+    }
+}
+
+#[test]
+fn cells_that_are_too_narrow_spill_and_still_count() {
+    let narrow = |choose, cell_bits| Tuning { cell_bits, ..roomy(choose) };
+    let kernels = [
+        ("bulk, 8 bits", narrow(|quarter| quarter.bulk(3), 8)),
+        ("bulk, 9 bits", narrow(|quarter| quarter.bulk(3), 9)),
+        ("direct, 8 bits", narrow(|_| Strategy::Direct, 8)),
+    ];
+    // Evenly spread lines have many placements in both colours.
+    let board = Board::new(28).unwrap();
+    let no_symmetry = board.clone().with_block(crate::Square::new(1, 2)).unwrap();
+    let tile = Tile {
+        even_rows: vec![0x111_1111],
+        odd_rows: vec![0x888_8888, 0x888_8882],
+        even_columns: vec![0x111_1111, 0x444_4444],
+        odd_queens: 7,
+        ..Layout::new(&no_symmetry, Edition::Second).tile(0)
+    };
+    let mut workspace = Workspace::default();
+    checked_count(&board, &tile, &kernels, &mut workspace);
+    assert!(workspace.both_colours_spilled());
+}
+
+/// Blocked squares keep the plain search quick.
+#[test]
+fn whole_families_of_large_boards_equal_the_plain_search() {
+    for (size, odd_queens, blocked) in [(25, 6, 0.3), (28, 8, 0.45), (32, 8, 0.55)] {
+        let board = Board::new(size).unwrap().thinned(blocked, &mut Pcg64::seed_from_u64(6));
+        let tile = whole_families(size, odd_queens, 4);
+        assert!(
+            checked_count(&board, &tile, &KERNELS[..1], &mut Workspace::default()) > 0,
+            "{size}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn whole_families_of_large_open_boards_equal_the_plain_search() {
+    for (size, odd_queens) in [(25, 5), (26, 7), (27, 7), (28, 8)] {
+        let tile = whole_families(size, odd_queens, 2);
+        checked_count(&Board::new(size).unwrap(), &tile, &KERNELS[..1], &mut Workspace::default());
+    }
 }
 
 #[test]
 fn no_lane_is_lost_at_the_boundary_of_a_block() {
-    let (board, layout) = (Board::new(17).unwrap(), Layout::new(17, false));
-    let tile = (0..layout.tiles())
-        .map(|tile| layout.tile(tile))
-        .find(|tile| tile.odd_queens == 4)
-        .unwrap();
+    let (board, layout) = (Board::new(17).unwrap(), open_layout(17));
+    let mut tiles = (0..layout.tiles()).map(|tile| layout.tile(tile));
+    let tile = tiles.find(|tile| tile.odd_queens == 4 && tile.even_rows.len() == 1).unwrap();
     let all_columns: Vec<_> = bits::combinations(bits::lowest(17) & bits::EVEN, 5).collect();
     for lanes in [1, 15, 16, 17, 31, 32, 33, 63, 64, 65] {
         let tile = Tile { even_columns: all_columns[..lanes].to_vec(), ..tile.clone() };
@@ -139,19 +231,20 @@ fn pieces_of_the_largest_open_boards_equal_the_plain_search() {
 
 /// The spare line takes the placements of every unwanted set of columns, and may pass 16 bits.
 #[test]
-fn unwanted_columns_are_no_overflow() {
-    let (board, layout) = (Board::new(26).unwrap(), Layout::new(26, true));
+fn unwanted_columns_do_not_disturb_a_count() {
+    let (board, layout) = (Board::new(26).unwrap(), open_layout(26));
     let tile = (0..layout.tiles())
         .find(|&tile| layout.shape(tile).even_columns < 40)
         .map(|tile| layout.tile(tile));
     let mut tile = tile.unwrap();
     tile.even_columns.truncate(1);
+    tile.odd_rows.truncate(2);
     checked_count(&board, &tile, &KERNELS[1..2], &mut Workspace::default());
 }
 
 #[test]
 fn a_split_keeps_every_column_once() {
-    let (board, layout) = (Board::new(30).unwrap(), Layout::new(30, true));
+    let (board, layout) = (Board::new(30).unwrap(), open_layout(30));
     let largest = (0..layout.tiles()).step_by(97).max_by_key(|&tile| layout.shape(tile).effort());
     let tile = layout.tile(largest.unwrap());
     let room = Room::most(30, &layout);

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::board::Board;
+use crate::search::bytes::ByteVectors;
 use crate::search::vector::{Descent, Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Kernel, Stopped};
 
@@ -63,7 +64,7 @@ impl Kernel for CountSubtree<'_> {
     type Output = Result<u128, Stopped>;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
+    fn run<S: Simd, B: ByteVectors>(self, simd: S, _: B) -> Self::Output {
         let Self { board, first_row, masks, search, cancel } = self;
         let rows: Vec<FullRow> =
             (first_row..board.size()).map(|row| FullRow { open: board.open_in_row(row) }).collect();

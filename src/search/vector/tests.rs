@@ -44,7 +44,7 @@ impl Kernel for Run<'_> {
     type Output = Result<Vec<u32>, Stopped>;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
+    fn run<S: Simd, B: crate::search::bytes::ByteVectors>(self, simd: S, _: B) -> Self::Output {
         let (mut starts, mut found) = (Starts::default(), Found::default());
         for (number, &columns) in (0..).zip(self.columns) {
             starts.push(Masks { columns, left: 0, right: 0 }, number << 16);

@@ -55,6 +55,7 @@ enum SimdArg {
     Auto,
     Scalar,
     Avx2,
+    Avx512bw,
     Avx512,
     Neon,
 }
@@ -78,12 +79,26 @@ impl Engine {
         }
     }
 
+    /// A note for a CPU that would run `avx512` but for features that the count does not use.
+    pub fn lost_speed(&self) -> Option<String> {
+        let missing = SimdLevel::Avx512.missing_features();
+        let is_hidden = !missing.is_empty() && !missing.iter().any(|name| name.starts_with("avx"));
+        (matches!(self.simd, SimdArg::Auto) && is_hidden).then(|| {
+            format!(
+                "this system hides {} of its CPU, so the count runs {}, not the faster avx512; on Zen 5, a microcode update brings back rdseed",
+                missing.join(", "),
+                SimdLevel::best()
+            )
+        })
+    }
+
     pub fn simd(&self) -> SimdLevel {
         match self.simd {
             SimdArg::Auto => SimdLevel::best(),
             SimdArg::Scalar => SimdLevel::Scalar,
             SimdArg::Avx2 => SimdLevel::Avx2,
             SimdArg::Avx512 => SimdLevel::Avx512,
+            SimdArg::Avx512bw => SimdLevel::Avx512Bw,
             SimdArg::Neon => SimdLevel::Neon,
         }
     }

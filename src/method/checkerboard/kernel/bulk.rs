@@ -5,18 +5,31 @@
 //! whole family shares, and a *tail* of three or four queens. Each queen of a head sifts out
 //! over half of the even parts. What is left is bit-sliced once, and then serves every tail
 //! of every member of the family.
+//!
+//! ```text
+//! for each pin (the head's first queens, if one script would be too long):
+//!     write the script: every head after the pin, and each head's tails     script.rs
+//!     for each block of lanes:
+//!         list each lane's even parts that the pin allows                   colour.rs
+//!         for each queen of each head, depth first:
+//!             sift the lists by it                                          sieve.rs
+//!             if the head is whole:
+//!                 slice the lists into planes                               planes.rs
+//!                 try its tails on them, and add to the table               join.rs
+//! ```
 
 use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
 
 use super::colour::{Beyond, BlockSearch, Colour, ColourRow};
-use super::join::Squares;
+use super::join::Join;
 use super::queens::Queens;
 use super::script::Script;
 use super::sieve::{Collector, Lists};
 use super::table::{Table, Tables};
 use crate::board::bits::ODD;
+use crate::search::bytes::ByteVectors;
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// How the queens in the odd columns are divided.
@@ -47,16 +60,16 @@ pub(super) struct Bulk {
     collector: Collector,
     /// The even parts that are left after each queen of the current head.
     lists: Vec<Lists>,
-    squares: Squares,
+    join: Join,
     /// The part of the last fill that went into scripts, and so does not grow with the lanes.
     pub(super) writing_time: Duration,
 }
 
 impl Bulk {
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(
+    pub(super) fn fill<S: Simd, B: ByteVectors>(
         &mut self,
-        simd: S,
+        (simd, bytes): (S, B),
         colour: &Colour<'_>,
         Division { head_rows, pins, rows }: &Division,
         tables: &mut Tables,
@@ -70,7 +83,7 @@ impl Bulk {
             let start = Instant::now();
             self.script.write(simd, colour, pinned, rows);
             self.writing_time += start.elapsed();
-            for block in 0..colour.blocks::<S>() {
+            for block in 0..colour.blocks() {
                 self.collector.clear();
                 let beyond = Beyond { diagonals: pinned.diagonals, rows: &[] };
                 self.search.run(simd, (colour, block), beyond, &mut self.collector, cancel)?;
@@ -78,7 +91,7 @@ impl Bulk {
                 outlined(
                     simd,
                     #[inline(always)]
-                    || self.run_script(simd, tables.table(block), cancel),
+                    || self.run_script((simd, bytes), tables.table(block), cancel),
                 )?;
             }
         }
@@ -86,22 +99,28 @@ impl Bulk {
     }
 
     #[inline(always)]
-    fn run_script<S: Simd>(
+    fn run_script<S: Simd, B: ByteVectors>(
         &mut self,
-        simd: S,
+        (simd, bytes): (S, B),
         mut table: Table<'_>,
         cancel: &CancelToken,
     ) -> Result<(), Stopped> {
+        // Below a step that left every list empty, there is nothing to do.
+        let mut deepest = usize::MAX;
         for step in &self.script.steps {
+            if step.depth > deepest {
+                continue;
+            }
             cancel.check()?;
             let (above, below) = self.lists.split_at_mut(step.depth);
             let lists = &mut below[0];
             if let Some(parent) = above.last() {
                 lists.sift(simd, parent, step.diagonals);
             }
+            deepest = if lists.longest() == 0 { step.depth } else { usize::MAX };
             match self.script.tails(step) {
-                Some(tails) => self.squares.count(simd, lists, tails, &mut table),
-                None => lists.seal(simd),
+                Some(tails) => self.join.count((simd, bytes), lists, tails, &mut table),
+                None => lists.seal(simd, B::LANES),
             }
         }
         Ok(())

@@ -1,12 +1,10 @@
 //! Which kernel fills a colour's tables. Every choice gives the same tables.
 
-use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tail};
+use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tip};
 
 /// The share of all rows, in thousandths, above which a colour's queens are crowded: most
 /// heads then leave the lanes empty, and bit slices lose to the search.
 const CROWDED_PER_MILLE: usize = 630;
-/// A family up to this size does not repay sifting by one more queen.
-const SMALL_FAMILY: usize = 10;
 /// Attacks leave under one in so many arrangements of columns.
 const ARRANGEMENTS_PER_TAIL: u64 = 3;
 
@@ -35,14 +33,23 @@ pub(crate) type Chooser = fn(Quarter) -> Strategy;
 pub(crate) struct Tuning {
     pub(crate) choose: Chooser,
     pub(crate) script_bytes: usize,
+    /// From 8 to 16. Tests make cells narrow, so that small boards spill.
+    pub(crate) cell_bits: u32,
+}
+
+impl Tuning {
+    pub(crate) const fn new(choose: Chooser, script_bytes: usize) -> Self {
+        Self { choose, script_bytes, cell_bits: u16::BITS }
+    }
 }
 
 impl Quarter {
-    /// A generous estimate for the script that follows so many pinned queens.
+    /// A generous estimate for the script that follows so many pinned queens: a tip for each
+    /// tail, and as much again for stems and for spare capacity.
     pub(crate) fn script_bytes(self, pinned: usize) -> usize {
         let columns = (pinned..self.queens).map(|placed| (self.size / 2 - placed) as u64);
         let arrangements = columns.product::<u64>() * self.members as u64;
-        (arrangements.div_ceil(ARRANGEMENTS_PER_TAIL) as usize).saturating_mul(size_of::<Tail>())
+        (arrangements.div_ceil(ARRANGEMENTS_PER_TAIL) as usize).saturating_mul(2 * size_of::<Tip>())
     }
 
     /// The bulk kernel with tails of this length, if there are enough queens for one.
@@ -51,12 +58,18 @@ impl Quarter {
     }
 }
 
+/// A family up to this size does not repay sifting by one more queen. A larger board gives a
+/// head more tails to repay it with.
+fn small_family(size: usize) -> usize {
+    if size < 26 { 10 } else { 5 }
+}
+
 /// The rule that measured best from n = 18 to 28.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
     let Quarter { size, queens, even_queens, members } = quarter;
     if 1000 * (queens + even_queens) > CROWDED_PER_MILLE * size {
         Strategy::Direct
-    } else if members <= SMALL_FAMILY && 4 * queens >= size {
+    } else if members <= small_family(size) && 4 * queens >= size {
         quarter.bulk(LONGEST_TAIL)
     } else {
         quarter.bulk(SHORTEST_TAIL)

@@ -22,7 +22,7 @@ pub(super) const HALF_BITS: u32 = 16;
 /// One colour's share of a tile.
 ///
 /// There is a lane for each of `lane_rows` with each of `lane_columns`, in that order. A
-/// *block* is as many consecutive lanes as a vector has bytes.
+/// *block* is as many consecutive lanes as the widest vector has bytes.
 pub(super) struct Colour<'a> {
     pub(super) board: &'a Board,
     /// The choices of rows for the queens in even columns.
@@ -31,6 +31,7 @@ pub(super) struct Colour<'a> {
     pub(super) lane_columns: Vec<u32>,
     /// The lanes to fill: all of them, except in a probe.
     pub(super) lanes: Range<usize>,
+    pub(super) block_lanes: usize,
     /// The choices of rows for the queens in odd columns.
     pub(super) family: Vec<u32>,
     /// The choices of packed odd columns.
@@ -38,13 +39,13 @@ pub(super) struct Colour<'a> {
 }
 
 impl Colour<'_> {
-    pub(super) fn blocks<S: Simd>(&self) -> usize {
-        self.lanes.len().div_ceil(S::u8s::LEN)
+    pub(super) fn blocks(&self) -> usize {
+        self.lanes.len().div_ceil(self.block_lanes)
     }
 
     /// In the table of one block. One spare line for each member follows those of the index.
-    pub(super) fn cells<S: Simd>(&self) -> usize {
-        self.line(self.index.len + 1, 0) * S::u8s::LEN
+    pub(super) fn cells(&self) -> usize {
+        self.line(self.index.len + 1, 0)
     }
 
     pub(super) fn quarter(&self) -> Quarter {
@@ -60,10 +61,10 @@ impl Colour<'_> {
         bits::len(self.family[0])
     }
 
-    /// The line of a table for a numbered set of odd columns and a member of the family.
+    /// The first cell of a table's line for a numbered set of odd columns and a member of the family.
     #[inline(always)]
     pub(super) fn line(&self, set: usize, member: usize) -> usize {
-        set * self.family.len() + member
+        (set * self.family.len() + member) * self.block_lanes
     }
 
     /// Up to `most` of the rows that the whole family has, the most central ones.
@@ -74,6 +75,7 @@ impl Colour<'_> {
 
     /// The squares of `row` in the columns of one parity, [`EVEN`] or [`ODD`].
     pub(super) fn row(&self, row: usize, columns: u32) -> ColourRow {
+        debug_assert!(self.board.size().div_ceil(2) <= HALF_BITS as usize);
         let parity = u32::from(columns == ODD);
         ColourRow {
             open: bits::pack(self.board.open_in_row(row) & columns),
@@ -121,8 +123,8 @@ impl BlockSearch {
     ) -> Result<(), Stopped> {
         let (left, right) = (!beyond.diagonals as u32, !(beyond.diagonals >> 32) as u32);
         let (first, per_rows) =
-            (colour.lanes.start + block * S::u8s::LEN, colour.lane_columns.len());
-        let end = colour.lanes.end.min(first + S::u8s::LEN);
+            (colour.lanes.start + block * colour.block_lanes, colour.lane_columns.len());
+        let end = colour.lanes.end.min(first + colour.block_lanes);
         for number in first / per_rows..end.div_ceil(per_rows) {
             self.starts.clear();
             for lane in first.max(number * per_rows)..end.min((number + 1) * per_rows) {
@@ -139,7 +141,7 @@ impl BlockSearch {
 }
 
 /// One colour's squares in one row, and where their lines are in the three masks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ColourRow {
     pub(super) open: u32,
     columns_at: u32,
@@ -155,6 +157,7 @@ impl ColourRow {
     }
 
     /// The packed columns of this row's squares on any of `diagonals`, and some higher bits.
+    #[inline(always)]
     pub(super) fn attacked(self, diagonals: u64) -> u32 {
         let (left, right) = self.diagonal_bits(0);
         (diagonals >> left | diagonals >> right) as u32

@@ -37,7 +37,7 @@ impl Direct {
         let own_rows: Vec<_> =
             colour.family.iter().map(|rows| colour.rows(rows & !shared_rows, ODD)).collect();
         self.heads.clear();
-        for block in 0..colour.blocks::<S>() {
+        for block in 0..colour.blocks() {
             let tally = Tally { colour, table: tables.table(block), member: 0 };
             let mut fan = Fan {
                 heads: &mut self.heads,
@@ -105,7 +105,7 @@ impl Leaves for Tally<'_> {
         for &key in &keys.as_slice()[..live] {
             // Columns that no term has go to a spare line, which saves a branch.
             let set = self.colour.index.number(key & 0xffff);
-            let at = self.colour.line(set, self.member) * S::u8s::LEN + (key >> HALF_BITS) as usize;
+            let at = self.colour.line(set, self.member) + (key >> HALF_BITS) as usize;
             let wrapped;
             (self.table.low[at], wrapped) = self.table.low[at].overflowing_add(1);
             if wrapped && set < self.colour.index.len {

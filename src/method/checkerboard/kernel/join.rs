@@ -1,153 +1,220 @@
 //! Trying a tail on every placement in every lane at once.
 //!
-//! Each square of the tail rows gets a plane that says which placements leave it open. A
-//! tail fits where the planes of its squares are all set, so an AND and a popcount
-//! try it on eight placements in each lane, and add straight into a line of the table.
+//! Each square of the tail rows gets a plane that says which placements leave it open. A tail
+//! fits where the planes of its squares are all set. So an AND and a popcount try it on a whole
+//! layer. With no popcount for bytes, a layer is counted as two *parts* of four bits.
+//!
+//! ```text
+//! for each stem:
+//!     fits = AND of its squares' planes
+//!     for each of its tips:
+//!         the tip's line of the table += popcount(fits AND the tip's plane), over all layers
+//! ```
 
 use fearless_simd::prelude::*;
 
+use super::MAX_LANES;
 use super::planes::{self, PLANES, SLOTS};
 use super::script::Tails;
 use super::sieve::Lists;
 use super::storage::Aligned;
-use super::table::{HighBytes, Table};
-use super::tail::{self, LONGEST_TAIL, SHORTEST_TAIL, Tail};
-use crate::search::outlined;
+use super::table::Table;
+use super::tail::{LONGEST_TAIL, LOOKAHEAD, Stem};
+use crate::search::bytes::{ByteVectors, prefetch};
 
-/// Layers tried in one pass over the tails. More would leave the L1 cache.
+/// Layers in one pass over the tails. More would leave the registers and the L1 cache. A pass
+/// must add under 128 to a cell, for a wrap to show in its top bit.
 const LAYERS_AT_ONCE: usize = 6;
-/// Words from one layer's planes to the next's: 16 × 16 squares, and a line to shift sets.
-const LAYER_WORDS: usize = (16 * 16 + 1) * 8;
+const SLOTS_AT_ONCE: usize = LAYERS_AT_ONCE * SLOTS;
+/// With this few parts, a stem often fits no placement, which is worth a test.
+const SPARSE_PARTS: usize = 3;
+/// Any `u8` is a square, so no bounds check stays.
+const SQUARES: usize = 256;
 
-/// The planes of eight placements a lane. Any `u8` is a square in it, so no bounds check stays.
-type Layer = [u64; LAYER_WORDS];
+/// One square's planes, and whatever follows them.
+type Planes = [u8; LAYERS_AT_ONCE * MAX_LANES];
 
-/// The planes of the tail rows' squares, for a few layers.
+/// The first cell and the lanes of an addition that wrapped.
+type Wrap = (usize, u64);
+
 #[derive(Default)]
-pub(super) struct Squares(Aligned<u64>);
+pub(super) struct Join {
+    /// By square, and then by layer.
+    planes: Aligned<u8>,
+    /// They are carried after the pass. A call would make the hot loop spill its registers.
+    wraps: Vec<Wrap>,
+}
 
-impl Squares {
+impl Join {
     /// Adds to `table` each pair of a tail and a placement that share no diagonal.
     #[inline(always)]
-    pub(super) fn count<S: Simd>(
+    pub(super) fn count<S: Simd, B: ByteVectors>(
         &mut self,
-        simd: S,
+        (simd, bytes): (S, B),
         lists: &Lists,
         tails: Tails<'_>,
         table: &mut Table<'_>,
     ) {
-        self.0.grow(LAYERS_AT_ONCE * LAYER_WORDS);
-        let squares: &mut [Layer] = self.0.as_chunks_mut().0;
-        let mut diagonals = [S::u64s::splat(simd, 0); PLANES];
-        let layers = lists.longest().div_ceil(SLOTS);
-        for first in (0..layers).step_by(LAYERS_AT_ONCE) {
-            let count = (layers - first).min(LAYERS_AT_ONCE);
-            for (layer, squares) in (first..first + count).zip(&mut *squares) {
-                planes::slice(
-                    simd,
-                    &lists.words.as_chunks().0[layer..],
-                    lists.stride / SLOTS,
-                    &mut diagonals,
-                );
-                open_squares::<S>(&diagonals, filled(simd, lists, layer), tails, squares);
+        self.planes.grow((SQUARES + 1) * size_of::<Planes>());
+        self.wraps.resize(self.wraps.len().max(tails.tips.len()), (0, 0));
+        let (longest, part_slots) = (lists.longest(), bytes.countable_bits());
+        let mut taken = [S::u64s::splat(simd, 0); PLANES];
+        for first in (0..longest).step_by(SLOTS_AT_ONCE) {
+            let slots = (longest - first).min(SLOTS_AT_ONCE);
+            let layers = slots.div_ceil(SLOTS);
+            for lane in (0..B::LANES).step_by(S::u8s::LEN) {
+                for layer in 0..layers {
+                    let slot = first + layer * SLOTS;
+                    let filled = filled(simd, &lists.lens[lane..], slot);
+                    if !filled.simd_eq(0).all_true() {
+                        let lines = &lists.words[lane * lists.stride + slot..];
+                        planes::slice(simd, lines.as_chunks().0, lists.stride / SLOTS, &mut taken);
+                    }
+                    let planes = &mut self.planes[layer * B::LANES + lane..];
+                    open_squares::<S>(&taken, filled, tails, planes, layers * B::LANES);
+                }
             }
-            outlined(
-                simd,
-                #[inline(always)]
-                || match count {
-                    1 => add::<S, 1>(simd, squares, tails, table),
-                    2 => add::<S, 2>(simd, squares, tails, table),
-                    3 => add::<S, 3>(simd, squares, tails, table),
-                    4 => add::<S, 4>(simd, squares, tails, table),
-                    5 => add::<S, 5>(simd, squares, tails, table),
-                    _ => add::<S, LAYERS_AT_ONCE>(simd, squares, tails, table),
-                },
-            );
+            let (planes, wraps, low) = (&*self.planes, &mut *self.wraps, &mut *table.low);
+            macro_rules! add_with {
+                ($($parts:literal)*) => {
+                    match slots.div_ceil(part_slots) {
+                        $($parts if $parts * part_slots <= SLOTS_AT_ONCE => bytes.outlined(
+                            #[inline(always)]
+                            move || add::<B, $parts>(bytes, planes, tails, low, wraps),
+                        ),)*
+                        _ => unreachable!("a pass has at most two parts for each layer"),
+                    }
+                };
+            }
+            let wrapped = add_with!(1 2 3 4 5 6 7 8 9 10 11 12);
+            for &(cell, lanes) in &self.wraps[..wrapped] {
+                table.high.carry(cell, lanes);
+            }
         }
     }
 }
 
-/// The plane of the slots of a layer that hold a placement.
+/// The plane that says which slots of the layer from `first` on hold a placement.
 #[inline(always)]
-fn filled<S: Simd>(simd: S, lists: &Lists, layer: usize) -> S::u64s {
+fn filled<S: Simd>(simd: S, lens: &[u32], first: usize) -> S::u64s {
     let mut bytes = S::u8s::splat(simd, 0);
-    for (byte, len) in bytes.as_mut_slice().iter_mut().zip(lists.lens) {
-        *byte = ((1u32 << len.saturating_sub((layer * SLOTS) as u32).min(SLOTS as u32)) - 1) as u8;
+    for (byte, len) in bytes.as_mut_slice().iter_mut().zip(&lens[..S::u8s::LEN]) {
+        *byte = ((1u32 << len.saturating_sub(first as u32).min(SLOTS as u32)) - 1) as u8;
     }
     bytes.bitcast()
 }
 
-/// A square is open where neither of its diagonals is taken.
+/// A square is open where neither of its diagonals is taken. The planes are `stride` apart.
 #[inline(always)]
 fn open_squares<S: Simd>(
     taken: &[S::u64s; PLANES],
     filled: S::u64s,
     tails: Tails<'_>,
-    squares: &mut [u64],
+    planes: &mut [u8],
+    stride: usize,
 ) {
-    let words = S::u64s::LEN;
-    for (row, squares) in tails.rows.iter().zip(squares.chunks_exact_mut(tails.width * words)) {
+    let planes = &mut planes[..SQUARES * stride];
+    for (row, planes) in tails.rows.iter().zip(planes.chunks_mut(tails.width * stride)) {
         let (left, right) = row.diagonal_bits(0);
-        for ((square, &left), &right) in
-            squares.chunks_exact_mut(words).zip(&taken[left..]).zip(&taken[right..])
-        {
-            (filled & !(left | right)).store_slice(square);
+        let diagonals = taken[left..][..tails.width].iter().zip(&taken[right..][..tails.width]);
+        for (column, (&left, &right)) in diagonals.enumerate() {
+            let open: S::u8s = (filled & !(left | right)).bitcast();
+            open.store_slice(&mut planes[column * stride..][..S::u8s::LEN]);
         }
     }
 }
 
+/// The hot loop. Returns how many `wraps` it has written.
 #[inline(always)]
-fn add<S: Simd, const LAYERS: usize>(
-    simd: S,
-    squares: &[Layer],
-    Tails { singles, pairs, queens, .. }: Tails<'_>,
-    Table { low, high }: &mut Table<'_>,
-) {
-    let squares = &squares[..LAYERS];
-    if queens == SHORTEST_TAIL {
-        add_groups::<S, SHORTEST_TAIL, 1>(simd, squares, singles, low, high);
-        add_groups::<S, SHORTEST_TAIL, 2>(simd, squares, pairs, low, high);
-    } else {
-        add_groups::<S, LONGEST_TAIL, 1>(simd, squares, singles, low, high);
-        add_groups::<S, LONGEST_TAIL, 2>(simd, squares, pairs, low, high);
-    }
-}
-
-#[inline(always)]
-fn plane<S: Simd>(simd: S, layer: &Layer, square: usize) -> S::u64s {
-    S::u64s::from_slice(simd, &layer[square * S::u64s::LEN..][..S::u64s::LEN])
-}
-
-/// The hot loop. The tails of a group have one stem. A count gains at most 8 a layer, so it
-/// fits its byte.
-#[inline(always)]
-fn add_groups<S: Simd, const QUEENS: usize, const TAILS: usize>(
-    simd: S,
-    squares: &[Layer],
-    groups: &[[Tail; TAILS]],
+fn add<B: ByteVectors, const PARTS: usize>(
+    bytes: B,
+    planes: &[u8],
+    Tails { stems, mut tips, queens, .. }: Tails<'_>,
     low: &mut [u8],
-    high: &mut HighBytes<'_>,
-) {
-    for group in groups {
-        let mut counts = [S::u8s::splat(simd, 0); TAILS];
-        for layer in squares {
-            let mut stem_fits = S::u64s::splat(simd, !0);
-            for queen in 1..QUEENS {
-                stem_fits &= plane(simd, layer, tail::square(group[0], queen));
+    wraps: &mut [Wrap],
+) -> usize {
+    // Looking a square's planes up takes fewer instructions than computing their address.
+    let stride = (PARTS * bytes.countable_bits()).div_ceil(SLOTS) * B::LANES;
+    let planes = &planes[..SQUARES * stride + size_of::<Planes>()];
+    let mut squares: [&Planes; SQUARES] = [&[0; size_of::<Planes>()]; SQUARES];
+    for (square, start) in squares.iter_mut().enumerate() {
+        *start = planes[square * stride..].first_chunk().unwrap_or(start);
+    }
+    let Some(last_line) = low.len().checked_sub(B::LANES) else { return 0 };
+
+    let mut wrapped = 0;
+    for stem in stems {
+        let own_tips =
+            tips[..usize::from(stem.tips)].iter().zip(&tips[LOOKAHEAD..][..usize::from(stem.tips)]);
+        tips = &tips[usize::from(stem.tips)..];
+        let Some(stem_fits) = stem_fits::<B, PARTS>(bytes, &squares, stem, queens) else {
+            continue;
+        };
+        for (tip, coming) in own_tips {
+            // A table of narrower lines mostly stays in the cache.
+            if B::LANES == MAX_LANES {
+                prefetch(low, coming.cell());
             }
-            for (counts, &tail) in counts.iter_mut().zip(group) {
-                let fits = stem_fits & plane(simd, layer, tail::square(tail, 0));
-                *counts += fits.bitcast::<S::u8s>().count_ones();
+            // This one comparison stands in for both of the slice's.
+            assert!(tip.cell() <= last_line);
+            let line = &mut low[tip.cell()..];
+            let before = bytes.load(line);
+            let mut sums = before;
+            for (number, &fits) in stem_fits.iter().enumerate() {
+                let plane = plane(bytes, squares[usize::from(tip.square())], number);
+                let fits = bytes.and(fits, part(bytes, plane, number));
+                sums = bytes.wrapping_add(sums, bytes.popcount(fits));
+            }
+            bytes.store(sums, line);
+            let lanes = bytes.lost_top_bits(before, sums);
+            if lanes != 0 {
+                wraps[wrapped] = (tip.cell(), lanes);
+                wrapped += 1;
             }
         }
-        for (&counts, at) in counts.iter().zip(group.map(tail::cell)) {
-            let line = &mut low[at..at + S::u8s::LEN];
-            let sums = S::u8s::from_slice(simd, line) + counts;
-            sums.store_slice(line);
-            let wrapped = sums.simd_lt(counts);
-            if wrapped.any_true() {
-                high.carry(at, wrapped.to_bitmask());
-            }
+    }
+    wrapped
+}
+
+/// The placements that a stem fits, by part. It may be `None` if there are none.
+#[inline(always)]
+fn stem_fits<B: ByteVectors, const PARTS: usize>(
+    bytes: B,
+    squares: &[&Planes; SQUARES],
+    stem: &Stem,
+    queens: usize,
+) -> Option<[B::Bytes; PARTS]> {
+    let square = |queen: usize| squares[usize::from(stem.squares[queen])];
+    let (mut fits, mut any_fits) =
+        ([bytes.load(&[0; MAX_LANES]); PARTS], bytes.load(&[0; MAX_LANES]));
+    for (number, fits) in fits.iter_mut().enumerate() {
+        *fits = bytes.and(plane(bytes, square(0), number), plane(bytes, square(1), number));
+    }
+    if queens == LONGEST_TAIL {
+        for (number, fits) in fits.iter_mut().enumerate() {
+            *fits = bytes.and(*fits, plane(bytes, square(2), number));
         }
+    }
+    let countable = bytes.load(&[u8::MAX >> (SLOTS - bytes.countable_bits()); MAX_LANES]);
+    for (number, fits) in fits.iter_mut().enumerate() {
+        *fits = bytes.and(part(bytes, *fits, number), countable);
+        any_fits = bytes.or(any_fits, *fits);
+    }
+    (PARTS > SPARSE_PARTS || !bytes.is_zero(any_fits)).then_some(fits)
+}
+
+/// The plane of the layer that has the part with this number.
+#[inline(always)]
+fn plane<B: ByteVectors>(bytes: B, planes: &Planes, number: usize) -> B::Bytes {
+    bytes.load(&planes[number * bytes.countable_bits() / SLOTS * B::LANES..])
+}
+
+/// Brings the part with this number to the low bits of its layer's plane.
+#[inline(always)]
+fn part<B: ByteVectors>(bytes: B, plane: B::Bytes, number: usize) -> B::Bytes {
+    if (number * bytes.countable_bits()).is_multiple_of(SLOTS) {
+        plane
+    } else {
+        bytes.high_nibbles(plane)
     }
 }

@@ -4,10 +4,10 @@
 //! even columns. Nothing here changes a tile's subtotal, so all of it can be retuned freely.
 
 mod bulk;
-mod candidates;
 mod choice;
 mod colour;
 mod direct;
+mod fork;
 mod join;
 mod planes;
 mod probe;
@@ -32,6 +32,7 @@ use self::terms::Terms;
 use super::layout::Tile;
 use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::search::bytes::ByteVectors;
 use crate::search::{CancelToken, Kernel, Stopped, outlined};
 
 /// The byte lanes of the widest vector.
@@ -46,7 +47,7 @@ pub(crate) struct Workspace {
     tables: [Tables; 2],
 }
 
-/// Gives a tile's subtotal, or `None` if a cell was too narrow for it.
+/// Gives a tile's subtotal.
 pub(crate) struct CountTile<'a> {
     pub(crate) board: &'a Board,
     pub(crate) tile: &'a Tile,
@@ -56,23 +57,25 @@ pub(crate) struct CountTile<'a> {
 }
 
 impl Kernel for CountTile<'_> {
-    type Output = Result<Option<u128>, Stopped>;
+    type Output = Result<u128, Stopped>;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
+    fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
         let Self { board, tile, tuning, workspace: Workspace { fillers, tables }, cancel } = self;
         let terms = Terms::new(board, tile);
-        let colours = colours(board, tile, &terms);
+        let colours = colours(board, tile, &terms, B::LANES);
         for (colour, tables) in colours.iter().zip(tables.iter_mut()) {
-            tables.reset(colour.blocks::<S>(), colour.cells::<S>());
-            fillers.fill(simd, colour, division(colour, tuning).as_ref(), tables, cancel)?;
-            if tables.overflowed() {
-                return Ok(None);
-            }
-            tables.clear_unused(colour.blocks::<S>());
+            tables.reset(colour.blocks(), colour.cells(), tuning.cell_bits);
+            fillers.fill(
+                (simd, bytes),
+                colour,
+                division(colour, tuning).as_ref(),
+                tables,
+                cancel,
+            )?;
+            tables.finish();
         }
         product::sum(simd, &terms, (&colours[0], &tables[0]), (&colours[1], &tables[1]), cancel)
-            .map(Some)
     }
 }
 
@@ -91,9 +94,9 @@ struct Fillers {
 }
 
 impl Fillers {
-    fn fill<S: Simd>(
+    fn fill<S: Simd, B: ByteVectors>(
         &mut self,
-        simd: S,
+        (simd, bytes): (S, B),
         colour: &Colour<'_>,
         division: Option<&Division>,
         tables: &mut Tables,
@@ -104,14 +107,19 @@ impl Fillers {
             #[inline(always)]
             || match division {
                 None => self.direct.fill(simd, colour, tables, cancel),
-                Some(division) => self.bulk.fill(simd, colour, division, tables, cancel),
+                Some(division) => self.bulk.fill((simd, bytes), colour, division, tables, cancel),
             },
         )
     }
 }
 
 /// The light queens, and the dark ones, which have the other rows and columns.
-fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] {
+fn colours<'a>(
+    board: &'a Board,
+    tile: &Tile,
+    terms: &Terms,
+    block_lanes: usize,
+) -> [Colour<'a>; 2] {
     let (lines, width) = (bits::lowest(board.size()), board.size() / 2);
     let others = |sets: &[u32], parity: u32| -> Vec<u32> {
         sets.iter().map(|set| lines & parity & !set).collect()
@@ -121,6 +129,7 @@ fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] 
         lane_rows: tile.even_rows.clone(),
         lane_columns: terms.light_lanes.iter().copied().map(bits::pack).collect(),
         lanes: 0..tile.even_rows.len() * terms.light_lanes.len(),
+        block_lanes,
         family: tile.odd_rows.clone(),
         index: Index::new(width, terms.odd_columns.iter().map(|set| bits::pack(set.columns))),
     };
@@ -129,6 +138,7 @@ fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] 
         lane_rows: others(&tile.odd_rows, ODD),
         lane_columns: others(&terms.dark_lanes, EVEN).into_iter().map(bits::pack).collect(),
         lanes: 0..tile.odd_rows.len() * terms.dark_lanes.len(),
+        block_lanes,
         family: others(&tile.even_rows, EVEN),
         index: Index::new(
             width,
@@ -136,4 +146,18 @@ fn colours<'a>(board: &'a Board, tile: &Tile, terms: &Terms) -> [Colour<'a>; 2] 
         ),
     };
     [light, dark]
+}
+
+#[cfg(test)]
+impl Workspace {
+    pub(super) fn both_colours_spilled(&self) -> bool {
+        self.tables.iter().all(|tables| tables.digits().count() > 1)
+    }
+}
+
+/// How many sets of even columns each colour fills a table for.
+#[cfg(test)]
+pub(super) fn lane_columns(board: &Board, tile: &Tile) -> [usize; 2] {
+    let terms = Terms::new(board, tile);
+    [terms.light_lanes.len(), terms.dark_lanes.len()]
 }

@@ -11,6 +11,7 @@ use rand_pcg::Pcg64;
 
 use super::terms::Terms;
 use super::{CountTile, Workspace, colours, division};
+use crate::search::bytes::ByteVectors;
 use crate::search::{Kernel, Stopped};
 
 /// The direct kernel works lane by lane, so it needs no whole block.
@@ -29,11 +30,11 @@ impl Kernel for Probe<'_> {
     type Output = Result<f64, Stopped>;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
+    fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
         let CountTile { board, tile, tuning, workspace, cancel } = self.task;
         let Workspace { fillers, tables: [tables, _] } = workspace;
         let (start, mut random) = (Instant::now(), Pcg64::seed_from_u64(self.seed));
-        let colours = colours(board, tile, &Terms::new(board, tile));
+        let colours = colours(board, tile, &Terms::new(board, tile), B::LANES);
         let mut seconds = start.elapsed().as_secs_f64();
         for mut colour in colours {
             let (mut division, mut pins) = (division(&colour, tuning), 1);
@@ -41,20 +42,20 @@ impl Kernel for Probe<'_> {
                 pins = division.pins.len();
                 division.pins = Vec::from_iter(division.pins.choose(&mut random).copied());
             }
-            let (lanes, blocks) = (colour.lanes.len(), colour.blocks::<S>());
-            let width = if division.is_some() { S::u8s::LEN } else { DIRECT_LANES };
+            let (lanes, blocks) = (colour.lanes.len(), colour.blocks());
+            let width = if division.is_some() { B::LANES } else { DIRECT_LANES };
             let first = random.random_range(0..lanes.div_ceil(width)) * width;
             colour.lanes = first..lanes.min(first + width);
 
             // The first clearing also pays for the pages.
             let [_, clearing] = [(); 2].map(|()| {
-                tables.reset(1, colour.cells::<S>());
+                tables.reset(1, colour.cells(), tuning.cell_bits);
                 let start = Instant::now();
-                tables.clear_unused(1);
+                tables.finish();
                 start.elapsed().as_secs_f64()
             });
             let start = Instant::now();
-            fillers.fill(simd, &colour, division.as_ref(), tables, cancel)?;
+            fillers.fill((simd, bytes), &colour, division.as_ref(), tables, cancel)?;
             let writing = division.map_or(0.0, |_| fillers.bulk.writing_time.as_secs_f64());
             let filling = start.elapsed().as_secs_f64() - writing;
             seconds += pins as f64 * (writing + lanes.div_ceil(width) as f64 * filling)

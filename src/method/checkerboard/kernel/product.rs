@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::colour::Colour;
-use super::table::Tables;
+use super::table::{Digit, Tables};
 use super::terms::{Source, Terms};
 use crate::search::{CancelToken, Stopped};
 
@@ -14,23 +14,24 @@ const GROUP: usize = 16;
 struct Cells<'a> {
     colour: &'a Colour<'a>,
     tables: &'a Tables,
+    digit: Digit,
     per_member: usize,
     /// Twins have consecutive numbers, so they never share one of these.
     by_parity: [Vec<u16>; 2],
 }
 
 impl<'a> Cells<'a> {
-    fn new<S: Simd>(colour: &'a Colour<'a>, tables: &'a Tables) -> Self {
-        let per_member = colour.blocks::<S>() * S::u8s::LEN;
+    fn new((colour, tables): (&'a Colour<'a>, &'a Tables), digit: Digit) -> Self {
+        let per_member = colour.blocks() * colour.block_lanes;
         let cells = vec![0; per_member * colour.family.len() + GROUP];
-        Self { colour, tables, per_member, by_parity: [cells.clone(), cells] }
+        Self { colour, tables, digit, per_member, by_parity: [cells.clone(), cells] }
     }
 
     #[inline(always)]
     fn read<S: Simd>(&mut self, simd: S, set: usize) {
         let members = self.by_parity[set % 2].chunks_exact_mut(self.per_member);
         for (member, cells) in members.take(self.colour.family.len()).enumerate() {
-            self.tables.read(simd, self.colour.line(set, member), cells);
+            self.tables.read(simd, self.colour.line(set, member), self.digit, cells);
         }
     }
 
@@ -44,12 +45,29 @@ impl<'a> Cells<'a> {
 pub(super) fn sum<S: Simd>(
     simd: S,
     terms: &Terms,
-    (light, light_tables): (&Colour<'_>, &Tables),
-    (dark, dark_tables): (&Colour<'_>, &Tables),
+    light: (&Colour<'_>, &Tables),
+    dark: (&Colour<'_>, &Tables),
     cancel: &CancelToken,
 ) -> Result<u128, Stopped> {
-    let (mut light_cells, mut dark_cells) =
-        (Cells::new::<S>(light, light_tables), Cells::new::<S>(dark, dark_tables));
+    let mut total = 0;
+    for (light_digit, light_place) in light.1.digits() {
+        for (dark_digit, dark_place) in dark.1.digits() {
+            let (light, dark) = (Cells::new(light, light_digit), Cells::new(dark, dark_digit));
+            total += sum_digits(simd, terms, light, dark, cancel)? << (light_place + dark_place);
+        }
+    }
+    Ok(total)
+}
+
+#[inline(always)]
+fn sum_digits<S: Simd>(
+    simd: S,
+    terms: &Terms,
+    mut light_cells: Cells<'_>,
+    mut dark_cells: Cells<'_>,
+    cancel: &CancelToken,
+) -> Result<u128, Stopped> {
+    let (light, dark) = (light_cells.colour, dark_cells.colour);
     // A row set's even half picks the light lanes and the dark member; its odd half, the reverse.
     let mut row_sets = Vec::new();
     for odd in 0..light.family.len() {

@@ -17,6 +17,7 @@ impl Queens {
     }
 
     /// Each queen that can join these on `row`, with its column.
+    #[inline(always)]
     pub(super) fn joiners(self, row: ColourRow) -> impl Iterator<Item = (usize, Self)> {
         bits::members(row.open & !self.columns & !row.attacked(self.diagonals)).map(move |column| {
             (column, Self { diagonals: row.diagonals(column), columns: 1 << column })

@@ -2,20 +2,23 @@
 //!
 //! The list does not depend on the lanes, so it is written once and run on every block.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
-use super::candidates::Candidates;
 use super::colour::{Colour, ColourRow};
+use super::fork::{Fork, TIP_ROW_BITS, TailRow};
 use super::queens::Queens;
-use super::tail::{Span, Tail, TailStore};
+use super::tail::{LOOKAHEAD, Stem, Tip};
 use crate::board::bits::{self, ODD};
 use crate::search::outlined;
 
 /// The tails that one head allows.
 #[derive(Clone, Copy)]
 pub(super) struct Tails<'a> {
-    pub(super) singles: &'a [[Tail; 1]],
-    pub(super) pairs: &'a [[Tail; 2]],
+    pub(super) stems: &'a [Stem],
+    /// With [`LOOKAHEAD`] more than the stems have.
+    pub(super) tips: &'a [Tip],
     /// In each tail.
     pub(super) queens: usize,
     /// Every row that some tail has. Square `i * width + column` is on the `i`th.
@@ -29,7 +32,18 @@ pub(super) struct Step {
     pub(super) depth: usize,
     pub(super) diagonals: u64,
     /// Empty unless the head is whole.
-    tails: Span,
+    stems: Range<usize>,
+    tips: Range<usize>,
+}
+
+/// A stem whose tips are still to be listed.
+#[derive(Clone, Copy)]
+struct Draft {
+    stem: Stem,
+    fork: usize,
+    /// With those of the head.
+    columns: u32,
+    tips: u64,
 }
 
 #[derive(Default)]
@@ -37,37 +51,36 @@ pub(super) struct Script {
     tail_rows: Vec<ColourRow>,
     tail_queens: usize,
     width: usize,
+    forks: Vec<Fork>,
     pub(super) steps: Vec<Step>,
-    tails: TailStore,
-    /// The current head's tails, before they are paired.
-    unpaired: Vec<Tail>,
-    /// All tails, then those that the head allows at each depth.
-    candidates: Vec<Candidates>,
+    stems: Vec<Stem>,
+    tips: Vec<Tip>,
+    /// The current head's stems, by their number of tips. Listed in that order, the loop over a
+    /// stem's tips nearly always ends where the last one did, and so is predicted.
+    drafts: Vec<Vec<Draft>>,
 }
 
 impl Script {
     /// The step's tails, if it completes a head.
     #[inline(always)]
     pub(super) fn tails(&self, step: &Step) -> Option<Tails<'_>> {
-        let (singles, pairs) = self.tails.get(&step.tails);
-        (!step.tails.is_empty()).then_some(Tails {
-            singles,
-            pairs,
+        (!step.stems.is_empty()).then(|| Tails {
+            stems: &self.stems[step.stems.clone()],
+            tips: &self.tips[step.tips.start..step.tips.end + LOOKAHEAD],
             queens: self.tail_queens,
             rows: &self.tail_rows,
             width: self.width,
         })
     }
 
-    /// Lists every tail that a member of the family has beyond `head_rows`.
+    /// Readies it for the tails that the family has beyond `head_rows`.
     pub(super) fn prepare(&mut self, colour: &Colour<'_>, head_rows: u32) {
         let tail_rows = colour.family.iter().fold(0, |all, rows| all | rows) & !head_rows;
         self.tail_rows = bits::members(tail_rows).map(|row| colour.row(row, ODD)).collect();
         self.tail_queens = colour.odd_queens() - bits::len(head_rows);
         self.width = colour.board.size() / 2;
-        self.candidates
-            .resize_with(self.candidates.len().max(bits::len(head_rows) + 2), Candidates::default);
-        self.candidates[0] = Candidates::all(colour, tail_rows);
+        self.forks = Fork::all(colour, tail_rows);
+        self.drafts.resize_with(u64::BITS as usize + 1, Vec::new);
     }
 
     /// Lists the placements that add a queen on each of `rows`, and a tail, to `pinned`.
@@ -79,8 +92,10 @@ impl Script {
         rows: &[ColourRow],
     ) {
         self.steps.clear();
-        self.tails.clear();
+        self.stems.clear();
+        self.tips.clear();
         self.descend(simd, colour, (pinned, pinned), 0, rows);
+        self.tips.extend([Tip::default(); LOOKAHEAD]);
     }
 
     fn descend<S: Simd>(
@@ -91,29 +106,72 @@ impl Script {
         depth: usize,
         rows: &[ColourRow],
     ) {
-        let step = self.steps.len();
-        self.steps.push(Step { depth, diagonals: queen.diagonals, tails: Span::default() });
-        let (above, below) = self.candidates.split_at_mut(depth + 1);
-        outlined(
-            simd,
-            #[inline(always)]
-            || below[0].sift(simd, &above[depth], queen),
-        );
+        let (stems, tips) = (self.stems.len(), self.tips.len());
+        if rows.is_empty() {
+            outlined(
+                simd,
+                #[inline(always)]
+                || self.add_tails(colour, head),
+            );
+        }
+        let (stems, tips) = (stems..self.stems.len(), tips..self.tips.len());
+        self.steps.push(Step { depth, diagonals: queen.diagonals, stems, tips });
         if let Some((&row, rest)) = rows.split_first() {
             for (_, queen) in head.joiners(row) {
                 self.descend(simd, colour, (head.with(queen), queen), depth + 1, rest);
             }
-        } else {
-            self.steps[step].tails = outlined(
-                simd,
-                #[inline(always)]
-                || {
-                    let len = below[0].complete(simd, colour, head, &mut self.unpaired);
-                    self.tails.add(simd, &self.unpaired, len)
-                },
-            );
         }
         // A step that leads to no tail is not worth sifting for.
-        self.steps.pop_if(|last| last.depth == depth && last.tails.is_empty());
+        self.steps.pop_if(|last| last.depth == depth && last.stems.is_empty());
     }
+
+    #[inline(always)]
+    fn add_tails(&mut self, colour: &Colour<'_>, head: Queens) {
+        for (number, fork) in self.forks.iter().enumerate() {
+            let mut draft = |queens: Queens, squares: [u8; 3]| {
+                let tips = fork.tips(queens, colour.index.completions(queens.columns));
+                let stem = Stem { squares, tips: tips.count_ones() as u8 };
+                let draft = Draft { stem, fork: number, columns: queens.columns, tips };
+                self.drafts[usize::from(stem.tips)].push(draft);
+            };
+            for (first, queens) in joined(head, fork.stem_rows[0]) {
+                for (second, queens) in joined(queens, fork.stem_rows[1]) {
+                    match fork.stem_rows.get(2) {
+                        None => draft(queens, [first, second, 0]),
+                        Some(&row) => {
+                            for (third, queens) in joined(queens, row) {
+                                draft(queens, [first, second, third]);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        self.drafts[0].clear();
+        for drafts in &mut self.drafts {
+            for Draft { stem, fork, columns, mut tips } in drafts.drain(..) {
+                let fork = &self.forks[fork];
+                self.stems.push(stem);
+                self.tips.extend((0..stem.tips).map(|_| {
+                    let bit = tips.trailing_zeros() as usize % 64;
+                    tips &= tips - 1;
+                    let (place, column) = (bit / TIP_ROW_BITS, bit % TIP_ROW_BITS);
+                    let line = colour
+                        .line(colour.index.number(columns | 1 << column), fork.members[place]);
+                    Tip::new(line, fork.tip_rows[place].first_square + column)
+                }));
+            }
+        }
+    }
+}
+
+/// `queens` with each that can join them on a row, and that one's square.
+#[inline(always)]
+fn joined(
+    queens: Queens,
+    TailRow { row, first_square }: TailRow,
+) -> impl Iterator<Item = (u8, Queens)> {
+    queens
+        .joiners(row)
+        .map(move |(column, queen)| ((first_square + column) as u8, queens.with(queen)))
 }

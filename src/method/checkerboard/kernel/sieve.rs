@@ -64,6 +64,7 @@ impl Lists {
     fn reserve(&mut self, longest: usize) {
         // An odd number of cache lines spreads the lanes over the cache's sets.
         self.stride = ((longest.div_ceil(SLOTS) + 1) | 1) * SLOTS;
+        debug_assert!(MAX_LANES * self.stride < 1 << (u32::BITS - LANE_BITS));
         self.words.grow(MAX_LANES * self.stride);
     }
 
@@ -83,14 +84,14 @@ impl Lists {
 
     /// Readies the lists to be sifted.
     #[inline(always)]
-    pub(super) fn seal<S: Simd>(&mut self, simd: S) {
+    pub(super) fn seal<S: Simd>(&mut self, simd: S, lanes: usize) {
         let (width, stride) = (S::u64s::LEN, self.stride);
         let most = self.longest().div_ceil(width);
         let words = &mut *self.words;
-        self.vectors.resize(S::u8s::LEN * most + S::u32s::LEN, 0);
+        self.vectors.resize(lanes * most + S::u32s::LEN, 0);
         let (vectors, mut end) = (&mut *self.vectors, 0);
         let steps = S::u32s::from_fn(simd, |number| ((number * width) << LANE_BITS) as u32);
-        for (lane, &len) in self.lens[..S::u8s::LEN].iter().enumerate() {
+        for (lane, &len) in self.lens[..lanes].iter().enumerate() {
             let (start, len) = (lane * stride, len as usize);
             S::u64s::splat(simd, DEAD).store_slice(&mut words[start + len..start + len + width]);
             // Writes a whole vector of entries, even for an empty list, so as not to branch.

@@ -2,15 +2,20 @@
 //!
 //! A table serves one block of lanes. It has a *line* for each set of odd columns and each
 //! member of the family, and in that a 16-bit cell for each lane. Low and high bytes are
-//! kept apart: carries are rare, so the hot loop touches half the memory.
+//! kept apart: carries are rare, so the hot loop touches half the memory. A cell that passes 16
+//! bits, as a few do from about n = 31, *spills*: it starts again, and its place is noted.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::storage::Pages;
+use crate::board::bits;
 
 /// Numbers the sets of packed odd columns that a table has lines for.
 pub(super) struct Index {
     numbers: Vec<u16>,
+    completions: Vec<u16>,
     pub(super) len: usize,
 }
 
@@ -18,11 +23,21 @@ impl Index {
     /// Numbers `sets`, which are subsets of `0..width`.
     pub(super) fn new(width: usize, sets: impl ExactSizeIterator<Item = u32>) -> Self {
         let len = sets.len();
-        let mut numbers = vec![len as u16; 1 << width];
+        debug_assert!(width <= 16 && len <= usize::from(u16::MAX));
+        let (mut numbers, mut completions) = (vec![len as u16; 1 << width], vec![0; 1 << width]);
         for (number, set) in (0..).zip(sets) {
             numbers[set as usize] = number;
+            for column in bits::members(set) {
+                completions[set as usize ^ 1 << column] |= 1 << column;
+            }
         }
-        Self { numbers, len }
+        Self { numbers, completions, len }
+    }
+
+    /// The columns that each make `set` one with a number.
+    #[inline(always)]
+    pub(super) fn completions(&self, set: u32) -> u32 {
+        u32::from(self.completions[set as usize])
     }
 
     /// The set's number, or `len` if it has none.
@@ -37,6 +52,7 @@ impl Index {
 pub(super) struct Tables {
     low: Pages,
     high: Pages,
+    blocks: usize,
     cells_each: usize,
     /// The tables from this one on hold stale low bytes. Each is cleared on its first use,
     /// which also brings it into the cache.
@@ -44,11 +60,13 @@ pub(super) struct Tables {
     carries: Carries,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Carries {
+    cell_bits: u32,
     /// The high bytes from here on are all zero.
     end: usize,
-    overflowed: bool,
+    /// The cell within its table, and the block, of each spill.
+    spills: Vec<(u32, u32)>,
 }
 
 pub(super) struct Table<'a> {
@@ -58,20 +76,28 @@ pub(super) struct Table<'a> {
 
 pub(super) struct HighBytes<'a> {
     bytes: &'a mut [u8],
-    start: usize,
+    block: usize,
     carries: &'a mut Carries,
 }
 
+/// A cell's value is its stored part, plus its spills times 2 to the cell's bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Digit {
+    Stored,
+    Spills,
+}
+
 impl Tables {
-    pub(super) fn reset(&mut self, blocks: usize, cells_each: usize) {
+    pub(super) fn reset(&mut self, blocks: usize, cells_each: usize, cell_bits: u32) {
+        debug_assert!((u8::BITS..=u16::BITS).contains(&cell_bits));
         self.high[..self.carries.end].fill(0);
         self.low.grow(blocks * cells_each);
         self.high.grow(blocks * cells_each);
-        (self.cells_each, self.cleared, self.carries) = (cells_each, 0, Carries::default());
+        (self.blocks, self.cells_each, self.cleared) = (blocks, cells_each, 0);
+        self.carries = Carries { cell_bits, ..Carries::default() };
     }
 
-    /// Clears any of the first `blocks` tables that has not been used.
-    pub(super) fn clear_unused(&mut self, blocks: usize) {
+    fn clear_unused(&mut self, blocks: usize) {
         if self.cleared < blocks {
             self.low[self.cleared * self.cells_each..blocks * self.cells_each].fill(0);
             self.cleared = blocks;
@@ -80,29 +106,54 @@ impl Tables {
 
     pub(super) fn table(&mut self, block: usize) -> Table<'_> {
         self.clear_unused(block + 1);
-        let start = block * self.cells_each;
-        let high = HighBytes { bytes: &mut self.high, start, carries: &mut self.carries };
-        Table { low: &mut self.low[start..][..self.cells_each], high }
+        let cells = block * self.cells_each..(block + 1) * self.cells_each;
+        let high =
+            HighBytes { bytes: &mut self.high[cells.clone()], block, carries: &mut self.carries };
+        Table { low: &mut self.low[cells], high }
     }
 
-    /// Whether some cell passed 16 bits, which voids the tables.
-    pub(super) fn overflowed(&self) -> bool {
-        self.carries.overflowed
+    /// Readies the tables to be read.
+    pub(super) fn finish(&mut self) {
+        self.clear_unused(self.blocks);
+        self.carries.spills.sort_unstable();
     }
 
-    /// Reads one line of every block, side by side.
+    /// The digits that any cell has, each with its place in bits.
+    pub(super) fn digits(&self) -> impl Iterator<Item = (Digit, u32)> {
+        let spills =
+            (!self.carries.spills.is_empty()).then_some((Digit::Spills, self.carries.cell_bits));
+        [(Digit::Stored, 0)].into_iter().chain(spills)
+    }
+
+    /// Reads one digit of the line that starts at cell `line`, of every block side by side.
     #[inline(always)]
-    pub(super) fn read<S: Simd>(&self, simd: S, line: usize, cells: &mut [u16]) {
-        let (lanes, low, high) = (S::u8s::LEN, &*self.low, &*self.high);
+    pub(super) fn read<S: Simd>(&self, simd: S, line: usize, digit: Digit, cells: &mut [u16]) {
+        let (width, lanes) = (S::u8s::LEN, cells.len() / self.blocks);
+        if digit == Digit::Spills {
+            return self.read_spills(line..line + lanes, cells);
+        }
+        let (low, high) = (&*self.low, &*self.high);
         for (block, cells) in cells.chunks_exact_mut(lanes).enumerate() {
-            let at = block * self.cells_each + line * lanes;
-            let (mut first, mut second) = S::u8s::from_slice(simd, &low[at..at + lanes]).widen();
-            if at < self.carries.end {
-                let high = S::u8s::from_slice(simd, &high[at..at + lanes]).widen();
-                (first, second) = (first | high.0 << 8, second | high.1 << 8);
+            for (vector, cells) in cells.chunks_exact_mut(width).enumerate() {
+                let at = block * self.cells_each + line + vector * width;
+                let (mut first, mut second) =
+                    S::u8s::from_slice(simd, &low[at..at + width]).widen();
+                if at < self.carries.end {
+                    let high = S::u8s::from_slice(simd, &high[at..at + width]).widen();
+                    (first, second) = (first | high.0 << 8, second | high.1 << 8);
+                }
+                first.store_slice(&mut cells[..width / 2]);
+                second.store_slice(&mut cells[width / 2..]);
             }
-            first.store_slice(&mut cells[..lanes / 2]);
-            second.store_slice(&mut cells[lanes / 2..]);
+        }
+    }
+
+    fn read_spills(&self, line: Range<usize>, cells: &mut [u16]) {
+        let spills = &self.carries.spills;
+        let from = |start: usize| spills.partition_point(|&(cell, _)| (cell as usize) < start);
+        cells.fill(0);
+        for &(cell, block) in &spills[from(line.start)..from(line.end)] {
+            cells[block as usize * line.len() + cell as usize - line.start] += 1;
         }
     }
 }
@@ -111,11 +162,15 @@ impl HighBytes<'_> {
     /// Carries into cell `at + i` for each bit `i` of `lanes`.
     #[cold]
     pub(super) fn carry(&mut self, at: usize, mut lanes: u64) {
+        let Carries { cell_bits, end, spills } = self.carries;
         while lanes != 0 {
-            let cell = self.start + at + lanes.trailing_zeros() as usize;
-            self.bytes[cell] = self.bytes[cell].wrapping_add(1);
-            self.carries.overflowed |= self.bytes[cell] == 0;
-            self.carries.end = self.carries.end.max(cell + 1);
+            let cell = at + lanes.trailing_zeros() as usize;
+            let high = (u32::from(self.bytes[cell]) + 1) % (1 << (*cell_bits - u8::BITS));
+            self.bytes[cell] = high as u8;
+            if high == 0 {
+                spills.push((cell as u32, self.block as u32));
+            }
+            *end = (self.block * self.bytes.len() + cell + 1).max(*end);
             lanes &= lanes - 1;
         }
     }
@@ -127,32 +182,39 @@ mod tests {
 
     use super::*;
 
-    fn cells(tables: &Tables) -> [u16; 32] {
+    fn cells(tables: &mut Tables, digit: Digit) -> [u16; 32] {
         let mut cells = [0; 32];
-        tables.read(Fallback::new(), 0, &mut cells);
+        tables.finish();
+        tables.read(Fallback::new(), 0, digit, &mut cells);
         cells
     }
 
     #[test]
-    fn cells_hold_sixteen_bits_and_report_the_next_carry() {
+    fn cells_hold_sixteen_bits_and_then_spill() {
         let mut tables = Tables::default();
-        tables.reset(2, 16);
+        tables.reset(2, 16, 16);
         let mut table = tables.table(1);
         table.low[3] = 255;
         (0..255).for_each(|_| table.high.carry(0, 0b1000));
-        assert_eq!((cells(&tables)[19], tables.overflowed()), (u16::MAX, false));
-        tables.table(1).high.carry(3, 1);
-        assert!(tables.overflowed());
+        assert_eq!((cells(&mut tables, Digit::Stored)[19], tables.digits().count()), (u16::MAX, 1));
+        (0..258).for_each(|_| tables.table(1).high.carry(3, 1));
+        assert_eq!(
+            [Digit::Stored, Digit::Spills].map(|digit| cells(&mut tables, digit)[19]),
+            [511, 2]
+        );
     }
 
     #[test]
     fn nothing_is_left_from_the_last_tile() {
         let mut tables = Tables::default();
-        tables.reset(2, 16);
+        tables.reset(2, 16, 9);
         tables.table(1).low.fill(7);
-        tables.table(1).high.carry(0, 0xffff);
-        tables.reset(2, 16);
+        (0..3).for_each(|_| tables.table(1).high.carry(0, 0xffff));
+        tables.reset(2, 16, 16);
         tables.table(1).high.carry(15, 1);
-        assert_eq!(cells(&tables).iter().sum::<u16>(), 256);
+        assert_eq!(
+            (cells(&mut tables, Digit::Stored).iter().sum::<u16>(), tables.digits().count()),
+            (256, 1)
+        );
     }
 }

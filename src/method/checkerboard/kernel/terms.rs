@@ -59,11 +59,9 @@ impl Terms {
         let rows = tile.even_rows[0] | tile.odd_rows[0];
         let mut by_core: HashMap<u32, (usize, bool)> = HashMap::new();
         let mut weights_of = |odd: u32| {
-            *by_core.entry(tile.symmetry.core(odd)).or_insert_with(|| {
-                let weights: Vec<u32> = even_columns
-                    .iter()
-                    .map(|even| tile.symmetry.weight(rows, even | odd))
-                    .collect();
+            *by_core.entry(odd & tile.weights.window()).or_insert_with(|| {
+                let weights: Vec<u32> =
+                    even_columns.iter().map(|even| tile.weights.of(rows, even | odd)).collect();
                 let counts = weights.iter().any(|&weight| weight > 0);
                 terms.weights.push(weights);
                 (terms.weights.len() - 1, counts)

@@ -91,6 +91,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
     ensure!(!args.unique || boards.iter().all(Board::is_open), Error::NoSymmetry);
     monitor.catch_signals()?;
+    args.engine.lost_speed().inspect(|note| monitor.note(note));
     let mut command = Command { args, monitor, start: Instant::now(), held: Vec::new() };
     let mut report = Report { records: Records::new(args.format), monitor, names_size: is_range };
     let mut exit = Exit::Done;

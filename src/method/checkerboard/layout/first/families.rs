@@ -5,13 +5,8 @@
 
 use std::cmp::Reverse;
 
+use super::super::tile::{FAMILY_ROWS, LARGEST_FAMILY};
 use crate::board::bits;
-
-/// The rows of a set that its family need not share.
-pub(crate) const FAMILY_ROWS: usize = 3;
-
-/// The kernels' tables grow with its square.
-const LARGEST_FAMILY: usize = 20;
 
 /// Partitions the subsets of `0..rows` with `size` members into families.
 ///

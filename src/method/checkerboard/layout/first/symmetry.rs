@@ -8,6 +8,7 @@
 
 use std::cmp::Ordering;
 
+use super::super::tile::pair_weight;
 use crate::board::bits::{self, EVEN, ODD};
 
 /// The weights of the terms in which the light queens stand on a given number of odd rows.
@@ -31,15 +32,6 @@ enum Kind {
 }
 
 type Rank = (usize, u32);
-
-/// Of two things that mirror each other the greater stands for both.
-fn pair_weight(order: Ordering) -> u32 {
-    match order {
-        Ordering::Greater => 2,
-        Ordering::Equal => 1,
-        Ordering::Less => 0,
-    }
-}
 
 impl Symmetry {
     pub(super) fn new(size: usize, window: u32, odd_queens: usize, symmetric: bool) -> Self {

@@ -1,0 +1,92 @@
+//! What fearless_simd lacks on x86-64: a prefetch, and 512-bit vectors on CPUs such as Skylake.
+//!
+//! This is the crate's only `unsafe` code. An [`Avx512Bw`] exists only if the CPU has AVX-512F and
+//! AVX-512BW, which is all that its intrinsics need. Each pointer that is read or written comes
+//! from a slice that has just been cut to one vector's length.
+
+#![allow(unsafe_code, reason = "docs/performance.md has what it gains")]
+
+use std::arch::x86_64::*;
+
+use super::{ByteVectors, NIBBLE_POPCOUNTS};
+
+/// Asks for `bytes[at]` to be brought into the cache.
+#[inline(always)]
+pub(crate) fn prefetch(bytes: &[u8], at: usize) {
+    // Every x86-64 has it, and it faults at no address.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512Bw(());
+
+impl Avx512Bw {
+    pub(crate) fn detect() -> Option<Self> {
+        let is_there = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        is_there.then_some(Self(()))
+    }
+}
+
+impl ByteVectors for Avx512Bw {
+    type Bytes = __m512i;
+    const LANES: usize = size_of::<__m512i>();
+
+    #[inline(always)]
+    fn outlined<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn enter<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { enter(work) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> __m512i {
+        unsafe { _mm512_loadu_si512(bytes[..Self::LANES].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store(self, vector: __m512i, bytes: &mut [u8]) {
+        unsafe { _mm512_storeu_si512(bytes[..Self::LANES].as_mut_ptr().cast(), vector) }
+    }
+
+    #[inline(always)]
+    fn and(self, one: __m512i, other: __m512i) -> __m512i {
+        unsafe { _mm512_and_si512(one, other) }
+    }
+
+    #[inline(always)]
+    fn or(self, one: __m512i, other: __m512i) -> __m512i {
+        unsafe { _mm512_or_si512(one, other) }
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, one: __m512i, other: __m512i) -> __m512i {
+        unsafe { _mm512_add_epi8(one, other) }
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self, vector: __m512i) -> __m512i {
+        unsafe { _mm512_srli_epi16::<4>(vector) }
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: __m512i) -> bool {
+        unsafe { _mm512_test_epi64_mask(vector, vector) == 0 }
+    }
+
+    #[inline(always)]
+    fn lost_top_bits(self, before: __m512i, after: __m512i) -> u64 {
+        unsafe { _mm512_movepi8_mask(_mm512_andnot_si512(after, before)) }
+    }
+
+    #[inline(always)]
+    fn countable_bits(self) -> usize {
+        4
+    }
+
+    #[inline(always)]
+    fn popcount(self, vector: __m512i) -> __m512i {
+        unsafe { _mm512_shuffle_epi8(self.load(&NIBBLE_POPCOUNTS), vector) }
+    }
+}
