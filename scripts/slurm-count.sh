@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Takes a count to its end on a Slurm cluster.
 #
-#   slurm-count.sh N SHARDS FOLDER [SBATCH OPTION...]
+#   slurm-count.sh N SHARDS FOLDER [--audit=UNITS] [SBATCH OPTION...]
 #   slurm-count.sh 28 500 q28 --cpus-per-task=32 --time=24:00:00 --array=%50
 #
 # A round is a job array with a task for each unfinished shard, and then a merge. The merge writes
 # FOLDER/count.txt, or submits the next round, or gives up and says why in FOLDER/failed.txt.
+# With --audit, further rounds first recount so many units, and FOLDER/report.md tells of them.
 # The same command is safe at any time: it submits no shard that is queued or running.
 #
 # All nodes must see FOLDER, and the `nqueens` that is on the PATH or named in NQUEENS.
@@ -21,13 +22,14 @@ give_up() {
 
 # Sorts the user's options into those for the first array, for every array, and for every job.
 read_options() {
-  first_options=() array_options=() options=() throttle='' has_memory=${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-}
+  first_options=() array_options=() options=() throttle='' audit=0 has_memory=${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-}
   while (($# > 0)); do
     case $1 in
-      --array | --dependency | --cpus-per-task) set -- "$1=${2:-}" "${@:3}" ;;
+      --audit | --array | --dependency | --cpus-per-task) set -- "$1=${2:-}" "${@:3}" ;;
       -a | -d | -c) set -- "$1${2:-}" "${@:3}" ;;
     esac
     case $1 in
+      --audit=*) audit=${1#*=} ;;
       --array=*%* | -a*%*) throttle=%${1##*%} ;;
       --array=* | -a*) ;;
       --dependency=* | -d* | --wait | -W | --hold | -H) first_options+=("$1") ;;
@@ -62,6 +64,20 @@ submit() {
 # Lists the folder's queued and running jobs as "ID SHARD". A merge's shard is N/A.
 queue() { squeue --noheader --array --name="$name" --format='%F %K'; }
 
+# Sets `missing` to the audit's unfinished shards, and adds its recounts to `units_done`.
+survey_audit() {
+  local shard status
+  missing=
+  for ((shard = 1; shard <= shards && shard <= audit; shard++)); do
+    status=$("$nqueens" status "$(audit_file "$shard")" --format json 2>/dev/null) || true
+    units_done=$((units_done + $(value units_done <<<"$status") + 0))
+    if [[ $status != *'"complete":true'* ]]; then missing+=${missing:+,}$shard; fi
+  done
+}
+
+# An audit is of the runs as they stand. After a recount, it starts anew.
+audit_file() { echo "audit-$(<audit-seed.txt)-$audit-$1.ckpt"; }
+
 # round [merge]: merges, and submits whatever is still to do.
 round() {
   local jobs merged status=0
@@ -71,19 +87,27 @@ round() {
     sleep 30
   done
   status=0
-  rm -f count.txt failed.txt
+  rm -f count.txt report.md failed.txt
   merged=$("$nqueens" merge ./*.ckpt --output merged.ckpt --shards "$shards" --format json) || status=$?
-  if ((status == 0)); then
-    value solutions <<<"$merged" | tee count.txt
-    return
-  elif ((status != 3)); then
+  local step=--task log=shard units_done missing active idle wanted
+  if ((status == 3)); then
+    units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
+    rm -f audit-seed.txt
+  elif ((status == 0)); then
+    step=--recount log=audit units_done=$(value units <<<"$merged")
+    if [[ ! -s audit-seed.txt ]]; then echo $((RANDOM << 15 | RANDOM)) >audit-seed.txt; fi
+    survey_audit
+    if [[ -z $missing ]]; then
+      "$nqueens" report merged.ckpt >report.md || give_up "the count fails a check; see $PWD/report.md"
+      value solutions <<<"$merged" | tee count.txt
+      return
+    fi
+  else
     give_up "nqueens merge ended with status $status; see its message, and mend the files in $PWD"
   fi
 
-  local units_done active idle wanted
-  units_done=$(value units_done <<<"$merged")
   active=$(awk '$2 != "N/A" { print $1 }' <<<"$jobs" | sort -u | paste -s -d :)
-  idle=$(value missing_shards <<<"$merged" | tr , '\n' | grep -vxF -f <(cut -d ' ' -f 2 <<<"$jobs") | paste -s -d ,) || true
+  idle=$(tr , '\n' <<<"$missing" | grep -vxF -f <(cut -d ' ' -f 2 <<<"$jobs") | paste -s -d ,) || true
   if [[ ${1:-} != merge ]]; then
     # This round's merge takes the place of any that waits.
     awk '$2 == "N/A" { print $1 }' <<<"$jobs" | xargs -r scancel --state=PENDING
@@ -91,12 +115,12 @@ round() {
     # A task was requeued, so the round is not over.
     idle=
   elif ((units_done <= $(<units-at-start.txt))); then
-    give_up "a whole round finished no unit; see $PWD/shard-*.log. If the time limit is too short for a unit, raise it"
+    give_up "a whole round finished no unit; see $PWD/$log-*.log. If the time limit is too short for a unit, raise it"
   fi
 
   if [[ -n $idle ]]; then
     echo "$units_done" >units-at-start.txt
-    wanted=$(submit --task --output='shard-%a.log' "${first_options[@]}" "${array_options[@]}" --array="$idle$throttle") ||
+    wanted=$(submit "$step" --output="$log-%a.log" "${first_options[@]}" "${array_options[@]}" --array="$idle$throttle") ||
       give_up 'Slurm refused the shards'
     active=$wanted${active:+:$active}
     echo "submitted job $wanted for the shards $idle"
@@ -107,14 +131,19 @@ round() {
 }
 
 case ${1:-} in
-  --task)
+  --task | --recount)
     # shellcheck source=/dev/null
     source ./settings.sh
     # Slurm sets the first only if it was asked for CPUs by number.
     export SLURM_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
+    shard=$SLURM_ARRAY_TASK_ID
     # `exec` lets Slurm's SIGTERM reach the count.
-    exec "$nqueens" count "$size" --plan "$plan" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
-      --checkpoint "shard-$SLURM_ARRAY_TASK_ID.ckpt" --skip-done merged.ckpt
+    if [[ $1 == --recount ]]; then
+      exec "$nqueens" audit merged.ckpt --sample "$audit" --seed "$(<audit-seed.txt)" \
+        --shard "$shard/$((shards < audit ? shards : audit))" --checkpoint "$(audit_file "$shard")"
+    fi
+    exec "$nqueens" count "$size" --plan "$plan" --shard "$shard/$shards" \
+      --checkpoint "shard-$shard.ckpt" --skip-done merged.ckpt
     ;;
   --merge)
     # shellcheck source=/dev/null
@@ -128,11 +157,15 @@ case ${1:-} in
 esac
 
 if (($# < 3)); then
-  echo "usage: $0 N SHARDS FOLDER [SBATCH OPTION...]" >&2
+  echo "usage: $0 N SHARDS FOLDER [--audit=UNITS] [SBATCH OPTION...]" >&2
   exit 2
 fi
 size=$1 shards=$2 folder=$3
 read_options "${@:4}"
+if [[ ! $audit =~ ^(0|[1-9][0-9]{0,8})$ ]]; then
+  echo "error: --audit takes a number of units, not '$audit'" >&2
+  exit 2
+fi
 if ! nqueens=$(command -v "${NQUEENS:-nqueens}"); then
   echo 'error: nqueens is not on the PATH; add it, or name it in NQUEENS' >&2
   exit 2
@@ -154,6 +187,6 @@ ask_for_memory
 # The jobs find all that they need in the folder, since a site may export nothing to them.
 cp "$script" slurm-count.sh.new
 mv slurm-count.sh.new slurm-count.sh
-declare -p PATH nqueens size shards plan name throttle options array_options >settings.sh.new
+declare -p PATH nqueens size shards plan name throttle audit options array_options >settings.sh.new
 mv settings.sh.new settings.sh
 round

@@ -128,6 +128,18 @@ test_slurm_after_a_time_limit() {
   echo 'slurm: a second round after a time limit, on all CPUs'
 }
 
+test_slurm_with_an_audit() {
+  # A folder that an earlier release began keeps its plan.
+  mkdir q16
+  nqueens 16 -q --plan checkerboard-1 --shard 1/2 --checkpoint q16/pin.ckpt --time-limit 1ns 2>/dev/null || true
+  submit 16 2 q16 --audit=30
+  await 'the audited count' queue_is_empty
+  [[ $(<q16/count.txt) == 14772512 ]] || fail 'wrong count after an audit'
+  grep -q 'checkerboard-1' q16/report.md || fail 'the folder lost its plan'
+  grep -q 'recounted 30 units, and found 0 wrong. With 95%' q16/report.md || fail 'the report lacks the audit'
+  echo 'slurm: ends with an audit in shards, and a report'
+}
+
 test_slurm_without_progress() {
   submit 26 1 starved --mem=20M --hold
   scontrol release "$(task 1)"
@@ -176,4 +188,5 @@ start_slurm
 nqueens slurm-script >slurm-count.sh
 test_slurm_after_a_kill_and_a_requeue
 test_slurm_after_a_time_limit
+test_slurm_with_an_audit
 test_slurm_without_progress

@@ -8,7 +8,7 @@
 //! | To | Use |
 //! |---|---|
 //! | choose the method, threads and vector level; follow, cancel, save or shard a count | [`Counter`] |
-//! | merge and audit what was saved | [`Checkpoints`] |
+//! | merge and audit what was saved, and publish it | [`Checkpoints`], [`Report`] |
 //! | fix queens and block squares | [`Board`] |
 //! | get the solutions themselves | [`list`], [`find`] |
 //! | check, read, write and draw them | [`Placement`], [`Input`], [`Notation`], [`Picture`] |
@@ -27,24 +27,26 @@ mod explore;
 mod machine;
 mod method;
 mod notation;
+mod report;
 mod run;
 mod scaling;
 mod search;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
-    Audit, AuditReport, Checkpoints, Correction, Held, MissingShards, Notice, RunState, RunStatus,
-    Shard, Status,
+    Audit, AuditReport, AuditSummary, Checkpoints, Correction, Held, MissingShards, Notice,
+    RunState, RunStatus, Shard, Status,
 };
-pub use count::{Count, Counter, PartialCount, Run, count};
+pub use count::{Count, Counter, PartialCount, Run, Units, count};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
 };
 pub use machine::{Cpu, MAX_THREADS};
-pub use method::Method;
+pub use method::{Method, Unit, WeightedColumns};
 pub use notation::{Input, Notation, Picture, Reading};
-pub use run::{Confirmation, Progress, Projection, Published, Symmetric};
+pub use report::{FileDigest, Report};
+pub use run::{Confirmation, Progress, Projection, Published, Symmetric, Verdict};
 pub use scaling::{Benchmark, Scaling, Timing};
 pub use search::{CancelToken, SimdLevel};
 

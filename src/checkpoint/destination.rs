@@ -18,6 +18,7 @@ pub(crate) enum Destination {
     /// A file in this folder, named after the job. A `held` one outlasts its count.
     Automatic {
         folder: PathBuf,
+        prefix: String,
         held: bool,
     },
 }
@@ -27,11 +28,11 @@ impl Destination {
         match self {
             Self::Nowhere => None,
             Self::File(path) => Some(path.clone()),
-            Self::Automatic { folder, .. } => {
+            Self::Automatic { folder, prefix, .. } => {
                 let blocked = (!board.is_open())
                     .then(|| format!("-{:08x}", crc32fast::hash(board_text(board).as_bytes())));
                 Some(folder.join(format!(
-                    "n{}{}-{}.ckpt",
+                    "{prefix}n{}{}-{}.ckpt",
                     board.size(),
                     blocked.unwrap_or_default(),
                     plan

@@ -11,6 +11,8 @@ use crate::run::random_seed;
 
 pub(super) const MAGIC: &str = "nqueens-checkpoint ";
 const VERSION: u32 = 1;
+/// What an audit gives as its vector level.
+pub(super) const PLAIN: &str = "plain";
 /// Far above any real subtotal, and low enough that no sum of them overflows.
 const SUBTOTAL_LIMIT: u128 = 1 << 100;
 
@@ -32,18 +34,18 @@ pub(crate) struct Header {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct RunId(u64);
+pub(crate) struct RunId(u64);
 
 /// A unit's subtotal, as one run counted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub(super) unit: u64,
-    pub(super) subtotal: u128,
+    pub(crate) subtotal: u128,
     pub(super) run: RunId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Record {
+pub(crate) enum Record {
     Run {
         run: RunId,
         details: String,
@@ -67,8 +69,8 @@ pub(crate) struct RunInfo {
     pub(crate) search: String,
     pub(crate) threads: usize,
     pub(crate) shard: Shard,
-    /// The shard's units that it leaves to other files.
-    pub(crate) skipped: u64,
+    /// Further keys and their values.
+    pub(crate) more: Vec<(&'static str, String)>,
 }
 
 impl Job {
@@ -78,7 +80,7 @@ impl Job {
 }
 
 /// `open`, or each row's open squares as a hexadecimal mask.
-pub(super) fn board_text(board: &Board) -> String {
+pub(crate) fn board_text(board: &Board) -> String {
     if board.is_open() {
         return "open".to_owned();
     }
@@ -116,15 +118,15 @@ impl fmt::Display for RunId {
 
 impl fmt::Display for RunInfo {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { search, threads, shard, skipped } = self;
+        let Self { search, threads, shard, more } = self;
         let (version, started) = (env!("CARGO_PKG_VERSION"), unix_time());
         write!(formatter, "version={version} simd={search} threads={threads} shard={shard} ")?;
-        let skipped = (*skipped > 0).then(|| skipped.to_string());
+        let place = [("host", machine::host()), ("job", machine::job())];
         for (key, value) in
-            [("skipped", skipped), ("host", machine::host()), ("job", machine::job())]
+            more.iter().cloned().chain(place.map(|(key, it)| (key, it.unwrap_or_default())))
         {
-            let letters = value.iter().flat_map(|value| value.chars());
-            let word: String = letters.filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
+            let word: String =
+                value.chars().filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
             if !word.is_empty() {
                 write!(formatter, "{key}={word} ")?;
             }

@@ -3,54 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
-use std::str::FromStr;
 use std::time::Duration;
 
 use super::Shard;
-use super::format::{Entry, Header, Job, Record, RunId, field};
+use super::format::{Entry, Header, Job, Record, RunId};
+use super::run_record::RunRecord;
 use crate::error::{Error, FileProblem};
-
-/// What the records say of one run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct RunRecord {
-    /// `None` if the run's own record was damaged.
-    pub(super) details: Option<String>,
-    pub(super) elapsed: Duration,
-    /// The Unix time of its start, moved on by any time that it was suspended.
-    epoch: u64,
-    pub(super) has_ended: bool,
-    pub(super) is_dropped: bool,
-}
-
-impl RunRecord {
-    pub(super) fn field<T: FromStr>(&self, key: &str) -> Option<T> {
-        field(self.details.as_deref()?, key)?.parse().ok()
-    }
-
-    /// The Unix time of its last record.
-    pub(super) fn last_seen(&self) -> Option<u64> {
-        (self.epoch > 0).then(|| self.epoch.saturating_add(self.elapsed.as_secs()))
-    }
-
-    fn records(&self, run: RunId) -> impl Iterator<Item = Record> + use<> {
-        let was_suspended = self.field("started").is_some_and(|started: u64| started < self.epoch);
-        let seen = Record::Seen(run, self.elapsed, self.last_seen().unwrap_or(0));
-        let records = [
-            self.details.clone().map(|details| Record::Run { run, details }),
-            (was_suspended || !self.has_ended).then_some(seen),
-            self.has_ended.then_some(Record::Stop(run, self.elapsed)),
-            self.is_dropped.then_some(Record::Drop(run)),
-        ];
-        records.into_iter().flatten()
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
     pub(crate) header: Header,
     pub(super) runs: BTreeMap<RunId, RunRecord>,
-    /// After [`settle`](Self::settle): sorted, distinct, and without the void ones.
+    /// After [`settle`](Self::settle): those that stand, sorted and distinct.
     entries: Vec<Entry>,
+    /// Those that do not, because their run was caught in an error and no other agrees.
+    suspect: Vec<Entry>,
     /// Entries that an audit found wrong, with that audit.
     void: BTreeSet<(Entry, RunId)>,
 }
@@ -76,7 +43,13 @@ impl Counted<'_> {
 
 impl Ledger {
     pub(crate) fn new(header: Header) -> Self {
-        Self { header, runs: BTreeMap::new(), entries: Vec::new(), void: BTreeSet::new() }
+        Self {
+            header,
+            runs: BTreeMap::new(),
+            entries: Vec::new(),
+            suspect: Vec::new(),
+            void: BTreeSet::new(),
+        }
     }
 
     /// Readies it for the records under another header. Several shards make a whole count.
@@ -119,6 +92,7 @@ impl Ledger {
     pub(super) fn settle(&mut self) {
         // An entry stands again if the audit that voided it is dropped.
         let mut entries = std::mem::take(&mut self.entries);
+        entries.append(&mut self.suspect);
         entries.extend(self.void.iter().map(|(entry, _)| entry));
         entries.sort_unstable();
         entries.dedup();
@@ -129,6 +103,14 @@ impl Ledger {
         if [entries.first(), entries.last()].iter().flatten().any(|it| !own.contains(&it.unit)) {
             self.header.shard = Shard::WHOLE;
         }
+        let caught: BTreeSet<RunId> = void.iter().map(|entry| entry.run).collect();
+        if !caught.is_empty() {
+            let alike = entries
+                .chunk_by(|one, other| (one.unit, one.subtotal) == (other.unit, other.subtotal));
+            let alone = alike.filter(|alike| alike.iter().all(|entry| caught.contains(&entry.run)));
+            self.suspect = alone.flatten().copied().collect();
+            entries.retain(|entry| self.suspect.binary_search(entry).is_err());
+        }
         self.entries = entries;
     }
 
@@ -138,7 +120,7 @@ impl Ledger {
 
     /// The entries that an audit found wrong, in order. Two audits may name the same one.
     pub(super) fn corrected(&self) -> impl Iterator<Item = Entry> {
-        self.void.iter().filter(|&&(_, audit)| !self.is_dropped(audit)).map(|&(entry, _)| entry)
+        self.findings().map(|(entry, _)| entry)
     }
 
     /// Takes over what `other` says is void among the subtotals here.
@@ -164,7 +146,7 @@ impl Ledger {
     pub(super) fn records_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Record> {
         let runs = self.runs.iter().filter(|&(id, run)| other.runs.get(id) != Some(run));
         let void = self.void.difference(&other.void);
-        let entries = self.entries.iter().filter(|it| other.entries.binary_search(it).is_err());
+        let entries = self.saved().filter(|entry| !other.has_saved(entry));
         runs.flat_map(|(&id, run)| run.records(id))
             .chain(void.map(|&(entry, audit)| Record::Void { entry, audit }))
             .chain(entries.map(|&entry| Record::Unit(entry, Duration::ZERO)))
@@ -173,11 +155,41 @@ impl Ledger {
     /// Whether every subtotal of `other` is here too, or is known to be void.
     pub(super) fn holds(&self, other: &Self) -> bool {
         let void: BTreeSet<Entry> = self.corrected().collect();
-        other.entries.iter().all(|entry| {
-            self.entries.binary_search(entry).is_ok()
-                || void.contains(entry)
-                || self.is_dropped(entry.run)
+        let is_void = |entry: &Entry| void.contains(entry) || self.is_dropped(entry.run);
+        other.saved().all(|entry| self.has_saved(entry) || is_void(entry))
+    }
+
+    /// The entries that are not void: those that stand, and then the suspect ones.
+    pub(super) fn saved(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().chain(&self.suspect)
+    }
+
+    fn has_saved(&self, entry: &Entry) -> bool {
+        self.entries.binary_search(entry).is_ok() || self.suspect.binary_search(entry).is_ok()
+    }
+
+    /// The same for one unit.
+    pub(super) fn saved_for(&self, unit: u64) -> impl Iterator<Item = &Entry> {
+        [&self.entries, &self.suspect].into_iter().flat_map(move |entries| {
+            let first = entries.partition_point(|entry| entry.unit < unit);
+            entries[first..].iter().take_while(move |entry| entry.unit == unit)
         })
+    }
+
+    /// The suspect entries of units that no other run has counted, in order.
+    pub(super) fn awaiting_recount(&self) -> impl Iterator<Item = &Entry> {
+        self.suspect.iter().filter(|entry| !self.has(entry.unit))
+    }
+
+    /// The runs that have such entries.
+    pub(super) fn suspect_runs(&self) -> Vec<String> {
+        let runs: BTreeSet<RunId> = self.awaiting_recount().map(|entry| entry.run).collect();
+        runs.iter().map(RunId::to_string).collect()
+    }
+
+    /// Each subtotal that an audit found wrong, with that audit's run.
+    pub(super) fn findings(&self) -> impl Iterator<Item = (Entry, RunId)> {
+        self.void.iter().copied().filter(|&(_, audit)| !self.is_dropped(audit))
     }
 
     /// The units of the header's shard.

@@ -8,7 +8,7 @@ use super::format::{Job, Record, RunId};
 use super::ledger::expect_job;
 use super::output::{self, Input};
 use super::reader::Reader;
-use super::{Audit, Ledger, MissingShards, Notice, RunStatus, Status};
+use super::{Audit, AuditSummary, Ledger, MissingShards, Notice, RunStatus, Status};
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
@@ -99,6 +99,16 @@ impl Checkpoints {
         RunStatus::all(&self.ledger)
     }
 
+    /// Every audit that the files record.
+    pub fn audits(&self) -> Vec<AuditSummary> {
+        AuditSummary::all(&self.ledger)
+    }
+
+    /// Each file, and how many of its bytes were read.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&Path, u64)> {
+        self.inputs.iter().map(|input| (&*input.path, input.len))
+    }
+
     /// Voids every subtotal of the run with this id, here and in any file that is merged with
     /// what [`write`](Self::write) then writes.
     ///
@@ -116,10 +126,14 @@ impl Checkpoints {
     ///
     /// # Errors
     ///
-    /// [`Error::Disputed`] if runs disagree on a unit, else [`Error::Incomplete`] if one is missing.
+    /// [`Error::Disputed`] if runs disagree on a unit, else [`Error::Suspect`] if one rests on a run
+    /// that was caught in an error, else [`Error::Incomplete`] if one is missing.
     pub fn solutions(&self) -> Result<u128, Error> {
         let units = self.plan()?.units();
         self.ledger.expect_agreement()?;
+        if let runs @ [_, ..] = &self.ledger.suspect_runs()[..] {
+            return Err(Error::Suspect { runs: runs.to_vec(), units: self.status().units_suspect });
+        }
         match self.ledger.missing(0..units).count() as u64 {
             0 => Ok(self.ledger.sum(0..units)),
             missing => Err(Error::Incomplete { missing, units }),

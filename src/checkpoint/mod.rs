@@ -4,6 +4,7 @@
 
 mod audit;
 mod destination;
+mod driver;
 mod format;
 mod held;
 mod journal;
@@ -13,14 +14,16 @@ mod missing;
 mod notice;
 mod output;
 mod reader;
+mod run_record;
 mod runs;
 mod saver;
 mod shard;
 mod status;
 
-pub use audit::{Audit, AuditReport, Correction};
+pub use audit::{Audit, AuditReport, AuditSummary, Correction};
 pub(crate) use destination::Destination;
-pub(crate) use format::{Header, Job, RunInfo};
+pub(crate) use driver::Driver;
+pub(crate) use format::{Header, Job, RunInfo, board_text};
 pub use held::Held;
 pub(crate) use ledger::Ledger;
 pub use merge::Checkpoints;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::run::Projection;
+
 /// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
 ///
 /// ```
@@ -58,6 +60,12 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// The warning that a projection gives for a time limit, if any.
+    pub(crate) fn of_projection(projection: &Projection, limit: Option<Duration>) -> Option<Self> {
+        let unit = Duration::try_from_secs_f64(projection.unit_seconds?).ok()?;
+        (unit > limit?).then_some(Self::UnitTooLong { unit })
+    }
+
     /// Whether something is amiss.
     pub fn is_warning(&self) -> bool {
         !matches!(

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use super::format::{RunId, unix_time};
-use super::ledger::RunRecord;
+use super::run_record::RunRecord;
 use super::saver::HEARTBEAT;
 use super::{Ledger, Shard};
 
@@ -37,7 +37,9 @@ pub struct RunStatus {
     pub version: Option<String>,
     /// The shard that it worked on.
     pub shard: Option<Shard>,
-    /// Its subtotals that stand.
+    /// Whether it recounted for an audit.
+    pub is_audit: bool,
+    /// Its subtotals that are not void.
     pub units_done: u64,
     /// Its subtotals that an audit found wrong.
     pub corrections: u64,
@@ -61,6 +63,8 @@ pub enum RunState {
     Ended,
     /// Its subtotals are void.
     Dropped,
+    /// An audit caught it in an error, and its other units have not all been counted again.
+    Suspect,
 }
 
 impl fmt::Display for RunState {
@@ -70,6 +74,7 @@ impl fmt::Display for RunState {
             Self::Stalled => "stalled",
             Self::Ended => "ended",
             Self::Dropped => "dropped",
+            Self::Suspect => "suspect",
         })
     }
 }
@@ -77,9 +82,10 @@ impl fmt::Display for RunState {
 impl RunStatus {
     /// In the order of their starts.
     pub(super) fn all(ledger: &Ledger) -> Vec<Self> {
-        let done = tally(ledger.all_counted().flat_map(|counted| counted.0).map(|entry| entry.run));
+        let done = tally(ledger.saved().map(|entry| entry.run));
         let corrected =
             tally(BTreeSet::from_iter(ledger.corrected()).iter().map(|entry| entry.run));
+        let suspect = ledger.suspect_runs();
         let mut runs: Vec<(&RunId, &RunRecord)> = ledger.runs.iter().collect();
         runs.sort_by_key(|(_, run)| run.field::<u64>("started"));
         let status = |(id, run): (&RunId, &RunRecord)| Self {
@@ -89,12 +95,13 @@ impl RunStatus {
             cpu: run.details.as_ref().and_then(|text| Some(text.split_once(" cpu=")?.1.to_owned())),
             version: run.field("version"),
             shard: run.field("shard"),
+            is_audit: run.is_audit(),
             units_done: done.get(id).copied().unwrap_or(0),
             corrections: corrected.get(id).copied().unwrap_or(0),
             core_hours: f64::from(run.field::<u32>("threads").unwrap_or(1))
                 * (run.elapsed.as_secs_f64() / 3600.0),
             last_seen: run.last_seen().and_then(date),
-            state: state(run),
+            state: if suspect.contains(&id.to_string()) { RunState::Suspect } else { state(run) },
         };
         runs.into_iter().map(status).collect()
     }

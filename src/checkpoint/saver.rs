@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::destination::{of_this_shard, resumable};
-use super::format::{Entry, Header, Record, RunId, RunInfo, unix_time};
+use super::format::{Header, Record, RunId, RunInfo, unix_time};
 use super::journal::{Journal, PATIENCE, Upset, folder_of};
 use super::{Destination, Ledger, Notice};
 use crate::error::{Error, FileProblem};
-use crate::run::Finished;
 
 /// A shorter run is not worth an automatic file.
 const SAVE_AFTER: Duration = Duration::from_secs(30);
@@ -89,15 +88,19 @@ impl Saver {
         })
     }
 
-    /// Saves newly finished units. Call it often, even with none.
-    pub(crate) fn save(&mut self, finished: &[Finished], elapsed: Duration) -> Result<(), Error> {
-        let run = self.run;
-        let unit = |&Finished { unit, subtotal, .. }: &Finished| {
-            Record::Unit(Entry { unit, subtotal, run }, elapsed)
-        };
+    pub(super) fn run(&self) -> RunId {
+        self.run
+    }
+
+    /// Call it often, even with no records.
+    pub(super) fn save(
+        &mut self,
+        mut records: Vec<Record>,
+        elapsed: Duration,
+    ) -> Result<(), Error> {
         self.attempt(|saver, home| {
-            let heartbeat = saver.heartbeat(elapsed);
-            saver.record(home, finished.iter().map(unit).chain(heartbeat).collect())?;
+            records.extend(saver.heartbeat(elapsed));
+            saver.record(home, records)?;
             if saver.journal.is_none() && elapsed >= SAVE_AFTER {
                 saver.restore(home)?;
                 saver.notices.extend(saver.path().map(|path| Notice::Saving { path }));
@@ -252,6 +255,7 @@ impl Saver {
 
 #[cfg(test)]
 mod tests {
+    use super::super::format::Entry;
     use super::super::{Checkpoints, Job, Shard};
     use super::*;
     use crate::board::Board;
@@ -262,17 +266,21 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
         let (job, shard) = (Job::of(&plan), Shard::WHOLE);
-        let destination = Destination::Automatic { folder: folder.path().into(), held: false };
+        let destination = Destination::Automatic {
+            folder: folder.path().into(),
+            prefix: String::new(),
+            held: false,
+        };
         let mut saver = Saver::open(&destination, Header { job, shard }).unwrap();
         saver
-            .begin(&RunInfo { search: "plain".into(), threads: 1, shard, skipped: 0 }, (0, 4))
+            .begin(&RunInfo { search: "plain".into(), threads: 1, shard, more: Vec::new() }, (0, 4))
             .unwrap();
-        let finished =
-            |unit| [Finished { unit, subtotal: 8, during: Instant::now()..Instant::now() }];
+        let run = saver.run;
+        let finished = |unit| vec![Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO)];
 
-        saver.save(&finished(0), Duration::from_secs(29)).unwrap();
+        saver.save(finished(0), Duration::from_secs(29)).unwrap();
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-        saver.save(&finished(1), Duration::from_secs(30)).unwrap();
+        saver.save(finished(1), Duration::from_secs(30)).unwrap();
         let [Notice::Saving { path }] = &saver.notices()[..] else { panic!("it did not say so") };
         assert_eq!(Checkpoints::read([path]).unwrap().status().units_done, 2);
     }

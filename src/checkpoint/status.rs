@@ -1,11 +1,14 @@
 //! How far the count in some checkpoints has come.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::format::Entry;
 use super::ledger::Counted;
+use super::run_record::RunRecord;
 use super::{Ledger, Shard};
 use crate::method::{Method, Plan};
-use crate::run::Published;
+use crate::run::{Progress, Published};
 
 /// How far the count in some [`Checkpoints`](super::Checkpoints) has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +32,14 @@ pub struct Status {
     pub units_done: u64,
     /// Those on which two distinct runs agree.
     pub units_confirmed: u64,
+    /// Those on which runs on two named hosts agree. Only this speaks against faulty hardware.
+    pub units_confirmed_across_hosts: u64,
+    /// Those whose only subtotals are from runs that an audit caught in an error.
+    pub units_suspect: u64,
+    /// The ids of those runs.
+    pub suspect_runs: Vec<String>,
+    /// Whether the files hold one audit's recounts alone. The units are then those that it chose.
+    pub is_audit: bool,
     /// Those on which runs disagree.
     pub units_disputed: u64,
     /// Those that lack a subtotal here because a run left them to other files.
@@ -42,7 +53,14 @@ pub struct Status {
 impl Status {
     pub(super) fn of<'a>(ledger: &Ledger, plan: impl FnOnce() -> Option<&'a Plan>) -> Self {
         let (job, shard) = (&ledger.header.job, ledger.header.shard);
-        let ((units_done, units), elapsed) = (ledger.progress(), ledger.elapsed());
+        let ((standing, units), elapsed) = (ledger.progress(), ledger.elapsed());
+        let suspect: BTreeSet<u64> = ledger.awaiting_recount().map(|entry| entry.unit).collect();
+        let (units_done, planned) = (standing + suspect.len() as u64, planned_recounts(ledger));
+        let units = planned.unwrap_or(units).max(units_done);
+        let host = |entry: &Entry| ledger.runs[&entry.run].field::<String>("host");
+        let spans_hosts = |unit: &Counted<'_>| {
+            unit.0.iter().filter_map(host).collect::<BTreeSet<String>>().len() > 1
+        };
         let counted = || ledger.counted(ledger.own_units());
         let runs = ledger.runs.values().filter(|run| run.field("shard") == Some(shard));
         let latest = runs.max_by_key(|run| run.last_seen());
@@ -58,20 +76,27 @@ impl Status {
             units,
             units_done,
             units_confirmed: counted().filter(|unit| unit.is_confirmed()).count() as u64,
+            units_confirmed_across_hosts: counted()
+                .filter(|unit| unit.is_confirmed() && spans_hosts(unit))
+                .count() as u64,
+            units_suspect: suspect.len() as u64,
+            suspect_runs: ledger.suspect_runs(),
+            is_audit: planned.is_some(),
             units_disputed: counted().filter(|unit| unit.is_disputed()).count() as u64,
             units_skipped,
             elapsed,
-            remaining: match units_done {
+            remaining: match standing {
                 done if done + units_skipped == units => Some(Duration::ZERO),
                 0 => None,
+                done if planned.is_some() => Progress::at_even_pace(done, units, elapsed).remaining,
                 _ => plan().and_then(|plan| remaining(ledger, plan, units_skipped)),
             },
         }
     }
 
-    /// Whether every unit has a subtotal, and none is disputed.
+    /// Whether every unit has a subtotal, and none is disputed or suspect.
     pub fn is_complete(&self) -> bool {
-        self.units_done == self.units && self.units_disputed == 0
+        self.units_done == self.units && self.units_disputed == 0 && self.units_suspect == 0
     }
 }
 
@@ -85,4 +110,11 @@ fn remaining(ledger: &Ledger, plan: &Plan, skipped: u64) -> Option<Duration> {
     let runs = ledger.runs.values().filter(|run| !run.is_dropped);
     let spent: f64 = runs.map(|run| run.elapsed.as_secs_f64()).sum();
     Duration::try_from_secs_f64(spent * left / done).ok()
+}
+
+/// How many units were chosen, if every run is of one shard of one audit.
+fn planned_recounts(ledger: &Ledger) -> Option<u64> {
+    let audit = |run: &RunRecord| Some((run.field::<u64>("seed")?, run.field::<Shard>("part")?));
+    let last = ledger.runs.values().max_by_key(|run| run.last_seen())?;
+    last.field("planned").filter(|_| ledger.runs.values().all(|run| audit(run) == audit(last)))
 }

@@ -146,7 +146,14 @@ impl<'a> Counter<'a> {
     /// it. A finished count's file is removed, or renamed if the count took over ten minutes or
     /// differs from the published one. Trouble with the file is a [`Notice`], not an error.
     pub fn auto_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
-        Self { destination: Destination::Automatic { folder: folder.into(), held: false }, ..self }
+        Self {
+            destination: Destination::Automatic {
+                folder: folder.into(),
+                prefix: String::new(),
+                held: false,
+            },
+            ..self
+        }
     }
 
     /// Saves and stops with [`Error::TimeLimit`] after this long.

@@ -1,15 +1,14 @@
 //! Carrying out what a [`Counter`] was set up for.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::{Count, Counter, PartialCount, Run};
 use crate::board::Board;
-use crate::checkpoint::{Header, Held, Job, Ledger, Notice, RunInfo, Saver, Shard};
+use crate::checkpoint::{Driver, Header, Held, Job, Ledger, Notice, RunInfo, Saver, Shard};
 use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
 use crate::method::{Edition, Method, Plan, PlanId};
-use crate::run::{self, Engine, Forecast, Progress, Projection, Published, Threads};
+use crate::run::{self, Engine, Projection, Published, Threads};
 
 /// What earlier runs leave to this one.
 struct Work {
@@ -23,7 +22,7 @@ struct Work {
 
 impl Counter<'_> {
     /// A named checkpoint's plan overrides the defaults, but no explicit setting.
-    fn choose_plan(&self, board: &Board) -> Result<PlanId, Error> {
+    pub(super) fn choose_plan(&self, board: &Board) -> Result<PlanId, Error> {
         let allows = |id: PlanId| {
             [Method::Auto, id.method()].contains(&self.method)
                 && self.split_rows.is_none_or(|split| id == PlanId::Rows { split })
@@ -105,50 +104,21 @@ impl Counter<'_> {
         let Work { units, done, skipped, mut sum } = self.work(saver.earlier(), is_total)?;
         let (time_earlier, resumed) = (saver.earlier().elapsed(), saver.earlier().has_begun());
         let (threads, total) = (engine.threads(), done + units.len() as u64);
-        let info = RunInfo { search: engine.level().to_string(), threads, shard, skipped };
-        saver.begin(&info, (done, total))?;
-
-        let (mut forecast, mut saved) = (Forecast::new(&plan, &units, threads), Ok(()));
-        let (setup, mut limit_to_warn_of) = (start.elapsed(), self.time_limit);
-        engine.count(&plan, &units, |finished| {
-            sum += finished.iter().map(|unit| unit.subtotal).sum::<u128>();
-            forecast.add(&finished);
-            let own = forecast.progress();
-            if saved.is_ok() {
-                saved = saver.save(&finished, setup + own.elapsed);
-            }
-            let unit = forecast.longest_unit();
-            let too_long = limit_to_warn_of.take_if(|limit| unit > *limit);
-            let notices = saver.notices().into_iter();
-            notices
-                .chain(too_long.map(|_| Notice::UnitTooLong { unit }))
-                .for_each(|notice| (self.on_notice)(&notice));
-            let elapsed = time_earlier.saturating_add(setup + own.elapsed);
-            self.watcher.report(Progress { done: done + own.done, total, elapsed, ..own })?;
-            if saved.is_err() || self.time_limit.is_some_and(|limit| start.elapsed() >= limit) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        let (new, elapsed) = (forecast.progress().done, setup + forecast.progress().elapsed);
-        let (ended, is_cancelled) =
-            (saved.and_then(|()| saver.end(elapsed)), self.watcher.cancel.is_cancelled());
-        if done + new < total {
-            if new > 0 || !is_cancelled {
-                saver.create();
-            }
-            saver.announce((done + new, total), new);
-        }
-        saver.notices().iter().for_each(&mut self.on_notice);
-        ended?;
-        if done + new < total {
-            return Err(if is_cancelled {
-                Error::Cancelled
-            } else {
-                Error::TimeLimit { new_units: new }
-            });
-        }
+        let more = Vec::from_iter((skipped > 0).then(|| ("skipped", skipped.to_string())));
+        let info = RunInfo { search: engine.level().to_string(), threads, shard, more };
+        let driver = Driver {
+            engine: &engine,
+            plan: &plan,
+            saver: &mut saver,
+            watcher: &mut self.watcher,
+            on_notice: &mut self.on_notice,
+            start,
+            time_limit: self.time_limit,
+        };
+        let elapsed = driver.run(&info, &units, done, |entry| {
+            sum += entry.subtotal;
+            Vec::new()
+        })?;
         let run = Run {
             size: self.size,
             method: plan.id().method(),
@@ -172,10 +142,7 @@ impl Counter<'_> {
         let Work { units, .. } = self.work(&mut earlier, false)?;
         drop(earlier);
         let projection = run::project(&engine, &plan, &units, self.sample_time, &mut self.watcher)?;
-        let unit = projection.unit_seconds.and_then(|unit| Duration::try_from_secs_f64(unit).ok());
-        if let Some(unit) = unit.filter(|&unit| self.time_limit.is_some_and(|limit| unit > limit)) {
-            (self.on_notice)(&Notice::UnitTooLong { unit });
-        }
+        Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
     }
 }

@@ -3,9 +3,11 @@
 mod counter;
 mod execute;
 mod result;
+mod units;
 
 pub use counter::Counter;
 pub use result::{Count, PartialCount, Run};
+pub use units::Units;
 
 use crate::Error;
 

@@ -54,6 +54,11 @@ pub enum FileProblem {
         /// What was asked for.
         expected: String,
     },
+    /// It was named as an audit's checkpoint, but holds a count or another audit.
+    #[error(
+        "this checkpoint is of a count, or of an audit with another seed, sample or shard; name a new file"
+    )]
+    OtherAudit,
     /// Another process is writing it.
     #[error("another process is using this checkpoint; let it end, or name another file")]
     InUse,

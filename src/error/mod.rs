@@ -186,6 +186,27 @@ pub enum Error {
         /// The units, in ascending order.
         units: Vec<u64>,
     },
+    /// Runs that an audit caught in an error hold the only subtotals of some units.
+    #[error(
+        "{units} units rest on runs that an audit caught in an error ({}); count them again, or drop those runs",
+        runs.join(", ")
+    )]
+    #[non_exhaustive]
+    Suspect {
+        /// Their ids.
+        runs: Vec<String>,
+        /// How many units no other run has counted.
+        units: u64,
+    },
+    /// The plan has no such unit.
+    #[error("there is no unit {unit}; this plan has {units}, numbered from 0")]
+    #[non_exhaustive]
+    NoSuchUnit {
+        /// The number asked for.
+        unit: u64,
+        /// The plan's units.
+        units: u64,
+    },
     /// No run in the files has this id.
     #[error("there is no run '{run}' in these files; the status of their runs lists the ids")]
     #[non_exhaustive]

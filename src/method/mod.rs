@@ -12,9 +12,11 @@ mod rows;
 pub(crate) mod symmetric;
 #[cfg(test)]
 mod tests;
+mod unit;
 
 pub(crate) use checkerboard::Edition;
 pub use id::Method;
 pub(crate) use id::PlanId;
 pub(crate) use order::Order;
 pub(crate) use plan::{MAX_UNITS, Piece, Plan, Workspace};
+pub use unit::{Unit, WeightedColumns};

@@ -220,7 +220,7 @@ impl Plan {
         match piece {
             Piece::Subtree(_) => self.split(piece),
             Piece::Tile(tile) => {
-                Some(checkerboard::split_by_rows(tile)?.into_iter().map(Piece::Tile).collect())
+                Some(checkerboard::split_finely(tile)?.into_iter().map(Piece::Tile).collect())
             }
         }
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::pool::Pool;
 use crate::Error;
-use crate::method::{Piece, Plan, Workspace};
+use crate::method::{Method, Piece, Plan, Workspace};
 use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
 
 /// A counted unit.
@@ -28,6 +28,8 @@ struct Slot(Mutex<Workspace>);
 pub(crate) struct Engine {
     pub(crate) pool: Pool,
     backend: Backend,
+    /// Whether it counts by the plain search.
+    pub(super) is_plain: bool,
     /// Only its own thread ever locks one, so nobody waits.
     workspaces: Vec<Slot>,
 }
@@ -37,7 +39,16 @@ impl Engine {
         let backend = Backend::new(level.unwrap_or_else(SimdLevel::best))?;
         let pool = Pool::new(threads)?;
         let workspaces = (0..pool.threads()).map(|_| Slot::default()).collect();
-        Ok(Self { pool, backend, workspaces })
+        Ok(Self { pool, backend, is_plain: false, workspaces })
+    }
+
+    pub(crate) fn plain(threads: Option<usize>) -> Result<Self, Error> {
+        Ok(Self { is_plain: true, ..Self::new(threads, Some(SimdLevel::Scalar))? })
+    }
+
+    /// A tile takes the plain search hours, and only whole units are saved. So all threads share one.
+    pub(crate) fn units_at_once(&self, plan: &Plan) -> usize {
+        if self.is_plain && plan.id().method() == Method::Checkerboard { 1 } else { self.threads() }
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -55,30 +66,16 @@ impl Engine {
         units: &[u64],
         watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
     ) {
-        self.each_unit(units, |unit, stop| self.count_piece(plan, &plan.unit(unit), stop), watch);
-    }
-
-    /// The same by the plain search.
-    pub(crate) fn recount(
-        &self,
-        plan: &Plan,
-        units: &[u64],
-        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
-    ) {
-        self.each_unit(units, |unit, stop| recount_piece(plan, &plan.unit(unit), stop), watch);
-    }
-
-    fn each_unit(
-        &self,
-        units: &[u64],
-        subtotal: impl Fn(u64, &CancelToken) -> Result<u128, Stopped> + Sync,
-        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
-    ) {
         let timed = |number: usize, stop: &CancelToken| {
             let (unit, start) = (units[number], Instant::now());
-            Ok(Finished { unit, subtotal: subtotal(unit, stop)?, during: start..Instant::now() })
+            let subtotal = self.count_piece(plan, &plan.unit(unit), stop)?;
+            Ok(Finished { unit, subtotal, during: start..Instant::now() })
         };
-        self.pool.run(units.len(), timed, watch);
+        self.pool.run_some_at_once(self.units_at_once(plan), units.len(), timed, watch);
+    }
+
+    pub(super) fn split(&self, plan: &Plan, piece: &Piece) -> Option<Vec<Piece>> {
+        if self.is_plain { plan.split_finely(piece) } else { plan.split(piece) }
     }
 
     pub(super) fn count_piece(
@@ -88,12 +85,15 @@ impl Engine {
         stop: &CancelToken,
     ) -> Result<u128, Stopped> {
         stop.check()?;
-        if let Some(pieces) = plan.split(piece) {
+        if let Some(pieces) = self.split(plan, piece) {
             return pieces
                 .par_iter()
                 .with_max_len(1)
                 .map(|piece| self.count_piece(plan, piece, stop))
                 .sum();
+        }
+        if self.is_plain {
+            return plan.recount(piece, stop);
         }
         plan.count(piece, self.backend, &mut self.workspace(), stop)
     }
@@ -106,21 +106,16 @@ impl Engine {
         seed: u64,
         stop: &CancelToken,
     ) -> Result<f64, Stopped> {
+        if self.is_plain {
+            // Its pieces are short.
+            let start = Instant::now();
+            return plan.recount(piece, stop).map(|_| start.elapsed().as_secs_f64());
+        }
         plan.probe(piece, seed, self.backend, &mut self.workspace(), stop)
     }
 
     fn workspace(&self) -> MutexGuard<'_, Workspace> {
         let Slot(workspace) = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
         workspace.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn recount_piece(plan: &Plan, piece: &Piece, stop: &CancelToken) -> Result<u128, Stopped> {
-    stop.check()?;
-    match plan.split_finely(piece) {
-        Some(pieces) => {
-            pieces.par_iter().with_max_len(1).map(|piece| recount_piece(plan, piece, stop)).sum()
-        }
-        None => plan.recount(piece, stop),
     }
 }

@@ -9,6 +9,7 @@ mod projection;
 mod published;
 mod seed;
 mod symmetric;
+mod verdict;
 
 pub(crate) use engine::{Engine, Finished};
 pub(crate) use fit::{Threads, fit};
@@ -21,3 +22,4 @@ pub use published::{Confirmation, Published};
 pub(crate) use seed::random_seed;
 pub use symmetric::Symmetric;
 pub(crate) use symmetric::count_symmetric;
+pub use verdict::Verdict;

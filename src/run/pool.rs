@@ -62,6 +62,17 @@ impl Pool {
         &self,
         tasks: usize,
         task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
+        watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
+    ) {
+        self.run_some_at_once(self.threads(), tasks, task, watch);
+    }
+
+    /// The same, but only so many threads take tasks. The others steal from the start.
+    pub(crate) fn run_some_at_once<T: Send>(
+        &self,
+        at_once: usize,
+        tasks: usize,
+        task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
         mut watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
     ) {
         let (next, stop) = (&AtomicUsize::new(0), &CancelToken::new());
@@ -76,9 +87,10 @@ impl Pool {
             }
             // A broadcast gives each thread one loop. With plain jobs, a thread that waits for a
             // stolen piece could start a second loop, and leave its unit unfinished beneath it.
-            scope.spawn_broadcast(move |_, _| {
+            scope.spawn_broadcast(move |_, thread| {
                 let _alive = &alive;
-                while !stop.is_cancelled()
+                while thread.index() < at_once
+                    && !stop.is_cancelled()
                     && let number = next.fetch_add(1, Ordering::Relaxed)
                     && number < tasks
                     && let Ok(result) = task(number, stop)

@@ -50,7 +50,7 @@ pub struct Projection {
     /// The ends of an interval that should hold the true time. It allows for the sampling error,
     /// at 95%, and for a quarter more that no sample shows.
     pub interval_seconds: Option<(f64, f64)>,
-    /// The longest that one unit is expected to take on one thread.
+    /// The longest that one unit is expected to take, from its start until it is saved.
     pub unit_seconds: Option<f64>,
     /// How far the interval reaches above `seconds`, as a share of that.
     pub margin: f64,
@@ -110,7 +110,7 @@ impl Sampler<'_> {
             None => (self.units[number], plan.cost(self.units[number])),
         };
         let (mut piece, cost, mut scale) = (plan.unit(unit), plan.cost(unit), 1.0);
-        while let Some(mut pieces) = plan.split(&piece) {
+        while let Some(mut pieces) = self.engine.split(plan, &piece) {
             if pieces.is_empty() {
                 return Ok(Sample { pace: 0.0, weight, is_whole_unit: false });
             }
@@ -176,7 +176,7 @@ pub(crate) fn project(
         (total, greatest) = (total + plan.cost(unit), plan.cost(unit).max(greatest));
         total
     }));
-    if total * WHOLE_COUNTS <= budget.as_secs_f64() {
+    if total * WHOLE_COUNTS <= budget.as_secs_f64() && !engine.is_plain {
         running_cost.clear();
     }
     let longest_whole_piece = budget.as_secs_f64() / WHOLE_PIECES;
@@ -192,7 +192,8 @@ pub(crate) fn project(
     let error = if is_complete { 0.0 } else { error };
     let factor = error.hypot(HIDDEN_MARGIN.ln_1p()).exp();
     // With fewer units than threads, only pieces keep the threads busy.
-    let pieces = |&unit: &u64| plan.split(&plan.unit(unit)).map_or(1, |pieces| pieces.len());
+    let pieces =
+        |&unit: &u64| engine.split(plan, &plan.unit(unit)).map_or(1, |pieces| pieces.len());
     let busy = units.iter().take(engine.threads()).map(pieces).sum::<usize>().max(1) as f64;
     let seconds = Some(pace * total / threads.min(busy)).filter(|seconds| seconds.is_finite());
     samples.sort_by(|one, other| one.pace.total_cmp(&other.pace));
@@ -200,7 +201,8 @@ pub(crate) fn project(
     Ok(Projection {
         seconds,
         interval_seconds: seconds.map(|seconds| (seconds / factor, seconds * factor)),
-        unit_seconds: seconds.map(|_| greatest * slow_pace),
+        unit_seconds: seconds
+            .map(|_| greatest * slow_pace * engine.units_at_once(plan) as f64 / threads),
         margin: if factor.is_finite() { factor - 1.0 } else { 1.0 },
         thin: !is_complete && (samples.len() < ENOUGH_SAMPLES || error > THIN_MARGIN),
         memory_bytes: plan.memory(engine.threads()),

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod audit;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
@@ -9,6 +10,8 @@ mod faults;
 mod fit;
 mod merge;
 mod nodes;
+mod report;
 mod resume;
 mod support;
 mod tools;
+mod verify;

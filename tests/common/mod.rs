@@ -8,20 +8,29 @@ use std::path::Path;
 use proptest::prelude::ProptestConfig;
 use proptest::test_runner::RngSeed;
 
-/// Rewrites the subtotal of each unit record, with a checksum to match. It goes by the
-/// documented format alone.
-pub fn forge(path: &Path, mut subtotal: impl FnMut(u64, u128) -> u128) {
+/// Rewrites each record, with a checksum to match. It goes by the documented format alone.
+pub fn rewrite(path: &Path, mut change: impl FnMut(&str) -> String) {
     let text = fs::read_to_string(path).unwrap();
     let job = &text[text.find("n=").unwrap()..text.find(" shard=").unwrap()];
-    let forged = text.lines().map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
-        ["unit", unit, old, run, millis, _] => {
-            let new = subtotal(unit.parse().unwrap(), old.parse().unwrap());
-            let record = format!("unit {unit} {new} {run} {millis}");
-            format!("{record} {:08x}\n", crc32fast::hash(format!("{job} {record}").as_bytes()))
-        }
-        _ => format!("{line}\n"),
+    let (header, records) = text.split_once('\n').unwrap();
+    let records = records.lines().map(|line| {
+        let record = change(line.rsplit_once(' ').unwrap().0);
+        format!("{record} {:08x}\n", crc32fast::hash(format!("{job} {record}").as_bytes()))
     });
-    fs::write(path, forged.collect::<String>()).unwrap();
+    fs::write(path, format!("{header}\n{}", records.collect::<String>())).unwrap();
+}
+
+/// Changes the subtotal of each unit record.
+pub fn forge(path: &Path, mut subtotal: impl FnMut(u64, u128) -> u128) {
+    rewrite(path, |record| match record.split(' ').collect::<Vec<_>>()[..] {
+        ["unit", unit, old, run, millis] => {
+            format!(
+                "unit {unit} {} {run} {millis}",
+                subtotal(unit.parse().unwrap(), old.parse().unwrap())
+            )
+        }
+        _ => record.to_owned(),
+    });
 }
 
 /// Seeded, so that every run tries the same cases.

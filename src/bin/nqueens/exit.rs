@@ -38,7 +38,7 @@ fn report(error: &anyhow::Error) -> Exit {
     }
     terminal::tell(format_args!("error: {error:#}"));
     match error.downcast_ref() {
-        Some(Error::Disputed { .. } | Error::WrongCount { .. }) => Exit::No,
+        Some(Error::Disputed { .. } | Error::Suspect { .. } | Error::WrongCount { .. }) => Exit::No,
         Some(Error::NothingSaved) => Exit::Unfinished,
         _ => Exit::BadInput,
     }

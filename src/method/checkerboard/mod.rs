@@ -45,19 +45,25 @@ pub(crate) fn split(board: &Board, tile: &Tile, room: Room) -> Option<Vec<Tile>>
     })
 }
 
-/// Cuts a tile into its single sets of rows.
-pub(crate) fn split_by_rows(tile: &Tile) -> Option<Vec<Tile>> {
-    let with_rows = |even: u32, odd: u32| Tile {
+/// Cuts a tile into its single sets of rows, or one of those into its single sets of even columns.
+pub(crate) fn split_finely(tile: &Tile) -> Option<Vec<Tile>> {
+    let piece = |even: u32, odd: u32, columns: &[u32]| Tile {
         even_rows: vec![even],
         odd_rows: vec![odd],
-        even_columns: tile.even_columns.clone(),
+        even_columns: columns.to_vec(),
         ..*tile
     };
-    let pieces = tile
-        .even_rows
-        .iter()
-        .flat_map(|&even| tile.odd_rows.iter().map(move |&odd| with_rows(even, odd)));
-    (tile.even_rows.len() * tile.odd_rows.len() > 1).then(|| pieces.collect())
+    let Tile { even_rows, odd_rows, even_columns, .. } = tile;
+    let pieces: Vec<Tile> = match (&even_rows[..], &odd_rows[..]) {
+        (&[even], &[odd]) => {
+            even_columns.chunks(1).map(|columns| piece(even, odd, columns)).collect()
+        }
+        _ => even_rows
+            .iter()
+            .flat_map(|&even| odd_rows.iter().map(move |&odd| piece(even, odd, even_columns)))
+            .collect(),
+    };
+    (pieces.len() > 1).then_some(pieces)
 }
 
 pub(crate) fn count(

@@ -151,13 +151,13 @@ fn cells_that_are_too_narrow_spill_and_still_count() {
         ("bulk, 9 bits", narrow(|quarter| quarter.bulk(3), 9)),
         ("direct, 8 bits", narrow(|_| Strategy::Direct, 8)),
     ];
-    // Evenly spread lines have many placements in both colours.
+    // Irregular, widely spread lines have many placements in both colours.
     let board = Board::new(28).unwrap();
     let no_symmetry = board.clone().with_block(crate::Square::new(1, 2)).unwrap();
     let tile = Tile {
-        even_rows: vec![0x111_1111],
-        odd_rows: vec![0x888_8888, 0x888_8882],
-        even_columns: vec![0x111_1111, 0x444_4444],
+        even_rows: vec![0x4114051],
+        odd_rows: vec![0x2882282, 0x8882282],
+        even_columns: vec![0x4411414, 0x1144105],
         odd_queens: 7,
         ..Layout::new(&no_symmetry, Edition::Second).tile(0)
     };

@@ -67,6 +67,10 @@ pub enum Command {
     Merge(commands::merge::Args),
     /// Recount a sample of saved units with the plain search
     Audit(commands::audit::Args),
+    /// Write the page to publish with a count
+    Report(commands::report::Args),
+    /// Say in full what a count's units are, for a verifier
+    Unit(commands::unit::Args),
     /// Write the script that takes a count to its end on a Slurm cluster
     SlurmScript,
     /// Measure how the count scales with threads

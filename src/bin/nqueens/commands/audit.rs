@@ -1,12 +1,16 @@
 //! `nqueens audit`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use nqueens::{Audit, AuditReport, Correction};
+use anyhow::ensure;
+use nqueens::{Audit, AuditReport, Correction, Shard};
 use serde_json::{Value, json};
 
-use crate::args::Threads;
+use super::count::report::Report;
+use crate::args::{Threads, duration};
 use crate::exit::Exit;
+use crate::state;
 use crate::terminal::{Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
@@ -26,6 +30,18 @@ pub struct Args {
     /// Write the files as one checkpoint, with the recounts and corrections
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Save the recounts to FILE and resume from it [default: an automatic file, after 30 s]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Recount part I of K of the chosen units, from 1; needs --checkpoint
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+    /// Save and stop with status 3 after this long, such as 90s, 45m or 12h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Time a sample, and project the time of what remains
+    #[arg(long, conflicts_with = "output")]
+    dry_run: bool,
     #[command(flatten)]
     threads: Threads,
     /// How to write the result
@@ -34,6 +50,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
+    ensure!(
+        args.shard.is_none() || args.checkpoint.is_some() || args.dry_run,
+        "a shard's result is its checkpoint; add --checkpoint FILE"
+    );
     let mut checkpoints = monitor.read_checkpoints(&args.files)?;
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
@@ -44,19 +64,38 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     audit = args.unit.iter().copied().fold(audit, Audit::unit);
     audit = args.sample.into_iter().fold(audit, Audit::sample);
     audit = args.seed.into_iter().fold(audit, Audit::seed);
-    let report = audit.on_progress(monitor.meter(format!("audit of n = {size}"), "units")).run()?;
+    audit = args.shard.into_iter().fold(audit, Audit::shard);
+    audit = args.time_limit.into_iter().fold(audit, Audit::time_limit);
+    audit = match &args.checkpoint {
+        Some(path) => audit.checkpoint(path),
+        None => audit.auto_checkpoint(state::folder()),
+    };
+    let (work, mut records) = (format!("audit of n = {size}"), Records::new(args.format));
+    let meter = monitor.meter(work.clone(), if args.dry_run { "s" } else { "units" });
+    let audit = audit.on_progress(meter).on_notice(|notice| monitor.notice(notice));
+    if args.dry_run {
+        return Report { records, monitor, names_size: false }.projection(size, &audit.project()?);
+    }
+    let report = match audit.run() {
+        Ok(report) => report,
+        Err(error) => return monitor.stopped(&work, error.into()),
+    };
 
     // The findings took long, so neither kind of output may cost the other.
     let written =
         args.output.as_ref().map(|path| checkpoints.write(path).map(|()| path)).transpose();
-    let printed = Records::new(args.format).write(text(&report), &fields(size, &report));
+    let printed = records.write(text(&report, args.shard), &fields(size, &report));
     if let Some(path) = written? {
         monitor.note(format_args!("wrote {}", path.display()));
     }
-    if report.corrections.is_empty() { Ok(printed.map(|()| Exit::Done)?) } else { Ok(Exit::No) }
+    if report.corrections.is_empty() && report.suspect_runs.is_empty() {
+        Ok(printed.map(|()| Exit::Done)?)
+    } else {
+        Ok(Exit::No)
+    }
 }
 
-fn text(report: &AuditReport) -> String {
+fn text(report: &AuditReport, shard: Option<Shard>) -> String {
     let AuditReport { seed, sampled, recounted, saved, .. } = *report;
     let differs = |Correction { unit, saved, recounted, run, .. }: &Correction| {
         format!("unit {unit} differs: run {run} saved {saved}, but the recount is {recounted}\n")
@@ -73,12 +112,24 @@ fn text(report: &AuditReport) -> String {
             "with 95% confidence, at most {:.2}% of the other saved units are wrong",
             (1e4 * bound).ceil() / 100.0
         ),
+        None if !report.suspect_runs.is_empty() => format!(
+            "these runs were caught in an error, so all their units are suspect: {}\ncount those again, or drop them with 'merge --drop-run'",
+            report.suspect_runs.join(", ")
+        ),
+        None if !report.corrections.is_empty() => {
+            "the sample met a fault, so it proves nothing of the other units".to_owned()
+        }
         None if sampled == 0 => {
             "no sample was drawn, so this proves nothing of the other units".to_owned()
         }
-        None => {
-            "other units may be wrong too: count the named runs' shards again, and merge".to_owned()
+        None if report.fresh == 0 => {
+            "every drawn unit was audited before, so this proves nothing new; use another seed"
+                .to_owned()
         }
+        None => format!(
+            "this is shard {} of the audit; 'nqueens report' on all files says what the whole proves",
+            shard.map(|shard| shard.to_string()).unwrap_or_default()
+        ),
     };
     let corrections: String = report.corrections.iter().map(differs).collect();
     format!(
@@ -96,5 +147,7 @@ fn fields(size: usize, report: &AuditReport) -> Value {
         "units_done": report.saved,
         "corrections": report.corrections.iter().map(correction).collect::<Vec<Value>>(),
         "bad_share_bound": report.bad_share_bound,
+        "fresh": report.fresh,
+        "suspect_runs": report.suspect_runs,
     })
 }

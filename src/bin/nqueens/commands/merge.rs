@@ -81,12 +81,13 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         "units_confirmed": status.units_confirmed,
     });
     let how = format!(
-        "{}, {} of runs, {}; two distinct runs agree on {} of {} units",
+        "{}, {} of runs, {}; two distinct runs agree on {} of {} units, {} of them on different hosts",
         human::plural(args.files.len(), "file"),
         human::seconds(status.elapsed.as_secs_f64()),
         status.method,
         status.units_confirmed,
         status.units,
+        status.units_confirmed_across_hosts,
     );
     let total = Total {
         size: status.size,
@@ -94,7 +95,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         published: status.published,
         symmetric,
         making: (fields, how),
-        last_fields: json!({ "complete": true }),
+        last_fields: json!({ "complete": true, "units_confirmed_across_hosts": status.units_confirmed_across_hosts }),
     };
     Report { records: Records::new(args.format), monitor, names_size: false }.total(total)
 }

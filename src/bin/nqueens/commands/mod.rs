@@ -10,9 +10,11 @@ pub mod find;
 pub mod list;
 pub mod man;
 pub mod merge;
+pub mod report;
 pub mod show;
 pub mod slurm_script;
 pub mod status;
+pub mod unit;
 
 use nqueens::Error;
 
@@ -32,6 +34,8 @@ pub fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Status(args) => status::run(args, monitor),
         Command::Merge(args) => merge::run(args, monitor),
         Command::Audit(args) => audit::run(args, monitor),
+        Command::Report(args) => report::run(args, monitor),
+        Command::Unit(args) => unit::run(args, monitor),
         Command::SlurmScript => slurm_script::run(),
         Command::Bench(args) => bench::run(args, monitor),
         Command::Completions(args) => completions::run(args),

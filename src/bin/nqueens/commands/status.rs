@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use nqueens::{Checkpoints, Error, RunStatus, Status};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::exit::Exit;
 use crate::state;
@@ -83,9 +83,17 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         "total_seconds": spent,
         "remaining_seconds": left,
         "units_skipped": status.units_skipped,
+        "units_confirmed_across_hosts": status.units_confirmed_across_hosts,
+        "units_suspect": status.units_suspect,
+        "suspect_runs": status.suspect_runs,
     });
     let outlook = match left {
         _ if units_disputed > 0 => format!("{} DISPUTED", human::plural(units_disputed, "unit")),
+        _ if status.units_suspect > 0 => format!(
+            "{} SUSPECT, from runs caught in an error: {}",
+            human::plural(status.units_suspect, "unit"),
+            status.suspect_runs.join(", ")
+        ),
         _ if status.is_complete() => "complete".to_owned(),
         _ if units_done + status.units_skipped == units => "the rest is in other files".to_owned(),
         Some(left) => format!("about {} left", human::seconds(left)),
@@ -93,10 +101,11 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
     };
     // Rounded down, so that 100% means all.
     let percent = (1000 * units_done).checked_div(units).unwrap_or(1000) as f64 / 10.0;
+    let kind = if status.is_audit { ", an audit" } else { "" };
     let text = format!(
         "{}: n = {size}{}, {units_done}/{units} units ({percent:.1}%), {} spent, {outlook}",
         file.map_or("all files".into(), Path::to_string_lossy),
-        status.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default(),
+        status.shard.map_or(kind.to_owned(), |shard| format!(", shard {shard}")),
         human::seconds(spent),
     );
     records.write(text, &fields)
@@ -115,16 +124,17 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
         "last seen",
         "cpu",
     ];
-    let last_seen = |run: &RunStatus| {
-        run.last_seen.map(|time| humantime::format_rfc3339_seconds(time).to_string())
-    };
     let cells = |run: &RunStatus| {
         let cells = [
             Some(run.run.clone()),
             Some(run.state.to_string()),
             run.host.clone(),
             run.job.clone(),
-            run.shard.map(|shard| shard.to_string()),
+            if run.is_audit {
+                Some("audit".to_owned())
+            } else {
+                run.shard.map(|shard| shard.to_string())
+            },
             Some(run.units_done.to_string()),
             Some(run.corrections.to_string()),
             Some(format!("{:.2}", run.core_hours)),
@@ -136,19 +146,25 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
     let rows = [HEADINGS.map(str::to_owned)].into_iter().chain(runs.iter().map(cells));
     let lines = human::table(&rows.collect::<Vec<[String; 10]>>());
     records.heading(&lines[0])?;
-    runs.iter().zip(&lines[1..]).try_for_each(|(run, line)| {
-        let fields = json!({
-            "run": run.run,
-            "host": run.host,
-            "job": run.job,
-            "cpu": run.cpu,
-            "units_done": run.units_done,
-            "core_hours": run.core_hours,
-            "last_seen": last_seen(run),
-            "corrections": run.corrections,
-            "state": run.state.to_string(),
-            "shard": run.shard.map(|shard| shard.to_string()),
-        });
-        records.write(line, &fields)
+    runs.iter().zip(&lines[1..]).try_for_each(|(run, line)| records.write(line, &run_fields(run)))
+}
+
+pub fn run_fields(run: &RunStatus) -> Value {
+    json!({
+        "run": run.run,
+        "host": run.host,
+        "job": run.job,
+        "cpu": run.cpu,
+        "units_done": run.units_done,
+        "core_hours": run.core_hours,
+        "last_seen": last_seen(run),
+        "corrections": run.corrections,
+        "state": run.state.to_string(),
+        "shard": run.shard.map(|shard| shard.to_string()),
+        "audit": run.is_audit,
     })
+}
+
+fn last_seen(run: &RunStatus) -> Option<String> {
+    run.last_seen.map(|time| humantime::format_rfc3339_seconds(time).to_string())
 }

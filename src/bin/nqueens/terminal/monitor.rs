@@ -84,9 +84,33 @@ impl Monitor {
         }
     }
 
-    /// Where a stopped count was saved, if it was.
-    pub fn saved(&self) -> Option<Notice> {
-        self.saved.take()
+    /// Says how to go on if `work` was stopped. Any other error stays one.
+    pub fn stopped(&self, work: &str, error: anyhow::Error) -> anyhow::Result<Exit> {
+        let (exit, how) = match (error.downcast_ref(), self.signal()) {
+            (Some(Error::Cancelled), Some(exit)) => (exit, "stopped"),
+            (Some(Error::TimeLimit { new_units, .. }), _) => {
+                if *new_units == 0 {
+                    warn("no unit finished within the time limit; allow more time");
+                }
+                (Exit::Unfinished, "stopped at the time limit")
+            }
+            _ => return Err(error),
+        };
+        match self.saved.take() {
+            Some(saved) => {
+                let option = match &saved {
+                    Notice::Saved { path, moved: true, .. } => {
+                        format!(" with --checkpoint {}", path.display())
+                    }
+                    _ => String::new(),
+                };
+                tell(format_args!(
+                    "{work}: {how}; {saved}\nto continue, run the same command again{option}"
+                ));
+            }
+            None => self.note(format_args!("{work}: {how}; nothing is saved")),
+        }
+        Ok(exit)
     }
 
     pub fn read_checkpoints(&self, files: &[PathBuf]) -> Result<Checkpoints, Error> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use fearless_simd::prelude::*;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::terms::Terms;
@@ -54,6 +54,10 @@ impl Kernel for Probe<'_> {
                 tables.finish();
                 start.elapsed().as_secs_f64()
             });
+            if pins > 1 {
+                // The other pins would have left counts here, and so carries to pay for.
+                random.fill_bytes(tables.table(0).low);
+            }
             let start = Instant::now();
             fillers.fill((simd, bytes), &colour, division.as_ref(), tables, cancel)?;
             let writing = division.map_or(0.0, |_| fillers.bulk.writing_time.as_secs_f64());

@@ -4,6 +4,8 @@
 //! different subtotals, so it needs a new plan id.
 
 mod columns;
+#[cfg(test)]
+mod coverage;
 mod first;
 mod second;
 mod sector;

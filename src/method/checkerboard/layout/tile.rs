@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::first::Symmetry;
 use super::second::Ranking;
-use crate::board::bits::ODD;
+use crate::board::bits::{EVEN, ODD};
 
 /// The rows of a set that its family need not share.
 pub(crate) const FAMILY_ROWS: usize = 3;
@@ -40,10 +40,22 @@ impl Weights {
         }
     }
 
+    /// Even columns of one kind have the same weights with these rows.
+    pub(crate) fn kind(self, rows: u32, even_columns: u32) -> (u32, u32) {
+        match self {
+            Self::First(symmetry) => {
+                (symmetry.weighed(even_columns), symmetry.column_weight(even_columns))
+            }
+            Self::Second(ranking) => {
+                (0, ranking.even_columns_weight(ranking.rank(rows & EVEN), even_columns))
+            }
+        }
+    }
+
     /// The odd columns that a weight can depend on.
     pub(crate) fn window(self) -> u32 {
         match self {
-            Self::First(symmetry) => symmetry.core(ODD),
+            Self::First(symmetry) => symmetry.weighed(ODD),
             Self::Second(ranking) => ranking.odd_window(),
         }
     }

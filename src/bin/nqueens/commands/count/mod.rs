@@ -5,7 +5,7 @@ pub mod report;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use nqueens::{Board, Counter, Error, Held, Notice, Shard};
 
 use self::report::Report;
@@ -175,34 +175,10 @@ impl<'a> Command<'a> {
         self.held.drain(..).flat_map(how).for_each(|notice| self.monitor.notice(&notice));
     }
 
-    /// Says how to go on if the count was stopped. Any other error stays one.
+    /// After an error, the files that exist stay. After a stop, every finished n gets one.
     fn stopped(&mut self, size: usize, error: anyhow::Error) -> anyhow::Result<Exit> {
-        let (exit, how) = match (error.downcast_ref(), self.monitor.signal()) {
-            (Some(Error::Cancelled), Some(exit)) => (exit, "stopped"),
-            (Some(Error::TimeLimit { new_units, .. }), _) => {
-                if *new_units == 0 {
-                    terminal::warn("no unit finished within the time limit; allow more time");
-                }
-                (Exit::Unfinished, "stopped at the time limit")
-            }
-            // The files that exist stay.
-            _ => bail!(error),
-        };
+        let exit = self.monitor.stopped(&format!("n = {size}"), error)?;
         self.settle(Held::keep);
-        match self.monitor.saved() {
-            Some(saved) => {
-                let option = match &saved {
-                    Notice::Saved { path, moved: true, .. } => {
-                        format!(" with --checkpoint {}", path.display())
-                    }
-                    _ => String::new(),
-                };
-                terminal::tell(format_args!(
-                    "n = {size}: {how}; {saved}\nto continue, run the same command again{option}"
-                ));
-            }
-            None => self.monitor.note(format_args!("n = {size}: {how}; nothing is saved of it")),
-        }
         Ok(exit)
     }
 }

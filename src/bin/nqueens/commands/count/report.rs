@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use nqueens::{Confirmation, Count, PartialCount, Projection, Published, Run, Symmetric};
+use nqueens::{Count, PartialCount, Projection, Published, Run, Symmetric, Verdict};
 use serde_json::{Map, Value, json};
 
 use crate::exit::Exit;
@@ -61,26 +61,6 @@ fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
     Value::Object(fields.flatten().collect())
 }
 
-/// Whether the count matches, as a field and in words.
-fn verdict(solutions: u128, published: Option<Published>) -> (&'static str, String) {
-    let Some(published) = published else {
-        return ("none", "no published value to compare with".to_owned());
-    };
-    let source = match published.confirmation {
-        Confirmation::Oeis => "OEIS A000170",
-        Confirmation::TwoProjects => "two projects agree on it",
-        _ => "from one project, not yet confirmed",
-    };
-    if solutions == published.solutions {
-        ("match", format!("matches the published value ({source})"))
-    } else {
-        (
-            "mismatch",
-            format!("MISMATCH with the published value {} ({source})", published.solutions),
-        )
-    }
-}
-
 impl Report<'_> {
     pub fn count(&mut self, count: &Count, symmetric: Option<Symmetric>) -> anyhow::Result<Exit> {
         let Count { solutions, published, ref run, .. } = *count;
@@ -97,7 +77,7 @@ impl Report<'_> {
     pub fn total(&mut self, total: Total) -> anyhow::Result<Exit> {
         let Total { size, solutions, published, symmetric, making: (making, how), last_fields } =
             total;
-        let (published, verdict) = verdict(solutions, published);
+        let verdict = Verdict::of(solutions, published);
         let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
         let turns = symmetric.map(|symmetric| {
             json!({
@@ -109,7 +89,7 @@ impl Report<'_> {
         let fields = [
             json!({ "n": size, "solutions": solutions.to_string() }),
             making,
-            json!({ "published": published }),
+            json!({ "published": verdict.name() }),
         ];
         let text = answer.map(|answer| {
             if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
@@ -119,7 +99,7 @@ impl Report<'_> {
             &joined(fields.into_iter().chain(turns).chain([last_fields])),
         )?;
 
-        let mut findings = vec![(published != "mismatch", format!("{how}; {verdict}"))];
+        let mut findings = vec![(!verdict.is_mismatch(), format!("{how}; {verdict}"))];
         if let Some(symmetric @ Symmetric { half_turn, quarter_turn, .. }) = symmetric {
             let fault = match (answer, symmetric.matches_published()) {
                 (None, _) => "; Q + H + 2T is NOT a multiple of 8",

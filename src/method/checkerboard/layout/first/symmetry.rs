@@ -52,9 +52,13 @@ impl Symmetry {
         self.row_weight(rows) * self.column_weight(columns & EVEN) * transposition
     }
 
-    /// Odd columns with one core give the same weights.
-    pub(crate) fn core(self, lines: u32) -> u32 {
+    pub(super) fn core(self, lines: u32) -> u32 {
         lines & self.window
+    }
+
+    /// The part of `lines` that a weight can depend on, besides the column weight.
+    pub(crate) fn weighed(self, lines: u32) -> u32 {
+        if self.kind == Kind::Constrained { 0 } else { self.core(lines) }
     }
 
     /// False if no term with these rows is counted.
@@ -96,7 +100,7 @@ impl Symmetry {
     }
 
     /// Only an odd board has a mirror that moves the columns alone.
-    fn column_weight(self, even_columns: u32) -> u32 {
+    pub(crate) fn column_weight(self, even_columns: u32) -> u32 {
         match self.kind {
             Kind::OddBoard => pair_weight(even_columns.cmp(&self.flip(even_columns))),
             _ => 1,

@@ -35,9 +35,10 @@ fn widest_strip(size: usize, symmetric: bool) -> usize {
 }
 
 pub(super) fn sectors(size: usize, symmetric: bool) -> Vec<Sector> {
-    let ranking = Ranking::new(size, symmetric.then(|| ranked_pairs(size)));
-    let class =
-        |odd_queens: usize| class_sectors(size, odd_queens, ranking, widest_strip(size, symmetric));
+    let class = |odd_queens: usize| {
+        let ranking = Ranking::new(size, symmetric.then(|| ranked_pairs(size)), odd_queens);
+        class_sectors(size, odd_queens, ranking, widest_strip(size, symmetric))
+    };
     (0..=size / 2).flat_map(class).collect()
 }
 
@@ -59,9 +60,10 @@ fn class_sectors(
 
     let (mut sectors, mut known) = (Vec::new(), BTreeMap::<Vec<u32>, Vec<Families>>::new());
     for ((rank, _), dark_even_rows) in dark_even_rows {
-        let counts = |columns: &u32| ranking.columns_weight(rank, *columns) > 0;
+        let counts = |columns: &u32| ranking.even_columns_weight(rank, *columns) > 0;
         let even_columns: Arc<[u32]> = even_sets.iter().copied().filter(counts).collect();
-        let counted_odd_columns = odd_sets.iter().copied().filter(counts).count();
+        let counts = |columns: &&u32| ranking.odd_columns_weight(rank, **columns) > 0;
+        let counted_odd_columns = odd_sets.iter().filter(counts).count();
         let strip = even_columns.len().div_ceil(even_columns.len().div_ceil(widest_strip));
         let mut odd_families = Vec::new();
         for weight in [1, 2] {

@@ -16,18 +16,22 @@ pub(crate) struct Ranking {
     size: usize,
     /// How many pairs of lines a fold looks at. `None` if the board has no symmetry.
     pairs: Option<usize>,
+    /// Whether the colours have equally many queens, so that a mirror keeps the class.
+    is_balanced: bool,
 }
 
 impl Ranking {
-    pub(super) fn new(size: usize, pairs: Option<usize>) -> Self {
-        Self { size, pairs }
+    pub(super) fn new(size: usize, pairs: Option<usize>, odd_queens: usize) -> Self {
+        Self { size, pairs, is_balanced: 4 * odd_queens == size }
     }
 
     pub(crate) fn weight(self, rows: u32, columns: u32) -> u32 {
         let rank = self.rank(rows & EVEN);
         self.own_weight(rows & EVEN)
             * self.odd_rows_weight(rank, rows & ODD)
-            * self.columns_weight(rank, columns)
+            * self
+                .even_columns_weight(rank, columns & EVEN)
+                .min(self.odd_columns_weight(rank, columns & ODD))
     }
 
     /// The factor that depends on the even rows alone.
@@ -47,13 +51,20 @@ impl Ranking {
         }
     }
 
-    /// With the columns of one parity alone, it is the most that any with those can have.
-    pub(super) fn columns_weight(self, even_rows_rank: u32, columns: u32) -> u32 {
-        let against = |columns: u32| pair_weight(even_rows_rank.cmp(&self.rank(columns)));
+    /// The lesser of this and the next is the columns' factor.
+    pub(crate) fn even_columns_weight(self, even_rows_rank: u32, even_columns: u32) -> u32 {
+        let against = pair_weight(even_rows_rank.cmp(&self.rank(even_columns)));
         match (self.pairs, self.size % 2) {
             (None, _) => 1,
-            (_, 1) => self.mirror_weight(columns & EVEN) * against(columns & EVEN),
-            _ => against(columns & EVEN).min(against(columns & ODD)),
+            (_, 1) => self.mirror_weight(even_columns) * against,
+            _ => against,
+        }
+    }
+
+    pub(super) fn odd_columns_weight(self, even_rows_rank: u32, odd_columns: u32) -> u32 {
+        match (self.pairs, self.size % 2) {
+            (None, _) | (_, 1) => u32::MAX,
+            _ => pair_weight(even_rows_rank.cmp(&self.rank(odd_columns))),
         }
     }
 
@@ -64,9 +75,8 @@ impl Ranking {
     }
 
     /// Of a set of lines of one parity. No symmetry that keeps its class changes it.
-    pub(super) fn rank(self, lines: u32) -> u32 {
-        let is_half = 4 * bits::len(lines) == self.size;
-        self.fold(lines).max(if is_half { self.fold(self.others(lines)) } else { 0 })
+    pub(crate) fn rank(self, lines: u32) -> u32 {
+        self.fold(lines).max(if self.is_balanced { self.fold(self.others(lines)) } else { 0 })
     }
 
     /// The other lines of the same parity, as even ones.

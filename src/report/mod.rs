@@ -1,0 +1,158 @@
+//! The page to publish with a result.
+
+mod markdown;
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use crate::board::{Board, Square};
+use crate::checkpoint::{AuditSummary, Checkpoints, RunStatus, Status};
+use crate::count::Counter;
+use crate::error::{Error, FileProblem};
+use crate::explore::{Estimate, Estimator};
+use crate::run::{Symmetric, Verdict};
+
+/// The symmetric solutions of a larger board take over a few seconds.
+const LARGEST_QUICK_BOARD: usize = 23;
+const ESTIMATE_SAMPLES: u64 = 1_000_000;
+const ESTIMATE_SEED: u64 = 1;
+
+/// What some [`Checkpoints`] prove, and no more. It displays as Markdown.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("q8.ckpt");
+/// nqueens::Counter::new(8).checkpoint(&path).run()?;
+/// let report = nqueens::Report::of(&nqueens::Checkpoints::read([&path])?)?.without_hosts();
+/// assert!(report.solutions == Some(92) && report.passes());
+/// assert!(report.to_string().starts_with("# Q(8) = 92"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The count, unless it is unfinished, disputed or suspect.
+    pub solutions: Option<u128>,
+    /// Why there is none, in words.
+    pub obstacle: Option<String>,
+    /// How the count compares with the published one.
+    pub verdict: Option<Verdict>,
+    /// The board, the plan, and how many units were counted twice.
+    pub status: Status,
+    /// The files, as far as they were read.
+    pub files: Vec<FileDigest>,
+    /// Every run, of the count and of its audits.
+    pub runs: Vec<RunStatus>,
+    /// Every audit.
+    pub audits: Vec<AuditSummary>,
+    /// For the check modulo 8, on an open board where that is quick.
+    pub symmetric: Option<Symmetric>,
+    /// A Monte Carlo estimate, for an open board that has a count.
+    pub estimate: Option<Estimate>,
+    board: Board,
+}
+
+/// A file of a [`Report`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FileDigest {
+    /// As it was given.
+    pub path: PathBuf,
+    /// Its length.
+    pub bytes: u64,
+    /// In hexadecimal.
+    pub sha256: String,
+}
+
+impl Report {
+    /// Hashes the files and runs the quick checks, which takes some seconds.
+    ///
+    /// # Errors
+    ///
+    /// If a file can no longer be read.
+    pub fn of(checkpoints: &Checkpoints) -> Result<Self, Error> {
+        let (status, board) = (checkpoints.status(), checkpoints.job().board.clone());
+        let (solutions, obstacle) = match checkpoints.solutions() {
+            Ok(solutions) => (Some(solutions), None),
+            Err(error @ Error::Checkpoint { .. }) => return Err(error),
+            Err(obstacle) => (None, Some(obstacle.to_string())),
+        };
+        let (size, is_checked) = (board.size(), solutions.is_some() && board.is_open());
+        let symmetric = || Counter::new(size).run_symmetric();
+        let estimate = || Estimator::new(size).samples(ESTIMATE_SAMPLES).seed(ESTIMATE_SEED).run();
+        Ok(Self {
+            solutions,
+            obstacle,
+            verdict: solutions.map(|solutions| Verdict::of(solutions, status.published)),
+            status,
+            files: checkpoints.inputs().map(FileDigest::of).collect::<Result<_, Error>>()?,
+            runs: checkpoints.runs(),
+            audits: checkpoints.audits(),
+            symmetric: (is_checked && size <= LARGEST_QUICK_BOARD).then(symmetric).transpose()?,
+            estimate: is_checked.then(estimate).transpose()?,
+            board,
+        })
+    }
+
+    /// Numbers the hosts in place of their names, and leaves out the jobs. The files keep both.
+    #[must_use]
+    pub fn without_hosts(mut self) -> Self {
+        let mut numbers: HashMap<String, usize> = HashMap::new();
+        for run in &mut self.runs {
+            let next = numbers.len() + 1;
+            run.host =
+                run.host.take().map(|name| format!("host {}", numbers.entry(name).or_insert(next)));
+            run.job = None;
+        }
+        self
+    }
+
+    /// Of all runs, audits and dropped ones too.
+    pub fn core_hours(&self) -> f64 {
+        self.runs.iter().map(|run| run.core_hours).sum()
+    }
+
+    /// Whether Q + H + 2T is a multiple of 8, if that was checked.
+    pub fn passes_mod_8(&self) -> Option<bool> {
+        Some(self.symmetric?.unique(self.solutions?).is_some())
+    }
+
+    /// How far the count is above the estimate: as a share of that, and in its standard errors.
+    pub fn distance_from_estimate(&self) -> Option<(f64, f64)> {
+        let (estimate, solutions) = (self.estimate.as_ref()?, self.solutions? as f64);
+        let (centre, high) = (10f64.powf(estimate.log10?), 10f64.powf(estimate.log10_high?));
+        let above = solutions - centre;
+        Some((above / centre, 1.96 * above / (high - centre)))
+            .filter(|(_, errors)| errors.is_finite())
+    }
+
+    /// Whether there is a count, and neither the published one nor the check modulo 8 denies it.
+    pub fn passes(&self) -> bool {
+        self.verdict.is_some_and(|verdict| !verdict.is_mismatch())
+            && self.passes_mod_8() != Some(false)
+    }
+
+    fn blocked(&self) -> impl Iterator<Item = Square> {
+        self.board.blocked()
+    }
+}
+
+impl FileDigest {
+    fn of((path, bytes): (&Path, u64)) -> Result<Self, Error> {
+        // A pipe cannot be read again, and a stranger could not have it.
+        if !path.is_file() {
+            return Err(FileProblem::NotAFile.at(path));
+        }
+        let mut contents = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(bytes).read_to_end(&mut contents));
+        if read.map_err(Error::io(path))? as u64 != bytes {
+            return Err(FileProblem::InUse.at(path));
+        }
+        let sha256 = Sha256::digest(&contents).iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(Self { path: path.to_owned(), bytes, sha256 })
+    }
+}

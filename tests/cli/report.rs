@@ -1,0 +1,63 @@
+//! The page to publish says what the files prove, and no more.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::common::{forge, rewrite};
+use crate::support::Home;
+
+#[test]
+fn a_report_gives_the_count_and_its_evidence() {
+    let home = Home::new();
+    fs::write(home.path("old"), include_bytes!("../fixtures/version-1.ckpt")).unwrap();
+    home.run("8 --plan checkerboard-1 --checkpoint f").gives(0, "92\n");
+    let report = home.run("report old f --format json").json();
+    assert_eq!(
+        (&report["solutions"], &report["published"], &report["mod_8"]),
+        (&json!("92"), &json!("match"), &json!(true))
+    );
+    assert_eq!(
+        (&report["units_confirmed"], &report["units_confirmed_across_hosts"]),
+        (&json!(12), &json!(0))
+    );
+    assert_eq!(
+        report["files"][0]["sha256"],
+        "80bd882dcd373987b9b72d5bfd447628c75f4daeb4a39610e2cfa18662823ab9"
+    );
+    assert!(report["estimate"]["distance"].as_f64().unwrap().abs() < 0.01);
+
+    forge(&home.path("f"), |_, subtotal| subtotal + 1);
+    let ran = home.run("report f");
+    assert!(
+        ran.status == 1
+            && ["fails a check", "MISMATCH", "DO NOT fit", "too far"]
+                .iter()
+                .all(|it| ran.out.contains(it))
+    );
+    for (files, status) in [("old", 3), ("old f", 1)] {
+        let ran = home.run(&format!("report {files}"));
+        assert!(ran.status == status && ran.out.starts_with("# Q(8): no count"), "{ran:?}");
+    }
+}
+
+#[test]
+fn text_from_a_checkpoint_stays_text_and_hosts_can_be_left_out() {
+    let home = Home::new();
+    for (file, host) in [("a", "secret"), ("b`$x", "<b>|[x](y)")] {
+        home.run(&format!("8 --checkpoint {file}")).gives(0, "92\n");
+        rewrite(&home.path(file), |record| {
+            record.replacen(" version=", &format!(" host={host} version="), 1)
+        });
+    }
+    let page = home.run("report a b`$x").out;
+    assert!(
+        page.contains(r"| &lt;b\>\|\[x\](y) |") && page.contains("````sh\nsha256sum a 'b`$x'\n"),
+        "{page}"
+    );
+    let report = home.run("report a b`$x --no-hosts --format json");
+    assert!(
+        !report.out.contains("secret")
+            && report.json()["units_confirmed_across_hosts"] == report.json()["units"]
+    );
+}
