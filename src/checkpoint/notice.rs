@@ -54,6 +54,9 @@ pub enum Notice {
     /// The longest unit is expected to take more than the time limit, and would never be saved.
     #[non_exhaustive]
     UnitTooLong { unit: Duration },
+    /// The count takes smaller pieces, which are slower, to stay within so many bytes.
+    #[non_exhaustive]
+    SmallerPieces { bytes: u64 },
     /// Only so many `threads` fit in memory, of those that were `wanted`.
     #[non_exhaustive]
     FewerThreads { threads: usize, wanted: usize },
@@ -70,7 +73,11 @@ impl Notice {
     pub fn is_warning(&self) -> bool {
         !matches!(
             self,
-            Self::Resumed { .. } | Self::Saving { .. } | Self::Saved { .. } | Self::Kept { .. }
+            Self::Resumed { .. }
+                | Self::Saving { .. }
+                | Self::Saved { .. }
+                | Self::Kept { .. }
+                | Self::SmallerPieces { .. }
         )
     }
 }
@@ -114,11 +121,21 @@ impl fmt::Display for Notice {
             Self::Moved { path, reason } => {
                 write!(formatter, "{reason}; all the work is now saved in {}", path.display())
             }
-            Self::UnitTooLong { unit } => write!(
-                formatter,
-                "a unit can take {:.1} s or more, which is longer than the time limit, and only finished units are saved; allow more time",
-                unit.as_secs_f64()
-            ),
+            Self::UnitTooLong { unit } => {
+                let (length, name) = if unit.as_secs() < 7200 { (1.0, "s") } else { (3600.0, "h") };
+                write!(
+                    formatter,
+                    "a unit can take {:.1} {name} or more, which is longer than the time limit, and only finished units are saved; allow more time",
+                    unit.as_secs_f64() / length
+                )
+            }
+            Self::SmallerPieces { bytes } => {
+                write!(
+                    formatter,
+                    "taking smaller pieces, to stay within {} MB",
+                    bytes.div_ceil(1_000_000)
+                )
+            }
             Self::FewerThreads { threads, wanted } => {
                 write!(formatter, "the memory has room for only {threads} of {wanted} threads")
             }

@@ -56,9 +56,12 @@ impl Counter<'_> {
         let header = Header { job: Job::of(&plan), shard };
         self.done_elsewhere.as_ref().map(|files| files.ledger_of(&header.job)).transpose()?;
         let wanted = self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus()));
+        let unconfined = plan.memory(1);
         let threads = run::fit(&mut plan, wanted, &Memory::limits(self.memory))?;
         if threads < wanted.most() {
             (self.on_notice)(&Notice::FewerThreads { threads, wanted: wanted.most() });
+        } else if plan.memory(1) < unconfined {
+            (self.on_notice)(&Notice::SmallerPieces { bytes: plan.memory(threads) });
         }
         Ok((plan, header, Engine::new(Some(threads), self.simd)?))
     }

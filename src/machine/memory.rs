@@ -42,10 +42,11 @@ impl Memory {
     }
 }
 
+/// Less a tenth, for the system and for the files that the run writes.
 fn free_on_machine() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    Some(system.available_memory() / 10 * 9).filter(|&bytes| bytes > 0)
 }
 
 /// Slurm may enforce it by polling, with no control group to show it.
