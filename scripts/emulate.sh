@@ -106,7 +106,7 @@ END
   TERM=vt100 setpriv --pdeathsig KILL bochs -q -f bochsrc -rc bochs.rc </dev/null >/dev/null 2>&1 &
   bochs_pid=$!
   disown
-  for _ in $(seq 1500); do
+  for _ in $(seq 2700); do
     if grep -Eq '^finished|Kernel panic' log || ! kill -0 "$bochs_pid" 2>/dev/null; then break; fi
     sleep 1
   done

@@ -80,6 +80,30 @@ fn small_piece(
     }
 }
 
+/// A tile of a board with no symmetry, whose weights are all 1 whatever its size.
+fn unweighted_tile() -> Tile {
+    let board = Board::new(4).unwrap().with_block(crate::Square::new(1, 2)).unwrap();
+    Layout::new(&board, Edition::Second).tile(0)
+}
+
+fn random_tile(size: usize, random: &mut Pcg64) -> Tile {
+    let odd_queens = size / 4;
+    let mut set = |parity: u32, queens: usize| loop {
+        let set = random.random::<u32>() & bits::lowest(size) & parity;
+        if bits::len(set) == queens {
+            return set;
+        }
+    };
+    let even_queens = odd_queens + size % 2;
+    Tile {
+        even_rows: vec![set(bits::EVEN, even_queens)],
+        odd_rows: vec![set(bits::ODD, odd_queens)],
+        even_columns: vec![set(bits::EVEN, even_queens), set(bits::EVEN, even_queens)],
+        odd_queens,
+        ..unweighted_tile()
+    }
+}
+
 fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, Tuning)]) {
     let (layout, mut random) = (open_layout(board.size()), Pcg64::seed_from_u64(2));
     let mut piece = || small_piece(&layout, board.size(), members, columns, &mut random);
@@ -153,13 +177,12 @@ fn cells_that_are_too_narrow_spill_and_still_count() {
     ];
     // Irregular, widely spread lines have many placements in both colours.
     let board = Board::new(28).unwrap();
-    let no_symmetry = board.clone().with_block(crate::Square::new(1, 2)).unwrap();
     let tile = Tile {
         even_rows: vec![0x4114051],
         odd_rows: vec![0x2882282, 0x8882282],
         even_columns: vec![0x4411414, 0x1144105],
         odd_queens: 7,
-        ..Layout::new(&no_symmetry, Edition::Second).tile(0)
+        ..unweighted_tile()
     };
     let mut workspace = Workspace::default();
     checked_count(&board, &tile, &kernels, &mut workspace);
@@ -210,14 +233,22 @@ fn pieces_of_large_open_boards_equal_the_plain_search() {
     }
 }
 
-/// Blocked squares keep these quick, while the masks still fill their words.
+/// Blocked squares keep these quick, while the masks still fill their words. The tiles are drawn
+/// directly, since an emulator would take minutes over a plan.
 #[test]
 fn pieces_of_the_largest_boards_equal_the_plain_search() {
     for size in 27..=32 {
         let board = Board::new(size)
             .unwrap()
             .thinned(0.2 + 0.03 * (size - 27) as f64, &mut Pcg64::seed_from_u64(4));
-        check_pieces(&board, 1, 2, &KERNELS);
+        let mut random = Pcg64::seed_from_u64(2);
+        while checked_count(
+            &board,
+            &random_tile(size, &mut random),
+            &KERNELS,
+            &mut Workspace::default(),
+        ) == 0
+        {}
     }
 }
 
