@@ -11,7 +11,7 @@ mod second;
 mod sector;
 mod tile;
 
-pub(super) use self::columns::twin;
+pub(super) use self::columns::{spread, twin};
 use self::sector::Sector;
 pub(crate) use self::tile::Tile;
 pub(super) use self::tile::{FAMILY_ROWS, LARGEST_FAMILY, Shape};

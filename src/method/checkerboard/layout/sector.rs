@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::spread;
 use super::tile::{Shape, Tile, Weights};
 use crate::board::bits::{EVEN, ODD};
 
@@ -18,6 +19,8 @@ pub(super) struct Sector {
     pub(super) dark_even_rows: Families,
     pub(super) light_odd_rows: Families,
     pub(super) even_columns: Arc<[u32]>,
+    /// The order of the tiles, if it is not that of their digits.
+    pub(super) order: Option<Box<[u32]>>,
 }
 
 impl Sector {
@@ -26,24 +29,35 @@ impl Sector {
         (strips * self.dark_even_rows.len() * self.light_odd_rows.len()) as u64
     }
 
+    /// Lists tiles of like cost together, by the spread of their first lines. That evens out shards.
+    pub(super) fn sorted_by_spread(self) -> Self {
+        let mut order: Box<[u32]> = (0..self.tiles() as u32).collect();
+        order.sort_by_cached_key(|&digits| {
+            let (dark_even, light_odd, first_columns) = self.parts(digits as usize);
+            spread(self.light_rows & EVEN & !dark_even[0])
+                + spread(self.light_rows & ODD | light_odd[0])
+                + spread(self.even_columns[first_columns])
+        });
+        Self { order: Some(order), ..self }
+    }
+
+    /// The two families, and where the strip begins.
+    fn parts(&self, digits: usize) -> (&[u32], &[u32], usize) {
+        let (rest, odd) = (digits / self.light_odd_rows.len(), digits % self.light_odd_rows.len());
+        let (strip, even) = (rest / self.dark_even_rows.len(), rest % self.dark_even_rows.len());
+        (&self.dark_even_rows[even], &self.light_odd_rows[odd], strip * self.shape.even_columns)
+    }
+
     pub(super) fn tile(&self, number: u64) -> Tile {
-        let mut rest = (number - self.first_tile) as usize;
-        let mut digit = |base: usize| {
-            let digit = rest % base;
-            rest /= base;
-            digit
-        };
-        let light_odd = &self.light_odd_rows[digit(self.light_odd_rows.len())];
-        let dark_even = &self.dark_even_rows[digit(self.dark_even_rows.len())];
-        let strip = self.shape.even_columns;
+        let place = (number - self.first_tile) as usize;
+        let (dark_even, light_odd, first_columns) =
+            self.parts(self.order.as_ref().map_or(place, |order| order[place] as usize));
         Tile {
             even_rows: dark_even.iter().map(|dark| self.light_rows & EVEN & !dark).collect(),
             odd_rows: light_odd.iter().map(|light| self.light_rows & ODD | light).collect(),
-            even_columns: self
-                .even_columns
+            even_columns: self.even_columns[first_columns..]
                 .iter()
-                .skip(rest * strip)
-                .take(strip)
+                .take(self.shape.even_columns)
                 .copied()
                 .collect(),
             odd_queens: self.shape.odd_queens,

@@ -58,6 +58,7 @@ fn class_sectors(
                 let (even_rows, odd_rows) = (dark_even_rows[0].len(), light_odd_rows[0].len());
                 sectors.push(Sector {
                     first_tile: 0,
+                    order: None,
                     shape: Shape {
                         odd_queens,
                         even_rows,

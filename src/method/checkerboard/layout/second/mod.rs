@@ -24,8 +24,10 @@ fn ranked_pairs(size: usize) -> usize {
 }
 
 /// The most sets of even columns in a tile. Wider strips share more work, but give fewer units.
-fn widest_strip(size: usize, symmetric: bool) -> usize {
+fn widest_strip(size: usize, symmetric: bool, odd_queens: usize) -> usize {
     match (size, symmetric) {
+        // These tiles are the longest by far, and would keep 64 threads waiting at the end.
+        (22, true) if odd_queens >= 7 => 16,
         (17..=19 | 22..=26, _) | (27, true) => 64,
         (..=21, _) | (28, true) | (27, false) => 128,
         (29, true) => 256,
@@ -37,9 +39,9 @@ fn widest_strip(size: usize, symmetric: bool) -> usize {
 pub(super) fn sectors(size: usize, symmetric: bool) -> Vec<Sector> {
     let class = |odd_queens: usize| {
         let ranking = Ranking::new(size, symmetric.then(|| ranked_pairs(size)), odd_queens);
-        class_sectors(size, odd_queens, ranking, widest_strip(size, symmetric))
+        class_sectors(size, odd_queens, ranking, widest_strip(size, symmetric, odd_queens))
     };
-    (0..=size / 2).flat_map(class).collect()
+    (0..=size / 2).flat_map(class).map(Sector::sorted_by_spread).collect()
 }
 
 /// The sectors in which `odd_queens` light queens stand on odd rows.
@@ -88,6 +90,7 @@ fn class_sectors(
                 dark_even_rows: Arc::clone(&dark_even_rows),
                 light_odd_rows: Arc::clone(light_odd_rows),
                 even_columns: Arc::clone(&even_columns),
+                order: None,
             }));
         }
     }
