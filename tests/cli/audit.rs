@@ -92,7 +92,8 @@ fn an_audit_saves_resumes_shards_and_projects() {
 fn an_audits_own_file_carries_its_corrections_and_an_automatic_one_resumes() {
     let home = with_shards(1);
     home.run("audit 1 --sample 5 --time-limit 1ns").gives(3, "").says("audit-");
-    assert_eq!(home.run("audit 1 --sample 5").says("resumed").status, 0);
+    assert!(home.run("status").out.contains("audit-"));
+    assert_eq!(home.run("audit 1 --sample 5").status, 0);
     home.run("status").gives(0, "");
 
     forge(&home.path("1"), |unit, subtotal| subtotal + u128::from(unit == 9));

@@ -40,7 +40,8 @@ impl Room {
                 (dark, dark, even_rows, odd_rows),
             ] {
                 let lanes = (lane_rows * even_columns).next_multiple_of(MAX_LANES).min(most_lanes);
-                let script = Quarter { size, queens, even_queens, members }.script_bytes(0);
+                let script =
+                    Quarter { size, queens, even_queens, members, spread: 1.0 }.script_bytes(0);
                 room.tables = room.tables.max(lanes * lane_bytes(members, odd_columns));
                 room.script = room.script.max(script.min(most_script));
             }

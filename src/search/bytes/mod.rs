@@ -1,4 +1,4 @@
-//! The few operations on vectors of bytes that the hottest loop needs.
+//! The few operations on vectors of bytes, and of 64-bit words, that the bulk kernel needs.
 //!
 //! Every level of fearless_simd has them, and so does one that it lacks: AVX-512BW.
 
@@ -15,6 +15,7 @@ use super::outlined;
 pub(crate) trait ByteVectors: Copy {
     type Bytes: Copy;
     const LANES: usize;
+    const WORDS: usize = Self::LANES / 8;
 
     /// Runs `work` in a function of its own, compiled with these instructions.
     fn outlined<T>(self, work: impl FnOnce() -> T) -> T;
@@ -23,16 +24,23 @@ pub(crate) trait ByteVectors: Copy {
     fn store(self, vector: Self::Bytes, bytes: &mut [u8]);
     fn and(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
     fn or(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
+    fn xor(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
     fn wrapping_add(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
     fn is_zero(self, vector: Self::Bytes) -> bool;
-    /// Moves the high four bits of each byte down. What takes their place is unspecified.
-    fn high_nibbles(self, vector: Self::Bytes) -> Self::Bytes;
     /// A bit for each lane whose top bit was set `before`, and is not `after`.
     fn lost_top_bits(self, before: Self::Bytes, after: Self::Bytes) -> u64;
     /// How many low bits of a byte [`popcount`](Self::popcount) counts in one instruction.
     fn countable_bits(self) -> usize;
     /// No other bits may be set.
     fn popcount(self, vector: Self::Bytes) -> Self::Bytes;
+
+    fn load_words(self, words: &[u64]) -> Self::Bytes;
+    /// A negative `by` shifts to the right.
+    fn shift_words(self, vector: Self::Bytes, by: i32) -> Self::Bytes;
+    /// The words of both in turn: the first half of them, and the second.
+    fn interleave_words(self, one: Self::Bytes, other: Self::Bytes) -> (Self::Bytes, Self::Bytes);
+    /// Writes a vector to `words` that begins with the words that have no bit of `mask`, and counts those.
+    fn store_disjoint(self, vector: Self::Bytes, mask: u64, words: &mut [u64]) -> u32;
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -87,8 +95,8 @@ impl<S: Simd> ByteVectors for Native<S> {
     }
 
     #[inline(always)]
-    fn high_nibbles(self, vector: S::u8s) -> S::u8s {
-        (vector.bitcast::<S::u16s>() >> 4).bitcast()
+    fn xor(self, one: S::u8s, other: S::u8s) -> S::u8s {
+        one ^ other
     }
 
     #[inline(always)]
@@ -118,5 +126,30 @@ impl<S: Simd> ByteVectors for Native<S> {
             4 => self.load(&NIBBLE_POPCOUNTS).swizzle_dyn_within_blocks(vector),
             _ => vector.count_ones(),
         }
+    }
+
+    #[inline(always)]
+    fn load_words(self, words: &[u64]) -> S::u8s {
+        S::u64s::from_slice(self.0, &words[..Self::WORDS]).bitcast()
+    }
+
+    #[inline(always)]
+    fn shift_words(self, vector: S::u8s, by: i32) -> S::u8s {
+        let (words, distance) = (vector.bitcast::<S::u64s>(), by.unsigned_abs());
+        if by < 0 { words >> distance } else { words << distance }.bitcast()
+    }
+
+    #[inline(always)]
+    fn interleave_words(self, one: S::u8s, other: S::u8s) -> (S::u8s, S::u8s) {
+        let (first, second) = one.bitcast::<S::u64s>().interleave(other.bitcast::<S::u64s>());
+        (first.bitcast(), second.bitcast())
+    }
+
+    #[inline(always)]
+    fn store_disjoint(self, vector: S::u8s, mask: u64, words: &mut [u64]) -> u32 {
+        let vector: S::u64s = vector.bitcast();
+        let kept = (vector & mask).simd_eq(0);
+        vector.compress(kept).store_slice(&mut words[..Self::WORDS]);
+        kept.to_bitmask().count_ones()
     }
 }

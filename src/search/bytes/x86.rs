@@ -1,7 +1,7 @@
 //! What fearless_simd lacks on x86-64: a prefetch, and 512-bit vectors on CPUs such as Skylake.
 //!
-//! This is the crate's only `unsafe` code. An [`Avx512Bw`] exists only if the CPU has AVX-512F and
-//! AVX-512BW, which is all that its intrinsics need. Each pointer that is read or written comes
+//! This is the crate's only `unsafe` code. An [`Avx512Bw`] exists only if the CPU has AVX-512F,
+//! AVX-512BW and POPCNT, which is all that its intrinsics need. Each pointer that is read or written comes
 //! from a slice that has just been cut to one vector's length.
 
 #![allow(unsafe_code, reason = "docs/performance.md has what it gains")]
@@ -22,7 +22,9 @@ pub(crate) struct Avx512Bw(());
 
 impl Avx512Bw {
     pub(crate) fn detect() -> Option<Self> {
-        let is_there = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        let is_there = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("popcnt");
         is_there.then_some(Self(()))
     }
 }
@@ -33,7 +35,7 @@ impl ByteVectors for Avx512Bw {
 
     #[inline(always)]
     fn outlined<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx512f,avx512bw")]
+        #[target_feature(enable = "avx512f,avx512bw,popcnt")]
         fn enter<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -66,8 +68,8 @@ impl ByteVectors for Avx512Bw {
     }
 
     #[inline(always)]
-    fn high_nibbles(self, vector: __m512i) -> __m512i {
-        unsafe { _mm512_srli_epi16::<4>(vector) }
+    fn xor(self, one: __m512i, other: __m512i) -> __m512i {
+        unsafe { _mm512_xor_si512(one, other) }
     }
 
     #[inline(always)]
@@ -88,5 +90,44 @@ impl ByteVectors for Avx512Bw {
     #[inline(always)]
     fn popcount(self, vector: __m512i) -> __m512i {
         unsafe { _mm512_shuffle_epi8(self.load(&NIBBLE_POPCOUNTS), vector) }
+    }
+
+    #[inline(always)]
+    fn load_words(self, words: &[u64]) -> __m512i {
+        unsafe { _mm512_loadu_si512(words[..Self::WORDS].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn shift_words(self, vector: __m512i, by: i32) -> __m512i {
+        unsafe {
+            let distance = _mm_cvtsi32_si128(by.abs());
+            if by < 0 {
+                _mm512_srl_epi64(vector, distance)
+            } else {
+                _mm512_sll_epi64(vector, distance)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn interleave_words(self, one: __m512i, other: __m512i) -> (__m512i, __m512i) {
+        let first = self.load_words(&[0, 8, 1, 9, 2, 10, 3, 11]);
+        let second = self.load_words(&[4, 12, 5, 13, 6, 14, 7, 15]);
+        unsafe {
+            (
+                _mm512_permutex2var_epi64(one, first, other),
+                _mm512_permutex2var_epi64(one, second, other),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn store_disjoint(self, vector: __m512i, mask: u64, words: &mut [u64]) -> u32 {
+        unsafe {
+            let kept = _mm512_testn_epi64_mask(vector, self.load_words(&[mask; 8]));
+            let packed = _mm512_maskz_compress_epi64(kept, vector);
+            _mm512_storeu_si512(words[..Self::WORDS].as_mut_ptr().cast(), packed);
+            kept.count_ones()
+        }
     }
 }

@@ -3,12 +3,10 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::{BATCH, Descent, Masks};
+use super::{BATCH, Descent, MAX_LANES, Masks};
 
 /// A buffer is only added to while it holds less than a batch, and gains at most a batch.
 const CAPACITY: usize = 2 * BATCH;
-/// The 32-bit lanes of the widest vector.
-const MAX_LANES: usize = 16;
 
 /// One field of each of a buffer's states.
 #[derive(Clone)]
@@ -71,10 +69,13 @@ impl Buffer {
             return self.keep_one_by_one::<S, D>(at, masks, untried);
         }
         let alive = (untried & !D::TAG).simd_ne(0);
-        self.masks.columns.store::<S>(at, masks.columns.compress(alive));
-        self.masks.left.store::<S>(at, masks.left.compress(alive));
-        self.masks.right.store::<S>(at, masks.right.compress(alive));
-        self.untried.store::<S>(at, untried.compress(alive));
+        // A store between them would make AVX2 look up its permutation again.
+        let (columns, left) = (masks.columns.compress(alive), masks.left.compress(alive));
+        let (right, untried) = (masks.right.compress(alive), untried.compress(alive));
+        self.masks.columns.store::<S>(at, columns);
+        self.masks.left.store::<S>(at, left);
+        self.masks.right.store::<S>(at, right);
+        self.untried.store::<S>(at, untried);
         at + alive.to_bitmask().count_ones() as usize
     }
 

@@ -21,6 +21,8 @@ use super::{CancelToken, Stopped};
 const BATCH: usize = 256;
 /// A buffer with fewer states than this is refilled rather than run on short passes.
 const LOW_WATER: usize = BATCH / 2;
+/// The 32-bit lanes of the widest vector.
+const MAX_LANES: usize = 16;
 
 /// Free columns, and the two directions of diagonals, in a [`Descent`]'s own encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,25 +82,35 @@ impl Search {
         for buffer in buffers.iter_mut() {
             buffer.len = 0;
         }
-        let (lanes, mut unread) = (S::u32s::LEN, (0..starts.len()).step_by(S::u32s::LEN));
         let Some(&first_row) = rows.first() else {
-            for at in unread {
-                let (masks, tags) = starts.load(simd, at);
-                leaves.take::<S>(masks, tags, lanes.min(starts.len() - at));
-            }
+            starts.read(
+                simd,
+                0,
+                #[inline(always)]
+                |masks, tags, live| {
+                    leaves.take::<S>(masks, tags, live);
+                    true
+                },
+            );
             return leaves.end_batch(simd);
         };
 
         // Rows above `top` are exhausted, so `top` itself cannot wait for a refill.
-        let (mut top, mut depth) = (0, 0);
+        let (mut top, mut depth, mut read) = (0, 0, 0);
         while top < rows.len() {
             cancel.check()?;
-            while depth == 0
-                && buffers[0].len < BATCH
-                && let Some(at) = unread.next()
-            {
-                let ((masks, tags), first) = (starts.load(simd, at), &mut buffers[0]);
-                first.len = first.keep::<S, D>(first.len, masks, first_row.open::<S>(masks) | tags);
+            if depth == 0 && buffers[0].len < BATCH {
+                let (mut len, first) = (buffers[0].len, &mut buffers[0]);
+                read = starts.read(
+                    simd,
+                    read,
+                    #[inline(always)]
+                    |masks, tags, _| {
+                        len = first.keep::<S, D>(len, masks, first_row.open::<S>(masks) | tags);
+                        len < BATCH
+                    },
+                );
+                first.len = len;
             }
             let (row, (upper, lower)) = (rows[depth], buffers.split_at_mut(depth + 1));
             let buffer = &mut upper[depth];

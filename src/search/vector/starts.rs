@@ -2,70 +2,96 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Leaves, Masks};
+use super::{Leaves, MAX_LANES, Masks};
 
 /// States to search from, each with a tag that is handed on to every leaf below it.
 #[derive(Default)]
 pub(crate) struct Starts {
-    masks: Masks<Vec<u32>>,
-    tags: Vec<u32>,
+    /// The three masks and the tags. Each is equally long, and has a vector to spare.
+    fields: [Vec<u32>; 4],
+    len: usize,
 }
 
 impl Starts {
     /// `tag` must lie within [`super::Descent::TAG`].
     pub(crate) fn push(&mut self, masks: Masks<u32>, tag: u32) {
-        self.masks.columns.push(masks.columns);
-        self.masks.left.push(masks.left);
-        self.masks.right.push(masks.right);
-        self.tags.push(tag);
+        self.make_room();
+        for (field, value) in
+            self.fields.iter_mut().zip([masks.columns, masks.left, masks.right, tag])
+        {
+            field[self.len] = value;
+        }
+        self.len += 1;
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.tags.len()
+        self.len
     }
 
     pub(crate) fn clear(&mut self) {
-        self.fields().into_iter().for_each(Vec::clear);
+        self.len = 0;
     }
 
     #[inline(always)]
-    fn fields(&mut self) -> [&mut Vec<u32>; 4] {
-        [&mut self.masks.columns, &mut self.masks.left, &mut self.masks.right, &mut self.tags]
+    fn make_room(&mut self) {
+        #[cold]
+        fn grow(fields: &mut [Vec<u32>; 4], len: usize) {
+            fields.iter_mut().for_each(|field| field.resize(2 * len, 0));
+        }
+        let needed = self.len + 2 * MAX_LANES;
+        if self.fields[0].len() < needed {
+            grow(&mut self.fields, needed);
+        }
     }
 
-    /// The vector of states from `at` on, padded if they run out.
+    /// Hands `visit` each vector of states from `at` on, padded, until it says to stop.
+    /// Returns where to go on.
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S, at: usize) -> (Masks<S::u32s>, S::u32s) {
-        let Masks { columns, left, right } = &self.masks;
-        let masks = Masks {
-            columns: load_padded(simd, &columns[at..]),
-            left: load_padded(simd, &left[at..]),
-            right: load_padded(simd, &right[at..]),
-        };
-        (masks, load_padded(simd, &self.tags[at..]))
+    pub(super) fn read<S: Simd>(
+        &self,
+        simd: S,
+        mut at: usize,
+        mut visit: impl FnMut(Masks<S::u32s>, S::u32s, usize) -> bool,
+    ) -> usize {
+        let (lanes, len) = (S::u32s::LEN, self.len);
+        let [columns, left, right, tags] = self
+            .fields
+            .each_ref()
+            .map(|field| field[at..len.next_multiple_of(lanes)].chunks_exact(lanes));
+        let numbers = S::u32s::from_fn(simd, |lane| lane as u32);
+        for ((columns, left), (right, tags)) in columns.zip(left).zip(right.zip(tags)) {
+            let mut masks = Masks {
+                columns: S::u32s::from_slice(simd, columns),
+                left: S::u32s::from_slice(simd, left),
+                right: S::u32s::from_slice(simd, right),
+            };
+            if len - at < lanes {
+                let (live, zero) = (numbers.simd_lt((len - at) as u32), S::u32s::splat(simd, 0));
+                masks.columns = live.select(masks.columns, zero);
+                masks.left = live.select(masks.left, zero);
+                masks.right = live.select(masks.right, zero);
+            }
+            let goes_on = visit(masks, S::u32s::from_slice(simd, tags), lanes.min(len - at));
+            at += lanes;
+            if !goes_on {
+                break;
+            }
+        }
+        at
     }
-}
-
-#[inline(always)]
-fn load_padded<S: Simd>(simd: S, values: &[u32]) -> S::u32s {
-    if let Some(whole) = values.get(..S::u32s::LEN) {
-        return S::u32s::from_slice(simd, whole);
-    }
-    let mut padded = S::u32s::splat(simd, 0);
-    padded.as_mut_slice()[..values.len()].copy_from_slice(values);
-    padded
 }
 
 /// The leaves of one search can be the starts of the next.
 impl Leaves for Starts {
     #[inline(always)]
     fn take<S: Simd>(&mut self, masks: Masks<S::u32s>, tags: S::u32s, live: usize) {
-        let len = self.len() + live;
+        self.make_room();
+        let at = self.len;
         for (field, values) in
-            self.fields().into_iter().zip([masks.columns, masks.left, masks.right, tags])
+            self.fields.iter_mut().zip([masks.columns, masks.left, masks.right, tags])
         {
-            field.extend_from_slice(values.as_slice());
-            field.truncate(len);
+            values.store_slice(&mut field[at..][..S::u32s::LEN]);
         }
+        self.len = at + live;
     }
 }

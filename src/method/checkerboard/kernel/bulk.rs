@@ -30,7 +30,7 @@ use super::sieve::{Collector, Lists};
 use super::table::{Table, Tables};
 use crate::board::bits::ODD;
 use crate::search::bytes::ByteVectors;
-use crate::search::{CancelToken, Stopped, outlined};
+use crate::search::{CancelToken, Stopped};
 
 /// How the queens in the odd columns are divided.
 pub(super) struct Division {
@@ -88,8 +88,7 @@ impl Bulk {
                 let beyond = Beyond { diagonals: pinned.diagonals, rows: &[] };
                 self.search.run(simd, (colour, block), beyond, &mut self.collector, cancel)?;
                 self.lists[0].load(&self.collector);
-                outlined(
-                    simd,
+                bytes.outlined(
                     #[inline(always)]
                     || self.run_script((simd, bytes), tables.table(block), cancel),
                 )?;
@@ -115,12 +114,12 @@ impl Bulk {
             let (above, below) = self.lists.split_at_mut(step.depth);
             let lists = &mut below[0];
             if let Some(parent) = above.last() {
-                lists.sift(simd, parent, step.diagonals);
+                lists.sift(bytes, parent, step.diagonals);
             }
             deepest = if lists.longest() == 0 { step.depth } else { usize::MAX };
             match self.script.tails(step) {
-                Some(tails) => self.join.count((simd, bytes), lists, tails, &mut table),
-                None => lists.seal(simd, B::LANES),
+                Some(tails) => self.join.count(bytes, lists, tails, &mut table),
+                None => lists.seal::<S, B>(simd),
             }
         }
         Ok(())

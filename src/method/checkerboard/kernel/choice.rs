@@ -1,10 +1,14 @@
 //! Which kernel fills a colour's tables. Every choice gives the same tables.
 
+use super::table::CELL_BITS;
 use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tip};
 
-/// The share of all rows, in thousandths, above which a colour's queens are crowded: most
-/// heads then leave the lanes empty, and bit slices lose to the search.
-const CROWDED_PER_MILLE: usize = 630;
+/// The share of all rows above which a colour's queens are crowded: most heads then leave the
+/// lanes empty, and bit slices lose to the search. Lines that are close together crowd sooner.
+fn crowded_share(spread: f64) -> f64 {
+    (0.44 + 0.18 * spread).min(0.63)
+}
+
 /// Attacks leave under one in so many arrangements of columns.
 const ARRANGEMENTS_PER_TAIL: u64 = 3;
 
@@ -17,6 +21,8 @@ pub(crate) struct Quarter {
     pub(crate) even_queens: usize,
     /// Of the odd queens' family of row sets.
     pub(crate) members: usize,
+    /// The variance of the colour's lines, over that of all the board's.
+    pub(crate) spread: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,13 +39,13 @@ pub(crate) type Chooser = fn(Quarter) -> Strategy;
 pub(crate) struct Tuning {
     pub(crate) choose: Chooser,
     pub(crate) script_bytes: usize,
-    /// From 8 to 16. Tests make cells narrow, so that small boards spill.
+    /// From 8 to [`CELL_BITS`]. Tests make cells narrow, so that small boards spill.
     pub(crate) cell_bits: u32,
 }
 
 impl Tuning {
     pub(crate) const fn new(choose: Chooser, script_bytes: usize) -> Self {
-        Self { choose, script_bytes, cell_bits: u16::BITS }
+        Self { choose, script_bytes, cell_bits: CELL_BITS }
     }
 }
 
@@ -66,8 +72,8 @@ fn small_family(size: usize) -> usize {
 
 /// The rule that measured best from n = 18 to 28.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
-    let Quarter { size, queens, even_queens, members } = quarter;
-    if 1000 * (queens + even_queens) > CROWDED_PER_MILLE * size {
+    let Quarter { size, queens, even_queens, members, spread } = quarter;
+    if (queens + even_queens) as f64 > crowded_share(spread) * size as f64 {
         Strategy::Direct
     } else if members <= small_family(size) && 4 * queens >= size {
         quarter.bulk(LONGEST_TAIL)

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::super::layout::spread;
 use super::choice::Quarter;
 use super::table::Index;
 use crate::board::Board;
@@ -49,7 +50,15 @@ impl Colour<'_> {
     }
 
     pub(super) fn quarter(&self) -> Quarter {
+        let variance = |sets: &[u32]| {
+            let total: usize = sets.iter().map(|&set| spread(set)).sum();
+            total as f64 / (sets.len() * bits::len(sets[0]).pow(2)).max(1) as f64
+        };
+        // Packed columns are half as far apart.
+        let variances =
+            variance(&self.lane_rows) + variance(&self.family) + 4.0 * variance(&self.lane_columns);
         Quarter {
+            spread: variances / 3.0 / (self.board.size().pow(2) as f64 / 12.0),
             size: self.board.size(),
             queens: self.odd_queens(),
             even_queens: bits::len(self.lane_rows[0]),

@@ -1,25 +1,55 @@
 //! The direct kernel: search every placement, and add one to its cell.
 //!
 //! It takes the colours that are so crowded that nearly every branch dies early, and those
-//! with too few queens for a tail. The rows that the family shares are searched once; each
-//! member then goes on from there.
+//! with too few queens for a tail. Members of the family share the search on the rows that they share.
 
 use fearless_simd::prelude::*;
 
+use super::super::layout::FAMILY_ROWS;
 use super::colour::{Beyond, BlockSearch, Colour, ColourRow, HALF_BITS};
-use super::table::{Table, Tables};
-use crate::board::bits::ODD;
+use super::table::{Table, Tables, WRAP};
+use crate::board::bits::{self, ODD};
 use crate::search::vector::{Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// Heads that are gathered before the members go on from them. Fewer would leave the
 /// members' vectors half empty, and more the L2 cache.
-const HEADS_AT_ONCE: usize = 8192;
+const HEADS_AT_ONCE: usize = 4096;
+
+/// Rows that some members share. The tree of them is listed depth first.
+struct Branch {
+    depth: usize,
+    rows: Vec<ColourRow>,
+    /// The member whose last rows these are.
+    member: Option<usize>,
+}
+
+/// Lists the branches of `members`, each with the rows that it still has to fill.
+fn branches(colour: &Colour<'_>, mut members: Vec<(usize, u32)>, depth: usize) -> Vec<Branch> {
+    let mut tree = Vec::new();
+    while !members.is_empty() {
+        let rows = members.iter().fold(0, |all, (_, rows)| all | rows);
+        let sharers = |row: &usize| members.iter().filter(|(_, rows)| rows >> row & 1 == 1).count();
+        let row = bits::centre_out(rows, colour.board.size()).into_iter().rev().max_by_key(sharers);
+        let mut sharing: Vec<_> = members
+            .extract_if(.., |(_, rows)| row.is_none_or(|row| *rows >> row & 1 == 1))
+            .collect();
+        let shared = sharing.iter().fold(!0, |all, (_, rows)| all & rows);
+        let member = (sharing.len() == 1).then(|| sharing[0].0);
+        tree.push(Branch { depth, rows: colour.rows(shared, ODD), member });
+        if member.is_none() {
+            sharing.iter_mut().for_each(|(_, rows)| *rows ^= shared);
+            tree.extend(branches(colour, sharing, depth + 1));
+        }
+    }
+    tree
+}
 
 #[derive(Default)]
 pub(super) struct Direct {
     shared: BlockSearch,
-    heads: Starts,
+    /// The heads, and the placements that each depth of branches has made of them.
+    starts: [Starts; FAMILY_ROWS],
     own: Search,
 }
 
@@ -34,15 +64,15 @@ impl Direct {
     ) -> Result<(), Stopped> {
         let shared_rows = colour.shared_rows(usize::MAX);
         let beyond = Beyond { diagonals: 0, rows: &colour.rows(shared_rows, ODD) };
-        let own_rows: Vec<_> =
-            colour.family.iter().map(|rows| colour.rows(rows & !shared_rows, ODD)).collect();
-        self.heads.clear();
+        let own_rows = colour.family.iter().map(|rows| rows & !shared_rows);
+        let branches = branches(colour, own_rows.enumerate().collect(), 0);
+        self.starts[0].clear();
         for block in 0..colour.blocks() {
             let tally = Tally { colour, table: tables.table(block), member: 0 };
             let mut fan = Fan {
-                heads: &mut self.heads,
+                starts: &mut self.starts,
                 search: &mut self.own,
-                own_rows: &own_rows,
+                branches: &branches,
                 tally,
                 cancel,
             };
@@ -55,9 +85,9 @@ impl Direct {
 
 /// Gathers the placements on the shared rows, and finishes them for each member.
 struct Fan<'a> {
-    heads: &'a mut Starts,
+    starts: &'a mut [Starts; FAMILY_ROWS],
     search: &'a mut Search,
-    own_rows: &'a [Vec<ColourRow>],
+    branches: &'a [Branch],
     tally: Tally<'a>,
     cancel: &'a CancelToken,
 }
@@ -69,11 +99,23 @@ impl Fan<'_> {
             simd,
             #[inline(always)]
             || {
-                for (member, rows) in self.own_rows.iter().enumerate() {
-                    self.tally.member = member;
-                    self.search.run(simd, rows, self.heads, &mut self.tally, self.cancel)?;
+                for Branch { depth, rows, member } in self.branches {
+                    let (above, below) = self.starts.split_at_mut(depth + 1);
+                    if let Some(member) = *member {
+                        self.tally.member = member;
+                        self.search.run(
+                            simd,
+                            rows,
+                            &above[*depth],
+                            &mut self.tally,
+                            self.cancel,
+                        )?;
+                    } else {
+                        below[0].clear();
+                        self.search.run(simd, rows, &above[*depth], &mut below[0], self.cancel)?;
+                    }
                 }
-                self.heads.clear();
+                self.starts[0].clear();
                 Ok(())
             },
         )
@@ -83,12 +125,12 @@ impl Fan<'_> {
 impl Leaves for Fan<'_> {
     #[inline(always)]
     fn take<S: Simd>(&mut self, free: Masks<S::u32s>, tags: S::u32s, live: usize) {
-        self.heads.take::<S>(free, tags, live);
+        self.starts[0].take::<S>(free, tags, live);
     }
 
     #[inline(always)]
     fn end_batch<S: Simd>(&mut self, simd: S) -> Result<(), Stopped> {
-        if self.heads.len() < HEADS_AT_ONCE { Ok(()) } else { self.finish_heads(simd) }
+        if self.starts[0].len() < HEADS_AT_ONCE { Ok(()) } else { self.finish_heads(simd) }
     }
 }
 
@@ -102,14 +144,16 @@ impl Leaves for Tally<'_> {
     #[inline(always)]
     fn take<S: Simd>(&mut self, free: Masks<S::u32s>, tags: S::u32s, live: usize) {
         let keys = tags | !free.columns >> HALF_BITS;
+        let (index, low) = (&self.colour.index, &mut *self.table.low);
+        let (first, stride) = (self.colour.line(0, self.member), self.colour.line(1, 0));
         for &key in &keys.as_slice()[..live] {
             // Columns that no term has go to a spare line, which saves a branch.
-            let set = self.colour.index.number(key & 0xffff);
-            let at = self.colour.line(set, self.member) + (key >> HALF_BITS) as usize;
+            let set = index.number(key & 0xffff);
+            let at = first + set * stride + (key >> HALF_BITS) as usize;
             let wrapped;
-            (self.table.low[at], wrapped) = self.table.low[at].overflowing_add(1);
-            if wrapped && set < self.colour.index.len {
-                self.table.high.carry(at, 1);
+            (low[at], wrapped) = low[at].overflowing_add(1);
+            if wrapped && set < index.len {
+                self.table.high.carry(at, 1, WRAP);
             }
         }
     }

@@ -11,8 +11,6 @@
 //!         the tip's line of the table += popcount(fits AND the tip's plane), over all layers
 //! ```
 
-use fearless_simd::prelude::*;
-
 use super::MAX_LANES;
 use super::planes::{self, PLANES, SLOTS};
 use super::script::Tails;
@@ -48,9 +46,9 @@ pub(super) struct Join {
 impl Join {
     /// Adds to `table` each pair of a tail and a placement that share no diagonal.
     #[inline(always)]
-    pub(super) fn count<S: Simd, B: ByteVectors>(
+    pub(super) fn count<B: ByteVectors>(
         &mut self,
-        (simd, bytes): (S, B),
+        bytes: B,
         lists: &Lists,
         tails: Tails<'_>,
         table: &mut Table<'_>,
@@ -58,21 +56,17 @@ impl Join {
         self.planes.grow((SQUARES + 1) * size_of::<Planes>());
         self.wraps.resize(self.wraps.len().max(tails.tips.len()), (0, 0));
         let (longest, part_slots) = (lists.longest(), bytes.countable_bits());
-        let mut taken = [S::u64s::splat(simd, 0); PLANES];
+        let mut taken = [bytes.load(&[0; MAX_LANES]); PLANES];
         for first in (0..longest).step_by(SLOTS_AT_ONCE) {
             let slots = (longest - first).min(SLOTS_AT_ONCE);
             let layers = slots.div_ceil(SLOTS);
-            for lane in (0..B::LANES).step_by(S::u8s::LEN) {
-                for layer in 0..layers {
-                    let slot = first + layer * SLOTS;
-                    let filled = filled(simd, &lists.lens[lane..], slot);
-                    if !filled.simd_eq(0).all_true() {
-                        let lines = &lists.words[lane * lists.stride + slot..];
-                        planes::slice(simd, lines.as_chunks().0, lists.stride / SLOTS, &mut taken);
-                    }
-                    let planes = &mut self.planes[layer * B::LANES + lane..];
-                    open_squares::<S>(&taken, filled, tails, planes, layers * B::LANES);
-                }
+            for layer in 0..layers {
+                let slot = first + layer * SLOTS;
+                let lines = lists.words[slot..].as_chunks().0;
+                planes::slice(bytes, lines, lists.stride / SLOTS, &mut taken);
+                let (filled, planes) =
+                    (filled(bytes, &lists.lens, slot), &mut self.planes[layer * B::LANES..]);
+                open_squares(bytes, &taken, filled, tails, planes, layers * B::LANES);
             }
             let (planes, wraps, low) = (&*self.planes, &mut *self.wraps, &mut *table.low);
             macro_rules! add_with {
@@ -88,7 +82,7 @@ impl Join {
             }
             let wrapped = add_with!(1 2 3 4 5 6 7 8 9 10 11 12);
             for &(cell, lanes) in &self.wraps[..wrapped] {
-                table.high.carry(cell, lanes);
+                table.relieve(bytes, cell, lanes);
             }
         }
     }
@@ -96,19 +90,20 @@ impl Join {
 
 /// The plane that says which slots of the layer from `first` on hold a placement.
 #[inline(always)]
-fn filled<S: Simd>(simd: S, lens: &[u32], first: usize) -> S::u64s {
-    let mut bytes = S::u8s::splat(simd, 0);
-    for (byte, len) in bytes.as_mut_slice().iter_mut().zip(&lens[..S::u8s::LEN]) {
+fn filled<B: ByteVectors>(bytes: B, lens: &[u32; MAX_LANES], first: usize) -> B::Bytes {
+    let mut plane = [0; MAX_LANES];
+    for (byte, len) in plane.iter_mut().zip(&lens[..B::LANES]) {
         *byte = ((1u32 << len.saturating_sub(first as u32).min(SLOTS as u32)) - 1) as u8;
     }
-    bytes.bitcast()
+    bytes.load(&plane)
 }
 
 /// A square is open where neither of its diagonals is taken. The planes are `stride` apart.
 #[inline(always)]
-fn open_squares<S: Simd>(
-    taken: &[S::u64s; PLANES],
-    filled: S::u64s,
+fn open_squares<B: ByteVectors>(
+    bytes: B,
+    taken: &[B::Bytes; PLANES],
+    filled: B::Bytes,
     tails: Tails<'_>,
     planes: &mut [u8],
     stride: usize,
@@ -118,8 +113,8 @@ fn open_squares<S: Simd>(
         let (left, right) = row.diagonal_bits(0);
         let diagonals = taken[left..][..tails.width].iter().zip(&taken[right..][..tails.width]);
         for (column, (&left, &right)) in diagonals.enumerate() {
-            let open: S::u8s = (filled & !(left | right)).bitcast();
-            open.store_slice(&mut planes[column * stride..][..S::u8s::LEN]);
+            let open = bytes.xor(filled, bytes.and(filled, bytes.or(left, right)));
+            bytes.store(open, &mut planes[column * stride..]);
         }
     }
 }
@@ -151,10 +146,7 @@ fn add<B: ByteVectors, const PARTS: usize>(
             continue;
         };
         for (tip, coming) in own_tips {
-            // A table of narrower lines mostly stays in the cache.
-            if B::LANES == MAX_LANES {
-                prefetch(low, coming.cell());
-            }
+            prefetch(low, coming.cell());
             // This one comparison stands in for both of the slice's.
             assert!(tip.cell() <= last_line);
             let line = &mut low[tip.cell()..];
@@ -215,6 +207,6 @@ fn part<B: ByteVectors>(bytes: B, plane: B::Bytes, number: usize) -> B::Bytes {
     if (number * bytes.countable_bits()).is_multiple_of(SLOTS) {
         plane
     } else {
-        bytes.high_nibbles(plane)
+        bytes.shift_words(plane, -4)
     }
 }

@@ -37,7 +37,7 @@ use crate::search::{CancelToken, Kernel, Stopped, outlined};
 
 /// The byte lanes of the widest vector.
 pub(super) const MAX_LANES: usize = 64;
-/// A term has a 16-bit cell in each colour's table.
+/// A term has a cell of two bytes in each colour's table.
 pub(super) const CELL_BYTES: usize = 2;
 
 /// One thread's memory, kept from tile to tile.

@@ -8,6 +8,7 @@ use super::MAX_LANES;
 use super::colour::HALF_BITS;
 use super::planes::SLOTS;
 use super::storage::Aligned;
+use crate::search::bytes::ByteVectors;
 use crate::search::vector::{Leaves, Masks};
 
 /// Takes every diagonal, so any queen sifts it out. It pads a list to whole vectors.
@@ -84,8 +85,8 @@ impl Lists {
 
     /// Readies the lists to be sifted.
     #[inline(always)]
-    pub(super) fn seal<S: Simd>(&mut self, simd: S, lanes: usize) {
-        let (width, stride) = (S::u64s::LEN, self.stride);
+    pub(super) fn seal<S: Simd, B: ByteVectors>(&mut self, simd: S) {
+        let (lanes, width, stride) = (B::LANES, B::WORDS, self.stride);
         let most = self.longest().div_ceil(width);
         let words = &mut *self.words;
         self.vectors.resize(lanes * most + S::u32s::LEN, 0);
@@ -93,7 +94,7 @@ impl Lists {
         let steps = S::u32s::from_fn(simd, |number| ((number * width) << LANE_BITS) as u32);
         for (lane, &len) in self.lens[..lanes].iter().enumerate() {
             let (start, len) = (lane * stride, len as usize);
-            S::u64s::splat(simd, DEAD).store_slice(&mut words[start + len..start + len + width]);
+            words[start + len..][..width].fill(DEAD);
             // Writes a whole vector of entries, even for an empty list, so as not to branch.
             let mut listed = 0;
             loop {
@@ -111,19 +112,21 @@ impl Lists {
 
     /// Keeps those of the sealed `parent` that leave `diagonals` free.
     #[inline(always)]
-    pub(super) fn sift<S: Simd>(&mut self, simd: S, parent: &Self, diagonals: u64) {
+    pub(super) fn sift<B: ByteVectors>(&mut self, bytes: B, parent: &Self, diagonals: u64) {
         self.reserve(parent.longest());
-        let (width, stride) = (S::u64s::LEN, self.stride as u32);
+        let (width, stride) = (B::WORDS, self.stride as u32);
         let starts: [u32; MAX_LANES] = std::array::from_fn(|lane| lane as u32 * stride);
         let mut ends = starts;
         let (from, to) = (&*parent.words, &mut *self.words);
         for &vector in &parent.vectors {
             let (start, end) =
                 (vector as usize >> LANE_BITS, &mut ends[vector as usize % MAX_LANES]);
-            let placements = S::u64s::from_slice(simd, &from[start..start + width]);
-            let kept = (placements & diagonals).simd_eq(0);
-            placements.compress(kept).store_slice(&mut to[*end as usize..*end as usize + width]);
-            *end += kept.to_bitmask().count_ones();
+            let placements = bytes.load_words(&from[start..start + width]);
+            *end += bytes.store_disjoint(
+                placements,
+                diagonals,
+                &mut to[*end as usize..*end as usize + width],
+            );
         }
         self.lens = std::array::from_fn(|lane| ends[lane] - starts[lane]);
     }

@@ -1,16 +1,25 @@
 //! One colour's placements, counted by their columns.
 //!
 //! A table serves one block of lanes. It has a *line* for each set of odd columns and each
-//! member of the family, and in that a 16-bit cell for each lane. Low and high bytes are
-//! kept apart: carries are rare, so the hot loop touches half the memory. A cell that passes 16
-//! bits, as a few do from about n = 31, *spills*: it starts again, and its place is noted.
+//! member of the family, and in that a cell for each lane. A cell is a low byte, plus 128 times a
+//! high byte. They are kept apart: carries are rare, so the hot loop touches half the memory. A
+//! high byte that overflows, as a few do from about n = 30, *spills*: it starts again, and its
+//! place is noted.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::MAX_LANES;
 use super::storage::Pages;
 use crate::board::bits;
+use crate::search::bytes::ByteVectors;
+
+/// A high byte counts in units of a low byte's top bit.
+const LOW_BITS: u32 = 7;
+pub(super) const CELL_BITS: u32 = LOW_BITS + u8::BITS;
+/// What a low byte that wraps owes its high byte.
+pub(super) const WRAP: u32 = 2;
 
 /// Numbers the sets of packed odd columns that a table has lines for.
 pub(super) struct Index {
@@ -89,7 +98,7 @@ pub(super) enum Digit {
 
 impl Tables {
     pub(super) fn reset(&mut self, blocks: usize, cells_each: usize, cell_bits: u32) {
-        debug_assert!((u8::BITS..=u16::BITS).contains(&cell_bits));
+        debug_assert!((u8::BITS..=CELL_BITS).contains(&cell_bits));
         self.high[..self.carries.end].fill(0);
         self.low.grow(blocks * cells_each);
         self.high.grow(blocks * cells_each);
@@ -140,7 +149,7 @@ impl Tables {
                     S::u8s::from_slice(simd, &low[at..at + width]).widen();
                 if at < self.carries.end {
                     let high = S::u8s::from_slice(simd, &high[at..at + width]).widen();
-                    (first, second) = (first | high.0 << 8, second | high.1 << 8);
+                    (first, second) = (first + (high.0 << LOW_BITS), second + (high.1 << LOW_BITS));
                 }
                 first.store_slice(&mut cells[..width / 2]);
                 second.store_slice(&mut cells[width / 2..]);
@@ -158,19 +167,36 @@ impl Tables {
     }
 }
 
+impl Table<'_> {
+    /// Carries for the lanes that have `wrapped` in the line from `at`, and for all that are half
+    /// way there. So a line wraps as often as its fullest lane would, not as often as all together.
+    #[inline(always)]
+    pub(super) fn relieve<B: ByteVectors>(&mut self, bytes: B, at: usize, wrapped: u64) {
+        let before = bytes.load(&self.low[at..]);
+        let after = bytes.and(before, bytes.load(&[(1 << LOW_BITS) - 1; MAX_LANES]));
+        bytes.store(after, &mut self.low[at..]);
+        self.high.carry(at, wrapped, WRAP);
+        self.high.carry(at, bytes.lost_top_bits(before, after), 1);
+    }
+}
+
 impl HighBytes<'_> {
-    /// Carries into cell `at + i` for each bit `i` of `lanes`.
+    /// Adds `units`, up to [`WRAP`], to cell `at + i` for each bit `i` of `lanes`.
     #[cold]
-    pub(super) fn carry(&mut self, at: usize, mut lanes: u64) {
+    pub(super) fn carry(&mut self, at: usize, mut lanes: u64, units: u32) {
         let Carries { cell_bits, end, spills } = self.carries;
+        let limit = 1 << (*cell_bits - LOW_BITS);
+        *end = (self.block * self.bytes.len()
+            + at
+            + lanes.checked_ilog2().map_or(0, |last| last as usize + 1))
+        .max(*end);
         while lanes != 0 {
             let cell = at + lanes.trailing_zeros() as usize;
-            let high = (u32::from(self.bytes[cell]) + 1) % (1 << (*cell_bits - u8::BITS));
-            self.bytes[cell] = high as u8;
-            if high == 0 {
+            let high = u32::from(self.bytes[cell]) + units;
+            self.bytes[cell] = (high % limit) as u8;
+            if high >= limit {
                 spills.push((cell as u32, self.block as u32));
             }
-            *end = (self.block * self.bytes.len() + cell + 1).max(*end);
             lanes &= lanes - 1;
         }
     }
@@ -181,6 +207,7 @@ mod tests {
     use fearless_simd::Fallback;
 
     use super::*;
+    use crate::search::bytes::Native;
 
     fn cells(tables: &mut Tables, digit: Digit) -> [u16; 32] {
         let mut cells = [0; 32];
@@ -190,18 +217,32 @@ mod tests {
     }
 
     #[test]
-    fn cells_hold_sixteen_bits_and_then_spill() {
+    fn a_high_byte_that_overflows_spills() {
         let mut tables = Tables::default();
-        tables.reset(2, 16, 16);
+        tables.reset(2, 16, CELL_BITS);
         let mut table = tables.table(1);
         table.low[3] = 255;
-        (0..255).for_each(|_| table.high.carry(0, 0b1000));
-        assert_eq!((cells(&mut tables, Digit::Stored)[19], tables.digits().count()), (u16::MAX, 1));
-        (0..258).for_each(|_| tables.table(1).high.carry(3, 1));
+        (0..255).for_each(|_| table.high.carry(0, 0b1000, 1));
+        assert_eq!(
+            (cells(&mut tables, Digit::Stored)[19], tables.digits().count()),
+            (255 + 255 * 128, 1)
+        );
+        (0..130).for_each(|_| tables.table(1).high.carry(3, 1, WRAP));
         assert_eq!(
             [Digit::Stored, Digit::Spills].map(|digit| cells(&mut tables, digit)[19]),
-            [511, 2]
+            [255 + 3 * 128, 2]
         );
+    }
+
+    #[test]
+    fn relieving_a_line_adds_only_what_wrapped() {
+        let mut tables = Tables::default();
+        tables.reset(2, 16, CELL_BITS);
+        let mut table = tables.table(0);
+        table.low[..4].copy_from_slice(&[127, 128, 5, 200]);
+        table.relieve(Native(Fallback::new()), 0, 0b1100);
+        assert_eq!(table.low[..4], [127, 0, 5, 72]);
+        assert_eq!(cells(&mut tables, Digit::Stored)[..4], [127, 128, 261, 456]);
     }
 
     #[test]
@@ -209,9 +250,9 @@ mod tests {
         let mut tables = Tables::default();
         tables.reset(2, 16, 9);
         tables.table(1).low.fill(7);
-        (0..3).for_each(|_| tables.table(1).high.carry(0, 0xffff));
-        tables.reset(2, 16, 16);
-        tables.table(1).high.carry(15, 1);
+        (0..3).for_each(|_| tables.table(1).high.carry(0, 0xffff, WRAP));
+        tables.reset(2, 16, CELL_BITS);
+        tables.table(1).high.carry(15, 1, WRAP);
         assert_eq!(
             (cells(&mut tables, Digit::Stored).iter().sum::<u16>(), tables.digits().count()),
             (256, 1)

@@ -11,7 +11,7 @@ pub(super) const SHORTEST_TAIL: usize = FAMILY_ROWS;
 pub(super) const LONGEST_TAIL: usize = 4;
 
 /// How many tips ahead a line is fetched: enough to hide a miss in the L2 cache.
-pub(super) const LOOKAHEAD: usize = 12;
+pub(super) const LOOKAHEAD: usize = 28;
 
 /// Its tips follow those of the stem before it.
 #[derive(Clone, Copy, Debug, Default)]
