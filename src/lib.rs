@@ -13,7 +13,7 @@
 //! | get the solutions themselves | [`list`], [`find`] |
 //! | check, read, write and draw them | [`Placement`], [`Input`], [`Notation`], [`Picture`] |
 //! | estimate the count of a larger board | [`Estimator`] |
-//! | measure how a CPU scales | [`Benchmark`] |
+//! | score a CPU, see how it scales, and test it | [`Benchmark`], [`Stress`] |
 //!
 //! The library prints nothing and has no global state.
 
@@ -47,7 +47,7 @@ pub use method::{Method, Unit, WeightedColumns};
 pub use notation::{Input, Notation, Picture, Reading};
 pub use report::{FileDigest, Report};
 pub use run::{Confirmation, Progress, Projection, Published, Symmetric, Verdict};
-pub use scaling::{Benchmark, Scaling, Timing};
+pub use scaling::{Benchmark, Fault, Interval, Scaling, Stress, Timing};
 pub use search::{CancelToken, SimdLevel};
 
 #[cfg(doctest)]

@@ -118,7 +118,7 @@ pub enum Error {
     /// The [`CancelToken`](crate::CancelToken) was cancelled.
     #[error("the count was cancelled")]
     Cancelled,
-    /// A benchmark's count is not the published one, or not that of its first run.
+    /// A benchmark's count is not the known one, or not that of its first run.
     #[error("n = {size} gave {found}, not {expected}; this machine or this build is faulty")]
     #[non_exhaustive]
     WrongCount {

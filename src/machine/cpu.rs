@@ -1,10 +1,11 @@
 //! This machine's CPU.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
 use core_affinity::CoreId;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::cgroup;
 
@@ -25,6 +26,8 @@ pub struct Cpu {
     pub logical_cores: usize,
     /// Those that this process may use, under its affinity and quota.
     pub usable: usize,
+    /// The physical cores among those. Any more threads share a core, by SMT.
+    pub usable_cores: usize,
 }
 
 impl Cpu {
@@ -34,13 +37,17 @@ impl Cpu {
     /// assert!(nqueens::Cpu::detect().usable >= 1);
     /// ```
     pub fn detect() -> Self {
-        let usable = usable_cpus();
-        let listed = cpu_info().lines().filter(|line| line.starts_with("processor")).count();
+        let (system, usable) = (cpus(), usable_cpus());
+        let logical_cores = system.cpus().len().max(usable);
+        let physical_cores =
+            System::physical_core_count().unwrap_or(logical_cores).clamp(1, logical_cores);
+        let first_siblings = ranked_cpus().iter().filter(|(rank, _)| *rank == 1).count();
         Self {
-            name: cpu_name(),
-            physical_cores: num_cpus::get_physical(),
-            logical_cores: listed.max(usable),
+            name: name(&system),
+            physical_cores,
+            logical_cores,
             usable,
+            usable_cores: first_siblings.clamp(1, usable.min(physical_cores)),
         }
     }
 }
@@ -50,26 +57,37 @@ pub(crate) fn usable_cpus() -> usize {
     num_cpus::get().min(cgroup::cpus(Path::new("/")).unwrap_or(MAX_THREADS)).min(MAX_THREADS)
 }
 
-fn cpu_info() -> String {
-    fs::read_to_string("/proc/cpuinfo").unwrap_or_default()
+fn cpus() -> System {
+    System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))
 }
 
 /// Printable ASCII.
 pub(crate) fn cpu_name() -> String {
-    let info = cpu_info();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    let words: Vec<&str> =
-        model.map_or(std::env::consts::ARCH, |(_, name)| name).split_whitespace().collect();
-    words
-        .join(" ")
-        .chars()
-        .filter(|letter| (' '..='~').contains(letter))
-        .take(LONGEST_NAME)
-        .collect()
+    name(&cpus())
+}
+
+fn name(system: &System) -> String {
+    join_models(system.cpus().iter().map(sysinfo::Cpu::brand))
+}
+
+/// An Arm CPU may have cores of several models.
+fn join_models<'a>(models: impl Iterator<Item = &'a str>) -> String {
+    let models: BTreeSet<&str> = models.filter(|model| !model.trim().is_empty()).collect();
+    let all = if models.is_empty() {
+        std::env::consts::ARCH.to_owned()
+    } else {
+        Vec::from_iter(models).join(" + ")
+    };
+    let spaced = Vec::from_iter(all.split_whitespace()).join(" ");
+    spaced.chars().filter(|letter| (' '..='~').contains(letter)).take(LONGEST_NAME).collect()
 }
 
 /// The CPUs that this thread may use: one of each physical core, and then their siblings.
 pub(crate) fn pinning_order() -> Vec<CoreId> {
+    ranked_cpus().into_iter().map(|(_, cpu)| cpu).collect()
+}
+
+fn ranked_cpus() -> Vec<(usize, CoreId)> {
     let siblings = |cpu: CoreId| {
         fs::read_to_string(format!(
             "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list",
@@ -80,15 +98,15 @@ pub(crate) fn pinning_order() -> Vec<CoreId> {
     cores_first(core_affinity::get_core_ids().unwrap_or_default(), siblings)
 }
 
-/// `core` names a CPU's physical core, where that is known.
-fn cores_first(cpus: Vec<CoreId>, core: impl Fn(CoreId) -> Option<String>) -> Vec<CoreId> {
+/// Each CPU with its place among its core's, from 1. `core` names a CPU's core, where that is known.
+fn cores_first(cpus: Vec<CoreId>, core: impl Fn(CoreId) -> Option<String>) -> Vec<(usize, CoreId)> {
     let mut seen: HashMap<String, usize> = HashMap::new();
     let mut rank = |cpu: CoreId| {
         core(cpu).map_or(1, |core| *seen.entry(core).and_modify(|seen| *seen += 1).or_insert(1))
     };
     let mut ranked: Vec<(usize, CoreId)> = cpus.into_iter().map(|cpu| (rank(cpu), cpu)).collect();
     ranked.sort_unstable();
-    ranked.into_iter().map(|(_, cpu)| cpu).collect()
+    ranked
 }
 
 #[cfg(test)]
@@ -99,6 +117,14 @@ mod tests {
     fn physical_cores_come_before_their_siblings() {
         let cpus = [1, 2, 3, 4, 5].map(|id| CoreId { id }).to_vec();
         let order = cores_first(cpus, |cpu| Some((cpu.id / 2).to_string()));
-        assert_eq!(order.iter().map(|cpu| cpu.id).collect::<Vec<_>>(), [1, 2, 4, 3, 5]);
+        assert_eq!(order.iter().map(|(_, cpu)| cpu.id).collect::<Vec<_>>(), [1, 2, 4, 3, 5]);
+    }
+
+    #[test]
+    fn each_model_is_named_once() {
+        let name = |models: &[&str]| join_models(models.iter().copied());
+        assert_eq!(name(&["Cortex-A55", "Cortex-A55", "Cortex-A76"]), "Cortex-A55 + Cortex-A76");
+        assert_eq!(name(&[" Xeon®  Gold\n"]), "Xeon Gold");
+        assert_eq!(name(&["", " "]), std::env::consts::ARCH);
     }
 }

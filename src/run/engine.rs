@@ -74,6 +74,19 @@ impl Engine {
         self.pool.run_some_at_once(self.units_at_once(plan), units.len(), timed, watch);
     }
 
+    /// A unit's subtotal, with no piece left for another thread to steal.
+    pub(crate) fn count_alone(
+        &self,
+        plan: &Plan,
+        piece: &Piece,
+        stop: &CancelToken,
+    ) -> Result<u128, Stopped> {
+        match plan.split(piece) {
+            Some(pieces) => pieces.iter().map(|piece| self.count_alone(plan, piece, stop)).sum(),
+            None => plan.count(piece, self.backend, &mut self.workspace(), stop),
+        }
+    }
+
     pub(super) fn split(&self, plan: &Plan, piece: &Piece) -> Option<Vec<Piece>> {
         if self.is_plain { plan.split_finely(piece) } else { plan.split(piece) }
     }

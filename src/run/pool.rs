@@ -38,15 +38,14 @@ impl Pool {
         (1..=MAX_THREADS).contains(&threads).then_some(()).ok_or(error)
     }
 
-    /// Pins each thread to a CPU, and says whether the system allowed that.
-    pub(crate) fn pin(&self) -> bool {
+    /// Pins each thread to a CPU, and gives each one's CPU where the system allowed that.
+    pub(crate) fn pin(&self) -> Vec<Option<usize>> {
         let cpus = pinning_order();
-        let pin = |thread: usize| {
-            thread
-                .checked_rem(cpus.len())
-                .is_some_and(|cpu| core_affinity::set_for_current(cpus[cpu]))
-        };
-        self.0.broadcast(|thread| pin(thread.index())).into_iter().all(|pinned| pinned)
+        self.0.broadcast(|thread| {
+            let cpu = cpus[thread.index().checked_rem(cpus.len())?];
+            // macOS takes it as a hint at most.
+            (core_affinity::set_for_current(cpu) && !cfg!(target_os = "macos")).then_some(cpu.id)
+        })
     }
 
     pub(crate) fn threads(&self) -> usize {

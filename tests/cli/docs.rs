@@ -16,7 +16,7 @@ const SMALLER: [(&str, &str); 6] = [
     ("--sample-time 10m", "--sample-time 100ms"),
     ("nqueens 18", "nqueens 14"),
     ("nqueens bench 19", "nqueens bench 12"),
-    ("nqueens bench  ", "nqueens bench 12 "),
+    ("nqueens bench --", "nqueens bench 10 --"),
     ("--time 10s", "--time 10ms"),
 ];
 

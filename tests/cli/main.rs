@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod audit;
+mod bench;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;

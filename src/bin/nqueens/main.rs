@@ -1,13 +1,15 @@
 //! The `nqueens` command: arguments, progress and output around the library.
 
 mod args;
+mod cli;
 mod commands;
 mod exit;
+mod scores;
 mod state;
 mod terminal;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    exit::finish(args::parse().and_then(commands::run))
+    exit::finish(cli::run())
 }

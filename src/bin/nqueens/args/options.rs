@@ -6,6 +6,8 @@ use anyhow::anyhow;
 use clap::{Args, ValueEnum};
 use nqueens::{Counter, Cpu, MAX_THREADS, Method, SimdLevel};
 
+use crate::terminal;
+
 #[derive(Args)]
 pub struct Threads {
     /// Threads [default: RAYON_NUM_THREADS, else SLURM_CPUS_PER_TASK, else all usable CPUs]
@@ -106,6 +108,11 @@ impl Engine {
 
 /// A bare number is seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
+    if text.trim_end().strip_suffix('M').is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
+        || text.contains("M ")
+    {
+        terminal::warn(format_args!("M in '{text}' means months; minutes are m"));
+    }
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
     duration

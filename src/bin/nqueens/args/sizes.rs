@@ -1,9 +1,11 @@
-//! One board size, or a range of them.
+//! A board size or a thread count, or a range of them.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use nqueens::MAX_SIZE;
+
+use super::options::thread_count;
 
 #[derive(Clone, Debug)]
 pub struct Sizes {
@@ -17,19 +19,29 @@ pub fn size_up_to<const LIMIT: usize>(text: &str) -> Result<usize, String> {
     size.ok_or_else(|| format!("n must be a whole number from 0 to {LIMIT}"))
 }
 
+fn range(
+    text: &str,
+    number: fn(&str) -> Result<usize, String>,
+) -> Result<RangeInclusive<usize>, String> {
+    let (first, last) =
+        ["..=", "..", "-"].iter().find_map(|dash| text.split_once(dash)).unwrap_or((text, text));
+    let end = |text: &str| number(text).map_err(|why| why + ", or a range such as 4..8");
+    match (end(first)?, end(last)?) {
+        (first, last) if first > last => {
+            Err(format!("the range runs backwards; write {last}..{first}"))
+        }
+        (first, last) => Ok(first..=last),
+    }
+}
+
+pub fn thread_range(text: &str) -> Result<RangeInclusive<usize>, String> {
+    range(text, thread_count)
+}
+
 impl FromStr for Sizes {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let ends = ["..=", "..", "-"].iter().find_map(|dash| text.split_once(dash));
-        let (first, last) = ends.unwrap_or((text, text));
-        let size = |text: &str| {
-            size_up_to::<MAX_SIZE>(text).map_err(|why| why + ", or a range such as 4..8")
-        };
-        let (first, last) = (size(first)?, size(last)?);
-        if first > last {
-            return Err(format!("the range runs backwards; write {last}..{first}"));
-        }
-        Ok(Self { all: first..=last, is_range: ends.is_some() })
+        Ok(Self { all: range(text, size_up_to::<MAX_SIZE>)?, is_range: text.contains(['.', '-']) })
     }
 }

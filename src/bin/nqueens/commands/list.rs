@@ -23,7 +23,7 @@ pub struct Args {
     /// How to write each solution
     #[arg(long, default_value = "list")]
     format: NotationArg,
-    /// Also draw them on one sheet, of up to a million squares
+    /// Also draw them on one sheet, of up to a million squares; - draws to standard output instead
     #[arg(long, value_name = "FILE")]
     svg: Option<SvgFile>,
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
                 .iter()
                 .map(|solution| Ok(Picture::new(solution.clone())?.blocked(board.blocked())));
             file.write(&Picture::sheet(&pictures.collect::<anyhow::Result<Vec<Picture>>>()?)?)?;
-            print(solutions.into_iter(), notation)?
+            if file.is_stdout() { solutions.len() } else { print(solutions.into_iter(), notation)? }
         }
     };
     let at_limit = if args.limit == Some(listed) { " (the limit)" } else { "" };

@@ -22,7 +22,7 @@ pub struct Args {
     /// Mark every square that the queens attack
     #[arg(long)]
     attacks: bool,
-    /// Draw to an SVG file instead
+    /// Draw to an SVG file instead; - is standard output
     #[arg(long, value_name = "FILE")]
     svg: Option<SvgFile>,
     #[command(flatten)]

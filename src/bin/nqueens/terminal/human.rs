@@ -23,6 +23,12 @@ pub fn bytes(bytes: u64) -> String {
     format!("{} {unit}", three_digits(bytes as f64 / size))
 }
 
+/// A score, to four digits or to the point.
+pub fn score(score: f64) -> String {
+    let decimals = if score > 0.0 { (3.0 - score.log10().floor()).max(0.0) } else { 0.0 };
+    format!("{score:.*}", decimals as usize)
+}
+
 fn three_digits(value: f64) -> String {
     match value {
         ..9.995 => format!("{value:.2}"),
@@ -56,12 +62,13 @@ pub fn conflict(conflict: Conflict, name: impl Fn(Square) -> String) -> String {
 }
 
 /// A line for each row, with the columns aligned.
-pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> Vec<String> {
-    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |row: &[String; COLUMNS]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row.as_ref()[column].chars().count()).max();
+    let widths: Vec<usize> =
+        (0..rows.first().map_or(0, |row| row.as_ref().len())).filter_map(width).collect();
+    let line = |row: &Row| {
+        let cells =
+            row.as_ref().iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect()

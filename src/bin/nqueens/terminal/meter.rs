@@ -31,7 +31,7 @@ impl Meter {
     }
 
     /// Hides the bar while `write` runs.
-    pub fn suspend(&self, write: impl FnOnce()) {
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(write),
             None => write(),

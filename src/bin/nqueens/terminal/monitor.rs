@@ -78,9 +78,14 @@ impl Monitor {
             _ if notice.is_warning() => warn(notice),
             _ => self.note(notice),
         };
+        self.without_bar(say);
+    }
+
+    /// Hides the bar while `write` runs.
+    pub fn without_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match &*self.meter.borrow() {
-            Some(meter) => meter.suspend(say),
-            None => say(),
+            Some(meter) => meter.suspend(write),
+            None => write(),
         }
     }
 

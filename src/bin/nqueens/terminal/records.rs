@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
+use serde::Serialize;
 use serde_json::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -23,14 +24,14 @@ impl Records {
         Self { format, has_header: false }
     }
 
-    /// Writes one result: `text`, or the object `fields`. Empty text writes nothing.
-    pub fn write(&mut self, text: impl Display, fields: &Value) -> io::Result<()> {
+    /// Writes one result: `text`, or `record`, whose fields are the keys and the columns. Empty text writes nothing.
+    pub fn write(&mut self, text: impl Display, record: &impl Serialize) -> io::Result<()> {
         let line = match self.format {
             Format::Text => Some(text.to_string())
                 .filter(|text| !text.is_empty())
                 .map_or_else(Vec::new, |text| (text + "\n").into()),
-            Format::Json => format!("{fields}\n").into(),
-            Format::Csv => self.csv(fields)?,
+            Format::Json => (serde_json::to_string(record)? + "\n").into(),
+            Format::Csv => self.csv(&serde_json::to_value(record)?)?,
         };
         let mut out = io::stdout().lock();
         out.write_all(&line)?;
@@ -39,7 +40,7 @@ impl Records {
 
     /// Writes a line that only text has.
     pub fn heading(&mut self, text: &str) -> io::Result<()> {
-        if self.format == Format::Text { self.write(text, &Value::Null) } else { Ok(()) }
+        if self.format == Format::Text { self.write(text, &()) } else { Ok(()) }
     }
 
     fn csv(&mut self, fields: &Value) -> io::Result<Vec<u8>> {

@@ -1,23 +1,31 @@
 //! `nqueens bench`
 
-mod plot;
 mod report;
+
+use std::ops::RangeInclusive;
 
 use nqueens::{Benchmark, MAX_SIZE};
 
-use crate::args::{Engine, size_up_to, thread_count};
+use crate::args::{Engine, size_up_to, thread_count, thread_range};
 use crate::exit::Exit;
+use crate::scores::Row;
 use crate::terminal::{Format, Monitor, SvgFile};
+
+/// From here on, a board takes one thread a quarter of an hour or more.
+const LONG_BOARD: usize = 23;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The board's size; compare machines at equal N [default: what fits a minute]
+    /// Time this whole board [default: a fixed basket of work, the same on every machine]
     #[arg(value_name = "N", value_parser = size_up_to::<MAX_SIZE>, allow_negative_numbers = true)]
     size: Option<usize>,
-    /// Thread counts, such as 1,2,4; one thread is always measured [default: 1, 2, 4, … and all CPUs]
-    #[arg(short = 'j', long, value_name = "LIST", value_parser = thread_count, value_delimiter = ',')]
-    threads: Vec<usize>,
-    /// Runs of each thread count, up to 10000 [default: 3, or with no N what fits a minute]
+    /// Thread counts, such as 1..8,16 [default: 1, 2, 4, …, the physical cores, and all CPUs]
+    #[arg(short = 'j', long, value_name = "LIST", value_parser = thread_range, value_delimiter = ',')]
+    threads: Vec<RangeInclusive<usize>>,
+    /// The fewest threads to measure, to which speed-ups refer [default: 1]
+    #[arg(long, value_name = "T", value_parser = thread_count)]
+    baseline: Option<usize>,
+    /// Runs of each thread count, up to 10000 [default: 3, or with no N up to 5]
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     runs: Option<u16>,
     #[command(flatten)]
@@ -28,7 +36,7 @@ pub struct Args {
     /// How to write the results
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Also plot the speed-up to an SVG file
+    /// Also plot the speed-up to an SVG file; - draws to standard output instead of the results
     #[arg(long, value_name = "FILE")]
     plot: Option<SvgFile>,
 }
@@ -40,18 +48,32 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     benchmark = args.size.into_iter().fold(benchmark, Benchmark::size);
     benchmark = args.runs.into_iter().map(usize::from).fold(benchmark, Benchmark::runs);
     if !args.threads.is_empty() {
-        benchmark = benchmark.threads(args.threads.iter().copied());
+        benchmark = benchmark.threads(args.threads.iter().cloned().flatten());
     }
+    benchmark = args.baseline.into_iter().fold(benchmark, Benchmark::baseline);
+    if args.baseline.is_none() && args.size.is_some_and(|size| size >= LONG_BOARD) {
+        monitor.note("this board may take hours on one thread; --baseline T starts at T threads");
+    }
+    args.engine.lost_speed().into_iter().for_each(|note| monitor.note(note));
     let scaling = benchmark
         .cancel_token(monitor.token())
         .on_progress(monitor.meter("bench".to_owned(), "runs"))
         .run()?;
 
     // The results took long, so neither kind of output may cost the other.
-    let printed = report::write(&scaling, args.format);
+    let rows = Row::all(&scaling);
+    let printed = if args.plot.as_ref().is_some_and(SvgFile::is_stdout) {
+        monitor.note(report::table(&scaling, &rows));
+        Ok(())
+    } else {
+        report::write(&scaling, &rows, args.format)
+    };
+    if args.size.is_some() {
+        report::findings(&scaling).into_iter().for_each(|finding| monitor.note(finding));
+    }
     report::warn(&scaling, args.pin);
     if let Some(file) = &args.plot {
-        file.write(&plot::speedup(&scaling)?)?;
+        file.write(&report::plot(&scaling, &rows).svg()?)?;
     }
     printed?;
     Ok(monitor.signal().filter(|_| !scaling.complete).unwrap_or(Exit::Done))

@@ -2,12 +2,13 @@
 
 use std::io;
 
-use nqueens::{Cpu, Scaling, Timing};
-use serde_json::json;
+use nqueens::{Scaling, Timing};
 
+use crate::scores::{Plot, Row, Series};
 use crate::terminal::{self, Format, Records, human};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Below this, efficiency is said to have fallen off.
+const GOOD_EFFICIENCY: f64 = 0.9;
 /// A wider spread than this makes runs noisy.
 const NOISY_SPREAD: f64 = 0.1;
 /// With fewer units than this for each thread, some threads idle at the end.
@@ -15,55 +16,102 @@ const UNITS_PER_THREAD: u64 = 16;
 /// A shorter run mostly measures waking threads and touching fresh memory.
 const SHORTEST_SECONDS: f64 = 0.1;
 
+fn is_basket(scaling: &Scaling) -> bool {
+    scaling.workload.contains("basket")
+}
+
 /// What was counted, and with what.
-pub fn title(scaling: &Scaling) -> String {
-    let pinned = if scaling.pinned { ", pinned" } else { "" };
-    format!("n = {}, {}, {}{pinned}, nqueens {VERSION}", scaling.size, scaling.method, scaling.simd)
+fn title(scaling: &Scaling) -> String {
+    let Scaling { workload, size, method, simd, .. } = scaling;
+    let (pinned, version) =
+        (if scaling.pinned { ", pinned" } else { "" }, env!("CARGO_PKG_VERSION"));
+    let what = if is_basket(scaling) {
+        format!("workload {workload}")
+    } else {
+        format!("n = {size}, {method}")
+    };
+    format!("{what}, {simd}{pinned}, nqueens {version}")
 }
 
-pub fn machine(cpu: &Cpu) -> String {
-    let Cpu { name, physical_cores, logical_cores, usable, .. } = cpu;
+fn machine(scaling: &Scaling, rows: &[Row]) -> String {
+    let (usable, logical_cores) = (scaling.cpu.usable, scaling.cpu.logical_cores);
     let limit = if usable < logical_cores { format!(", {usable} usable") } else { String::new() };
-    format!("{name}, {physical_cores} physical and {logical_cores} logical cores{limit}")
+    rows.first().map(Row::machine).unwrap_or_default() + &limit
 }
 
-pub fn write(scaling: &Scaling, format: Format) -> io::Result<()> {
-    let (mut records, cpu) = (Records::new(format), &scaling.cpu);
-    let mut heading = format!(
-        "{}\n{}\n\nthreads  runs  wall time  spread   CPU time  speed-up  efficiency\n",
+pub fn table(scaling: &Scaling, rows: &[Row]) -> String {
+    let mut text = format!(
+        "{}\n{}\n\nthreads  runs  wall time  spread   CPU time  speed-up  efficiency    score  serial",
         title(scaling),
-        machine(cpu)
+        machine(scaling, rows)
     );
-    for timing in &scaling.timings {
-        let Timing { threads, runs, spread, speedup, efficiency, .. } = *timing;
-        let (wall, cpu_time) = (timing.median.as_secs_f64(), timing.cpu_time.as_secs_f64());
-        let fields = json!({
-            "n": scaling.size,
-            "threads": threads,
-            "runs": runs,
-            "median_seconds": wall,
-            "spread": spread,
-            "cpu_seconds": cpu_time,
-            "speedup": speedup,
-            "efficiency": efficiency,
-            "method": scaling.method.to_string(),
-            "simd": scaling.simd.to_string(),
-            "pinned": scaling.pinned,
-            "cpu": cpu.name,
-            "physical_cores": cpu.physical_cores,
-            "logical_cores": cpu.logical_cores,
-            "version": VERSION,
-        });
-        let row = format!(
-            "{threads:>7}  {runs:>4}  {:>9}  {:>5.1}%  {:>9}  {speedup:>8.2}  {:>9.1}%",
-            human::seconds(wall),
-            100.0 * spread,
-            human::seconds(cpu_time),
-            100.0 * efficiency,
+    let first_shared =
+        rows.iter().position(|row| row.smt_after.is_some_and(|cores| row.threads > cores));
+    for (number, row) in rows.iter().enumerate() {
+        let Row { threads, runs, speedup, .. } = row;
+        text += &format!(
+            "\n{threads:>7}  {runs:>4}  {:>9}  {:>5.1}%  {:>9}  {speedup:>8.2}  {:>9.1}%  {:>7}  {:>6}{}",
+            human::seconds(row.median_seconds),
+            100.0 * row.spread,
+            human::seconds(row.cpu_seconds),
+            100.0 * row.efficiency,
+            human::score(row.score()),
+            row.serial_fraction.map_or("-".to_owned(), |share| format!("{:.2}%", 100.0 * share)),
+            if first_shared == Some(number) { "  SMT begins" } else { "" },
         );
-        records.write(std::mem::take(&mut heading) + &row, &fields)?;
     }
-    Ok(())
+    if is_basket(scaling) {
+        let ends = rows.first().into_iter().chain(rows.iter().skip(1).next_back());
+        let scores = ends.map(|row| {
+            format!("{} on {}", human::score(row.score()), human::plural(row.threads, "thread"))
+        });
+        text += &format!("\n\nscore: {}", Vec::from_iter(scores).join(", "));
+    }
+    text
+}
+
+pub fn write(scaling: &Scaling, rows: &[Row], format: Format) -> io::Result<()> {
+    let mut records = Records::new(format);
+    records.heading(&table(scaling, rows))?;
+    rows.iter().try_for_each(|row| records.write("", row))
+}
+
+/// The serial fraction, where each thread has a core, and where efficiency falls off.
+pub fn findings(scaling: &Scaling) -> Vec<String> {
+    let (timings, good) = (&scaling.timings, 100.0 * GOOD_EFFICIENCY);
+    let on_own_cores = timings.iter().rfind(|timing| timing.threads <= scaling.cpu.usable_cores);
+    let serial = on_own_cores.and_then(|&Timing { threads, serial_fraction, .. }| {
+        Some(format!(
+            "the serial fraction is {:.2}%, by Amdahl's law at {threads} threads",
+            100.0 * serial_fraction?
+        ))
+    });
+    let falling =
+        match (timings.iter().find(|timing| timing.efficiency < GOOD_EFFICIENCY), &timings[..]) {
+            (Some(first), _) => {
+                Some(format!("efficiency falls below {good}% at {} threads", first.threads))
+            }
+            (None, [_, .., last]) => {
+                Some(format!("efficiency stays above {good}% up to {} threads", last.threads))
+            }
+            (None, _) => None,
+        };
+    serial.into_iter().chain(falling).collect()
+}
+
+pub fn plot(scaling: &Scaling, rows: &[Row]) -> Plot {
+    let measured = Series {
+        name: "measured, with its efficiency".to_owned(),
+        points: rows.iter().map(|row| (row.threads, row.speedup)).collect(),
+        smt_after: rows.first().and_then(|row| row.smt_after),
+    };
+    Plot {
+        title: title(scaling),
+        subtitle: machine(scaling, rows),
+        figure: "speed-up",
+        series: vec![measured],
+        has_ideal: true,
+    }
 }
 
 pub fn warn(scaling: &Scaling, pin: bool) {
@@ -83,7 +131,7 @@ pub fn warn(scaling: &Scaling, pin: bool) {
             ),
         ),
         (
-            has_few_units || most.median.as_secs_f64() < SHORTEST_SECONDS,
+            !is_basket(scaling) && (has_few_units || most.median.as_secs_f64() < SHORTEST_SECONDS),
             format!(
                 "n = {size} is too small to keep {} busy; give a larger N",
                 human::plural(threads, "thread")

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use crate::args::{Cli, EXAMPLES, EXIT_STATUSES};
+use super::parse::{Cli, EXAMPLES, EXIT_STATUSES};
 use crate::exit::Exit;
 
 /// One page for everything, so that there is just one file to install.

@@ -1,0 +1,181 @@
+//! `nqueens compare`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+
+use crate::args::input_name;
+use crate::exit::Exit;
+use crate::scores::{self, Plot, Row, Series};
+use crate::terminal::{self, Format, Records, SvgFile, human};
+
+/// More would fit neither a table nor a plot.
+const MOST_RESULTS: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Results of bench, as JSON or CSV; ratios are to the first
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// How to write the table
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Also plot the scores to an SVG file; - draws to standard output instead of the table
+    #[arg(long, value_name = "FILE")]
+    plot: Option<SvgFile>,
+}
+
+/// One saved sweep. It has a row at least.
+struct Saved {
+    name: String,
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Comparison<'a> {
+    file: &'a str,
+    cpu: &'a str,
+    workload: String,
+    threads: usize,
+    score: f64,
+    ratio: Option<f64>,
+}
+
+impl Saved {
+    /// On so many threads, or on the most that it has.
+    fn score(&self, threads: Option<usize>) -> Option<f64> {
+        self.rows
+            .iter()
+            .rfind(|row| threads.is_none_or(|threads| row.threads == threads))
+            .map(Row::score)
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let mut results = Vec::new();
+    for path in &args.files {
+        let (name, sweeps) =
+            (input_name(path), scores::read(path).with_context(|| input_name(path))?);
+        let is_alone = sweeps.len() == 1;
+        for (number, rows) in (1..).zip(sweeps) {
+            results.push(Saved {
+                name: if is_alone { name.clone() } else { format!("{name} #{number}") },
+                rows,
+            });
+        }
+        ensure!(
+            results.len() <= MOST_RESULTS,
+            "at most {MOST_RESULTS} results can be compared; give fewer"
+        );
+    }
+    let workloads = distinct(&results, Row::workload);
+    let settings = [
+        ("workloads", &workloads, "so the ratios mean little"),
+        (
+            "versions",
+            &distinct(&results, |row| row.version.clone()),
+            "so the ratios compare programs too",
+        ),
+        (
+            "vector levels",
+            &distinct(&results, |row| row.simd.clone()),
+            "which is part of the ratios",
+        ),
+    ];
+    for (what, values, effect) in settings.into_iter().filter(|(_, values, _)| values.len() > 1) {
+        terminal::warn(format_args!("the {what} differ ({}), {effect}", values.join(", ")));
+    }
+
+    if let Some(file) = &args.plot {
+        file.write(&plot(&results, &workloads).svg()?)?;
+        if file.is_stdout() {
+            return Ok(Exit::Done);
+        }
+    }
+    let mut records = Records::new(args.format);
+    records.heading(&table(&results))?;
+    for Saved { name, rows } in &results {
+        for row in rows {
+            let (threads, score) = (row.threads, row.score());
+            let ratio = results[0].score(Some(threads)).map(|first| score / first);
+            records.write(
+                "",
+                &Comparison {
+                    file: name,
+                    cpu: &row.cpu,
+                    workload: row.workload(),
+                    threads,
+                    score,
+                    ratio,
+                },
+            )?;
+        }
+    }
+    Ok(Exit::Done)
+}
+
+fn distinct(results: &[Saved], setting: fn(&Row) -> String) -> Vec<String> {
+    Vec::from_iter(results.iter().map(|result| setting(&result.rows[0])).collect::<BTreeSet<_>>())
+}
+
+fn table(results: &[Saved]) -> String {
+    let described = results.iter().map(|Saved { name, rows }| {
+        let first = &rows[0];
+        [
+            name.clone(),
+            format!(
+                "{}; {}, {}, nqueens {}",
+                first.machine(),
+                first.workload(),
+                first.simd,
+                first.version
+            ),
+        ]
+    });
+    let all_threads: BTreeSet<usize> =
+        results.iter().flat_map(|result| &result.rows).map(|row| row.threads).collect();
+    let cell = |number: usize, threads: Option<usize>| {
+        let Some(score) = results[number].score(threads) else { return "-".to_owned() };
+        let first = results[0].score(threads).filter(|_| number > 0);
+        human::score(score)
+            + &first.map(|first| format!(" ({:.2}×)", score / first)).unwrap_or_default()
+    };
+    let line = |threads: Option<usize>| -> Vec<String> {
+        let label = threads.map_or("all".to_owned(), |threads| threads.to_string());
+        [label].into_iter().chain((0..results.len()).map(|number| cell(number, threads))).collect()
+    };
+    let header = ["threads".to_owned()]
+        .into_iter()
+        .chain(results.iter().map(|result| result.name.clone()))
+        .collect();
+    let lines =
+        [header].into_iter().chain(all_threads.into_iter().map(Some).chain([None]).map(line));
+    let (key, scores) =
+        (human::table(&Vec::from_iter(described)), human::table(&Vec::from_iter(lines)));
+    format!("{}\n\n{}", key.join("\n"), scores.join("\n"))
+}
+
+fn plot(results: &[Saved], workloads: &[String]) -> Plot {
+    let series = |Saved { name, rows }: &Saved| Series {
+        name: format!(
+            "{} ({})",
+            rows[0].cpu,
+            name.rsplit(std::path::is_separator).next().unwrap_or(name)
+        ),
+        points: rows.iter().map(|row| (row.threads, row.score())).collect(),
+        smt_after: rows[0].smt_after,
+    };
+    Plot {
+        title: "nqueens bench".to_owned(),
+        subtitle: format!(
+            "{} {}",
+            if workloads.len() == 1 { "workload" } else { "different workloads:" },
+            workloads.join(", ")
+        ),
+        figure: "score",
+        series: results.iter().map(series).collect(),
+        has_ideal: false,
+    }
+}

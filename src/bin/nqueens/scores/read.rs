@@ -1,0 +1,88 @@
+//! Reading saved results, as JSON or CSV.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use serde_json::{Deserializer, Value};
+
+use super::Row;
+
+/// Thousands of times a sweep's rows.
+const MOST_BYTES: u64 = 50_000_000;
+
+/// The sweeps in a file, each in ascending order of threads. `-` is standard input.
+pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MOST_BYTES, "saved results may have at most {MOST_BYTES} bytes");
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = text.trim_start();
+    let rows = if text.starts_with(['{', '[']) { from_json(text) } else { from_csv(text) };
+    let rows = rows.context("this is no result of bench with --format json or csv")?;
+    ensure!(!rows.is_empty(), "there is no result here; save one with bench --format json or csv");
+
+    // One sweep's rows differ only in their figures, and have each number of threads once.
+    let mut sweeps: Vec<Vec<Row>> = Vec::new();
+    for row in rows {
+        let is_sound = (1..=nqueens::MAX_THREADS).contains(&row.threads)
+            && (1e-9..1e15).contains(&row.score());
+        ensure!(is_sound, "the row for {} threads has an impossible figure", row.threads);
+        let key = |row: &Row| (row.workload(), row.machine(), row.simd.clone(), row.date.clone());
+        match sweeps.last_mut() {
+            Some(sweep)
+                if key(&sweep[0]) == key(&row)
+                    && sweep.iter().all(|other| other.threads != row.threads) =>
+            {
+                sweep.push(row)
+            }
+            _ => sweeps.push(vec![row]),
+        }
+    }
+    sweeps.iter_mut().for_each(|sweep| sweep.sort_by_key(|row| row.threads));
+    Ok(sweeps)
+}
+
+/// Objects one after another, or in an array.
+fn from_json(text: &str) -> anyhow::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for value in Deserializer::from_str(text).into_iter::<Value>() {
+        match value? {
+            array @ Value::Array(_) => rows.extend(serde_json::from_value::<Vec<Row>>(array)?),
+            object => rows.push(serde_json::from_value(object)?),
+        }
+    }
+    Ok(rows)
+}
+
+/// Appending a result repeats the header.
+fn from_csv(text: &str) -> anyhow::Result<Vec<Row>> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader.comment(Some(b'#')).trim(csv::Trim::All).has_headers(false).flexible(true);
+    let (mut header, mut rows) = (None, Vec::new());
+    for record in reader.from_reader(text.as_bytes()).records() {
+        let record = record?;
+        let line = record.position().map_or(0, csv::Position::line);
+        if record.iter().any(|field| field.eq_ignore_ascii_case("median_seconds")) {
+            header = Some(record.iter().map(str::to_lowercase).collect::<csv::StringRecord>());
+        } else if record.iter().any(|field| !field.is_empty()) {
+            let header = header.as_ref().with_context(|| {
+                format!("line {line} is no header with commas between its columns")
+            })?;
+            ensure!(
+                record.len() == header.len(),
+                "line {line} has {} of {} columns",
+                record.len(),
+                header.len()
+            );
+            rows.push(record.deserialize(Some(header))?);
+        }
+    }
+    Ok(rows)
+}

@@ -1,0 +1,84 @@
+//! One thread count of a benchmark.
+
+use std::time::SystemTime;
+
+use nqueens::{Scaling, Timing};
+use serde::{Deserialize, Serialize};
+
+/// Results that version 0.1.0 saved end at `version`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub n: usize,
+    pub threads: usize,
+    pub runs: usize,
+    pub median_seconds: f64,
+    pub spread: f64,
+    pub cpu_seconds: f64,
+    pub speedup: f64,
+    pub efficiency: f64,
+    pub method: String,
+    pub simd: String,
+    #[serde(skip_deserializing)]
+    pub pinned: bool,
+    pub cpu: String,
+    pub physical_cores: usize,
+    pub logical_cores: usize,
+    pub version: String,
+    pub score: Option<f64>,
+    pub workload: Option<String>,
+    pub run_seconds: Option<f64>,
+    pub date: Option<String>,
+    pub os: Option<String>,
+    pub baseline: Option<usize>,
+    pub serial_fraction: Option<f64>,
+    /// The most threads that had a core each, if more could share cores.
+    pub smt_after: Option<usize>,
+}
+
+impl Row {
+    pub fn all(scaling: &Scaling) -> Vec<Self> {
+        let (cpu, date) = (&scaling.cpu, humantime::format_rfc3339_seconds(SystemTime::now()));
+        let os = sysinfo::System::long_os_version().unwrap_or(std::env::consts::OS.to_owned());
+        let row = |timing: &Timing| Self {
+            n: scaling.size,
+            threads: timing.threads,
+            runs: timing.runs,
+            median_seconds: timing.median.as_secs_f64(),
+            spread: timing.spread,
+            cpu_seconds: timing.cpu_time.as_secs_f64(),
+            speedup: timing.speedup,
+            efficiency: timing.efficiency,
+            method: scaling.method.to_string(),
+            simd: scaling.simd.to_string(),
+            pinned: scaling.pinned,
+            cpu: cpu.name.clone(),
+            physical_cores: cpu.physical_cores,
+            logical_cores: cpu.logical_cores,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            score: Some(timing.score),
+            workload: Some(scaling.workload.clone()),
+            run_seconds: Some(timing.run_time.as_secs_f64()),
+            date: Some(date.to_string()),
+            os: Some(os.clone()),
+            baseline: scaling.timings.first().map(|first| first.threads),
+            serial_fraction: timing.serial_fraction,
+            smt_after: Some(cpu.usable_cores).filter(|&cores| cores < cpu.usable),
+        };
+        scaling.timings.iter().map(row).collect()
+    }
+
+    pub fn score(&self) -> f64 {
+        self.score.unwrap_or(1000.0 / self.median_seconds)
+    }
+
+    pub fn workload(&self) -> String {
+        self.workload.clone().unwrap_or_else(|| format!("board-{}-{}", self.n, self.method))
+    }
+
+    pub fn machine(&self) -> String {
+        format!(
+            "{}, {} physical and {} logical cores",
+            self.cpu, self.physical_cores, self.logical_cores
+        )
+    }
+}

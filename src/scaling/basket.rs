@@ -1,0 +1,102 @@
+//! Fixed work that is the same on every machine. Other units would need another name.
+
+use crate::board::Board;
+use crate::error::Error;
+use crate::method::{Edition, Method, Plan, PlanId};
+
+/// A few real units of an open board, varied in class and size, with the longest first.
+pub(super) struct Basket {
+    pub(super) name: &'static str,
+    size: usize,
+    plan: PlanId,
+    pub(super) items: &'static [Item],
+}
+
+pub(super) struct Item {
+    pub(super) unit: u64,
+    /// What each count of it is compared with.
+    pub(super) subtotal: u128,
+    /// Its rough share of the basket's time, in thousandths, to score part of a basket by.
+    pub(super) points: u64,
+}
+
+const fn item(unit: u64, subtotal: u128, points: u64) -> Item {
+    Item { unit, subtotal, points }
+}
+
+const CHECKERBOARD: Basket = Basket {
+    name: "basket-1",
+    size: 24,
+    plan: PlanId::Checkerboard(Edition::Second),
+    items: &[
+        item(6, 2_342_566_272, 214),
+        item(15, 10_003_645_256, 156),
+        item(40, 1_892_835_116, 132),
+        item(23, 9_038_900_492, 106),
+        item(38, 1_401_367_216, 95),
+        item(10, 3_170_116_524, 80),
+        item(8, 55_931_548, 68),
+        item(19, 432_431_608, 62),
+        item(5, 2_779_102_104, 39),
+        item(35, 129_163_952, 27),
+        item(17, 66_570_604, 15),
+        item(0, 41_447_148, 6),
+    ],
+};
+
+const ROWS: Basket = Basket {
+    name: "rows-basket-1",
+    size: 18,
+    plan: PlanId::Rows { split: 2 },
+    items: &[
+        item(4, 7_105_796, 200),
+        item(5, 3_373_924, 170),
+        item(3, 5_008_320, 170),
+        item(2, 2_782_766, 170),
+        item(1, 1_176_184, 165),
+        item(0, 1_060_204, 125),
+    ],
+};
+
+impl Basket {
+    pub(super) fn of(method: Method) -> &'static Self {
+        if method == Method::Rows { &ROWS } else { &CHECKERBOARD }
+    }
+
+    pub(super) fn plan(&self) -> Result<Plan, Error> {
+        Plan::new(Board::new(self.size)?, self.plan)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::super::timing::POINTS;
+    use super::*;
+    use crate::run::Engine;
+
+    #[test]
+    fn a_whole_basket_scores_a_thousand() {
+        for basket in [CHECKERBOARD, ROWS] {
+            assert_eq!(basket.items.iter().map(|item| item.points).sum::<u64>() as f64, POINTS);
+        }
+    }
+
+    #[test]
+    #[ignore = "it takes the plain search a few minutes"]
+    fn the_plain_search_gives_the_same_subtotals() {
+        for basket in [CHECKERBOARD, ROWS] {
+            let (units, mut found) =
+                (Vec::from_iter(basket.items.iter().map(|item| item.unit)), Vec::new());
+            Engine::plain(None).unwrap().count(&basket.plan().unwrap(), &units, |finished| {
+                found.extend(finished.iter().map(|unit| (unit.unit, unit.subtotal)));
+                ControlFlow::Continue(())
+            });
+            assert!(
+                basket.items.iter().all(|item| found.contains(&(item.unit, item.subtotal))),
+                "{found:?}"
+            );
+        }
+    }
+}

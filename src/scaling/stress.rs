@@ -1,0 +1,227 @@
+//! Keeping every CPU on verified work for a set time.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::basket::{Basket, Item};
+use super::workload::Workload;
+use crate::error::Error;
+use crate::machine::usable_cpus;
+use crate::method::Method;
+use crate::run::{Callback, Engine, Progress, Watcher};
+use crate::search::{CancelToken, SimdLevel, Stopped};
+
+/// The time is cut into so many intervals, unless they would be longer or shorter than these.
+const INTERVALS: u32 = 20;
+const INTERVAL_TIMES: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(60));
+
+/// Sets up a stress test: each thread is pinned to a CPU, and counts the benchmark's basket.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let whole = nqueens::Stress::new(Duration::from_millis(10)).threads(1).run()?;
+/// assert!(whole.units > 0 && whole.faults.is_empty());
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[must_use = "a stress test does nothing until it is run"]
+pub struct Stress<'a> {
+    time: Duration,
+    threads: Option<usize>,
+    method: Method,
+    simd: Option<SimdLevel>,
+    watcher: Watcher<'a>,
+    on_interval: Callback<'a, Interval>,
+}
+
+/// What a [`Stress`] test did in part of its time, or in all of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// When it began, from the start of the test.
+    pub start: Duration,
+    /// When it ended.
+    pub end: Duration,
+    /// As [`Timing::score`](crate::Timing::score).
+    pub score: f64,
+    /// The results that were checked.
+    pub units: u64,
+    /// The threads that gave wrong ones.
+    pub faults: Vec<Fault>,
+}
+
+/// A thread's wrong results in an [`Interval`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// From 0.
+    pub thread: usize,
+    /// The system's number for its logical CPU. `None` where threads cannot be pinned.
+    pub cpu: Option<usize>,
+    /// How many.
+    pub errors: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    start: Duration,
+    points: u64,
+    units: u64,
+    /// By thread.
+    errors: BTreeMap<usize, u64>,
+}
+
+impl Tally {
+    fn add(&mut self, thread: usize, item: &Item, found: u128) {
+        self.points += item.points;
+        self.units += 1;
+        if found != item.subtotal {
+            *self.errors.entry(thread).or_default() += 1;
+        }
+    }
+
+    fn until(&self, end: Duration, cpus: &[Option<usize>]) -> Interval {
+        let fault =
+            |(&thread, &errors): (&usize, &u64)| Fault { thread, cpu: cpus[thread], errors };
+        Interval {
+            start: self.start,
+            end,
+            score: self.points as f64 / (end - self.start).as_secs_f64(),
+            units: self.units,
+            faults: self.errors.iter().map(fault).collect(),
+        }
+    }
+}
+
+impl<'a> Stress<'a> {
+    /// A test that starts no unit after `time`, once each thread has had one.
+    pub fn new(time: Duration) -> Self {
+        Self {
+            time,
+            threads: None,
+            method: Method::Auto,
+            simd: None,
+            watcher: Watcher::default(),
+            on_interval: Box::new(|_| ()),
+        }
+    }
+
+    /// The default is one for each usable CPU.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Whose basket to count.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// As [`Counter::simd`](crate::Counter::simd).
+    pub fn simd(self, level: SimdLevel) -> Self {
+        Self { simd: Some(level), ..self }
+    }
+
+    /// Called at the end of each twentieth of the time, but every 2 to 60 seconds.
+    pub fn on_interval(self, callback: impl FnMut(&Interval) + 'a) -> Self {
+        Self { on_interval: Box::new(callback), ..self }
+    }
+
+    /// As [`Counter::on_progress`](crate::Counter::on_progress), in seconds.
+    pub fn on_progress(mut self, callback: impl FnMut(&Progress) + 'a) -> Self {
+        self.watcher.on_progress = Some(Box::new(callback));
+        self
+    }
+
+    /// Ends the test with the results so far, once `token` is cancelled.
+    pub fn cancel_token(mut self, token: CancelToken) -> Self {
+        self.watcher.cancel = token;
+        self
+    }
+
+    /// Runs it, and gives the whole as one interval.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is impossible. A wrong result is no error, but a [`Fault`].
+    pub fn run(self) -> Result<Interval, Error> {
+        self.run_on(|_, subtotal| subtotal)
+    }
+
+    /// Each thread's results pass through `hardware`, so that a test can make one faulty.
+    fn run_on(mut self, hardware: impl Fn(usize, u128) -> u128 + Sync) -> Result<Interval, Error> {
+        let threads = self.threads.unwrap_or_else(usable_cpus);
+        let (plan, items) =
+            (Workload::new(None, self.method, threads)?.plan, Basket::of(self.method).items);
+        let engine = Engine::new(Some(threads), self.simd)?;
+        let (cpus, start, time) = (engine.pool.pin(), Instant::now(), self.time);
+        let count = |number: usize, stop: &CancelToken| {
+            if number >= threads && start.elapsed() >= time {
+                return Err(Stopped);
+            }
+            let (thread, item) =
+                (rayon::current_thread_index().unwrap_or(0), &items[number % items.len()]);
+            let subtotal = engine.count_alone(&plan, &plan.unit(item.unit), stop)?;
+            Ok((thread, item, hardware(thread, subtotal)))
+        };
+
+        let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
+        let (mut whole, mut current, mut due) = (Tally::default(), Tally::default(), length);
+        engine.pool.run(usize::MAX, count, |results| {
+            for (thread, item, found) in results {
+                whole.add(thread, item, found);
+                current.add(thread, item, found);
+            }
+            let elapsed = start.elapsed();
+            // A remainder that is too short to score joins the last interval.
+            if elapsed >= due && elapsed + length / 2 < time {
+                (self.on_interval)(&current.until(elapsed, &cpus));
+                current = Tally { start: elapsed, ..Tally::default() };
+                due = length.mul_f64(elapsed.div_duration_f64(length).round() + 1.0);
+            }
+            let (done, remaining) =
+                (elapsed.min(time).as_secs(), Some(time.saturating_sub(elapsed)));
+            self.watcher.report(Progress { done, total: time.as_secs(), elapsed, remaining })
+        });
+        let end = start.elapsed();
+        (self.on_interval)(&current.until(end, &cpus));
+        Ok(whole.until(end, &cpus))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+    use crate::machine::pinning_order;
+
+    #[test]
+    fn a_flipped_bit_is_laid_at_the_door_of_its_cpu() {
+        let (token, flips, mut intervals) = (CancelToken::new(), AtomicU64::new(0), Vec::new());
+        let flip_on_thread_one = |thread: usize, subtotal: u128| {
+            if thread == 1 && flips.fetch_add(1, Ordering::Relaxed) == 1 {
+                token.cancel();
+            }
+            subtotal ^ u128::from(thread == 1) << 3
+        };
+        let stress = Stress::new(Duration::MAX).threads(2).cancel_token(token.clone());
+        let whole = stress
+            .on_interval(|interval| intervals.push(interval.clone()))
+            .run_on(flip_on_thread_one)
+            .unwrap();
+
+        let [Fault { thread: 1, cpu, errors }] = whole.faults[..] else { panic!("{whole:?}") };
+        assert_eq!(errors, flips.into_inner());
+        assert_eq!(
+            errors,
+            intervals
+                .iter()
+                .flat_map(|interval| &interval.faults)
+                .map(|fault| fault.errors)
+                .sum::<u64>()
+        );
+        if cfg!(target_os = "linux") {
+            assert_eq!(cpu, pinning_order().iter().cycle().nth(1).map(|cpu| cpu.id));
+        }
+    }
+}
