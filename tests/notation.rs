@@ -128,7 +128,15 @@ fn what_cannot_be_read_is_refused_with_its_line() {
     let cases = [
         ("", 1, "nothing to read"),
         ("Just words", 1, "'Just'"),
-        ("2 4 1 3\nand then\n3 1 4 2", 2, "'and'"),
+        ("2 4 1 3\n1 2 three four", 2, "'three'"),
+        ("2 4 1 3\nSolution 2: 3 l 4 2", 2, "'Solution'"),
+        ("2413\n314", 2, "stands alone"),
+        ("queen(1,2).\ngueen(2,4).\nqueen(3,1).", 2, "'gueen'"),
+        ("[2,\noops\n1,\n3]", 2, "'oops'"),
+        (".Q..\n...Q\nQ.z.\n..Q.", 3, "a queen or an open square"),
+        ("-1 2 -3 -4 -5 0", 1, "1 to n²"),
+        ("{\"a\":[1,1,1],\"a\":[2,4,1,3]}", 1, "repeated"),
+        ("\n{\"columns\": [2,4,1,3}", 2, "JSON"),
         ("2 4 l 3\n3 1 4 2", 1, "'l'"),
         ("2 4 1 3\n3 1 4 -2", 2, "'-2'"),
         ("NaN;4;1;3\n3;1;4;2", 1, "'NaN'"),
@@ -149,11 +157,13 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("[2, 4, 1, 3", 1, "still open"),
         ("2 4 1 3]", 1, "not opened"),
         ("2 4 1 3\n\x00\x01", 2, "binary"),
+        (&format!("{}1{}", "{\"a\":".repeat(99), "}".repeat(99)), 1, "nest"),
         (&"[".repeat(1_000_000), 1, "nest"),
     ];
     for (text, line, cause) in cases {
         assert_refused(read(text.as_bytes()), line, cause);
     }
+    assert_refused(Input::read(std::io::repeat(0)), 1, "binary");
 }
 
 #[test]
@@ -168,6 +178,8 @@ fn a_board_reads_from_a_grid_or_csplib() {
         ".Q..\n....\n....\n..#.",
         "x, 1, x, x\nx, x, x, 0\n0, x, 0, x\n0, x, #, 0",
         "-Q--\n----\n----\n--#-",
+        "% mine\nboard(4).\nqueen(1,2). block(4,3).",
+        "n = 4;\ninit = [(0,1)];\nblocks = [(4,3)];",
         "language ESSENCE' 1.0\nletting n be 4 $ size\nletting init = [[0,1]]\nletting blocks = [\n[4, 3]\n]",
     ];
     for copy in forms.into_iter().flat_map(copies) {
@@ -191,11 +203,19 @@ fn a_doubtful_board_is_refused_with_its_line() {
         ("letting n = 4\nletting init = [[0,1],\n[4,0]]", 3, "counts from 0"),
         ("letting n = 4\nletting blocks = [[0,1]]", 2, "counts from 1"),
         ("letting n = 4\nletting blocks = [[1,2,3],[4]]", 2, "[row, column]"),
-        ("letting n = 4\nletting blocks = [[1,2],", 2, "cut short"),
-        ("letting n = 4\nletting blocks = [[1,2]]\n[3,4]", 3, "more after"),
+        ("letting n = 4\nletting blocks = [[1,2],", 2, "whole list"),
+        ("letting n = 4\nletting blocks = [[1,2]]\n[3,4]", 2, "one whole list"),
         ("letting n = 4\nletting block = [[1,2]]", 2, "unknown"),
         ("letting n = 4\nleting blocks = [[1,2]]", 2, "letting"),
         ("letting init = [[1,2]]", 1, "missing"),
+        ("letting n = 8\ninit = (3,3),(4,1)", 2, "[row, column]"),
+        ("letting n = 8\nletting init = [[3,3]],\n(4,1)", 2, "one whole list"),
+        ("letting n = 8\nand a queen at 4,1", 2, "no part"),
+        ("n = 5;\nrow = [2,4];\ncol = [4,2];", 2, "'row' is unknown"),
+        ("n = 5\ndiags = [[2,1]]", 2, "'diags' is unknown"),
+        ("board(5).\nwall(1,2).\nblock(2,2).", 2, "'wall' is unknown"),
+        ("*...\n....\n....\n....", 1, "a queen or a blocked square"),
+        ("....\n....\n....\n....\nwith a queen on 2,3", 5, "'with'"),
     ];
     for (text, line, cause) in cases {
         assert_refused(Input::new(text).board(), line, cause);

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;

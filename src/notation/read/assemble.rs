@@ -1,324 +1,258 @@
-//! Grouping tokens into placements.
+//! Grouping rows into placements.
 //!
-//! Tokens form *rows*, which end at a bracket, or at a line's end outside one. A row of many
-//! numbers is a placement, and a row of cells belongs to a grid. Shorter rows each give one
-//! queen, and gather until a bracket closes or they fill a board at a natural pause.
+//! A row of many numbers is a placement, and a row of marks belongs to a grid. Shorter rows each
+//! give one queen, and gather until a bracket closes, a heading comes, or they fill a board at a pause.
 
-use super::grid::{Cell, Grid};
-use super::numbers::{digits, from_chess, from_columns, from_pairs};
-use super::tokens::{Token, chess_squares, value};
-use super::{Reading, unreadable};
-use crate::Error;
-use crate::board::MAX_PLACEMENT_SIZE;
+use super::grid::{self, MARK, Row};
+use super::queens::{self, Form, Queens, from_columns};
+use super::{Reading, Style};
+use crate::error::Error;
 
-pub(super) type Found<'a> = dyn FnMut(Reading) -> Result<(), Error> + 'a;
-
-/// A list of matrices in an object in a list has five.
-const DEEPEST_NESTING: usize = 8;
-
-/// How queens that come one at a time are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Column,
-    Pair,
-    Chess,
-}
-
-/// Queens as they were written: the first number, and the second.
-struct Queens {
-    form: Form,
-    line: usize,
-    numbers: Vec<(u32, u32)>,
-    lowest: u32,
-    highest: u32,
-}
-
-#[derive(Default)]
-struct Row {
-    line: usize,
-    numbers: Vec<u32>,
-    /// As far as every token so far could be a cell.
-    cells: Vec<Cell>,
-    has_marks: bool,
-    /// The first number as it was written.
-    first_word: String,
-}
-
-pub(super) struct Assembler<'a, 'b> {
-    only_grids: bool,
-    found: &'a mut Found<'b>,
+pub(super) struct Assembler<'a> {
+    is_board: bool,
+    found: &'a mut dyn FnMut(Reading),
     placements: usize,
-    /// The n that the input has stated for the next placement.
-    pub(super) stated_size: Option<usize>,
-    /// For each open bracket, whether another has opened within it.
-    brackets: Vec<bool>,
-    last_was_parenthesis: bool,
-    line: usize,
-    row: Row,
-    grid: Option<Grid>,
-    /// Whether the grid so far is only the numbers 0 and 1.
-    grid_is_numbers: bool,
+    skipped: Vec<usize>,
+    grid: Vec<Row>,
     queens: Option<Queens>,
+    /// Numbers on lines of their own that are not yet known to be a size or a count.
+    alone: Vec<(usize, u32)>,
+    /// `1 2 3 …`, which labels the columns if a grid of its size is beside it.
+    axis: Option<Reading>,
+    last_grid_size: Option<usize>,
+    had_parenthesis: bool,
 }
 
-impl<'a, 'b> Assembler<'a, 'b> {
-    pub(super) fn new(only_grids: bool, found: &'a mut Found<'b>) -> Self {
+impl<'a> Assembler<'a> {
+    pub(super) fn new(is_board: bool, found: &'a mut dyn FnMut(Reading)) -> Self {
+        let (skipped, grid, alone) = Default::default();
         Self {
-            only_grids,
+            is_board,
             found,
             placements: 0,
-            stated_size: None,
-            brackets: Vec::new(),
-            last_was_parenthesis: false,
-            line: 0,
-            row: Row::default(),
-            grid: None,
-            grid_is_numbers: false,
+            skipped,
+            grid,
             queens: None,
+            alone,
+            axis: None,
+            last_grid_size: None,
+            had_parenthesis: false,
         }
     }
 
-    pub(super) fn line<'t>(
-        &mut self,
-        number: usize,
-        tokens: impl Iterator<Item = Token<'t>>,
-    ) -> Result<(), Error> {
-        self.line = number;
-        let queens_before = self.queens.as_ref().map_or(0, |queens| queens.numbers.len());
-        for token in tokens {
-            self.token(token)?;
+    pub(super) fn row(&mut self, mut row: Row) -> Result<(), Error> {
+        // A short number alone may be a count, or one column of a placement that runs down the page.
+        let is_column = self.queens.as_ref().is_some_and(|queens| {
+            queens.form == Form::Column && queens.numbers.len() > 1 || queens.range.1 > 99
+        });
+        let is_run = row.digits.len() > 3
+            || row.digits.first() == Some(&0)
+            || self.is_board
+            || !self.grid.is_empty();
+        if row.items.len() == 1
+            && !row.digits.is_empty()
+            && is_run
+            && !is_column
+            && (row.items[0] as usize != self.placements || row.items[0] < 1000)
+        {
+            row.items = std::mem::take(&mut row.digits);
         }
-        // Within its innermost bracket, a row may go on over several lines.
-        if self.brackets.last() != Some(&false) {
-            self.end_row()?;
-        }
-        let has_many =
-            self.queens.as_ref().is_some_and(|queens| queens.numbers.len() > queens_before + 1);
-        if has_many { self.pause() } else { Ok(()) }
-    }
-
-    fn token(&mut self, token: Token<'_>) -> Result<(), Error> {
-        match token {
-            Token::Open(_) if self.brackets.len() == DEEPEST_NESTING => {
-                return Err(unreadable(
-                    self.line,
-                    format_args!("brackets nest more than {DEEPEST_NESTING} deep"),
-                ));
+        let (line, items, wrap) = (row.line, &row.items[..], row.on_first_line);
+        self.had_parenthesis = row.bracket == '(';
+        let are_cells = |items: &[u32]| items.iter().all(|&item| item < 2);
+        let is_labelled = items.len() > 4
+            && (are_cells(&items[1..])
+                || !self.grid.is_empty() && are_cells(&items[1..items.len() - 1]));
+        match *items {
+            _ if items.iter().any(|&item| item >= MARK) || is_labelled => self.grid_row(row),
+            _ if are_cells(items) && (self.is_board || items.len() > 2) => self.grid_row(row),
+            [column] => self.queen(Form::Column, line, [column; 2]),
+            [one, other] if row.bracket == '«' => self.queen(Form::Assignment, line, [one, other]),
+            [one, other] => self.queen(Form::Pair, line, [one, other]),
+            // In one bracket, MATLAB has a row a line, and NumPy one row over many lines.
+            _ if wrap > 3
+                && items.len().is_multiple_of(wrap)
+                && items.iter().all(|&item| item as usize <= wrap) =>
+            {
+                items
+                    .chunks(wrap)
+                    .zip(line..)
+                    .try_for_each(|(columns, line)| self.whole(from_columns(columns, line)?))
             }
-            Token::Open(bracket) => {
-                self.end_row()?;
-                self.last_was_parenthesis = bracket == '(';
-                self.brackets.fill(true);
-                self.brackets.push(false);
-            }
-            Token::Close => {
-                let is_outer = self
-                    .brackets
-                    .pop()
-                    .ok_or_else(|| unreadable(self.line, "a bracket closes that was not opened"))?;
-                let was_row = !self.row.numbers.is_empty();
-                self.end_row()?;
-                if is_outer || !was_row {
-                    self.end_queens()?;
-                }
-            }
-            Token::Number(word) => {
-                if self.row.numbers.is_empty() {
-                    self.row.first_word.push_str(&word[..word.len().min(MAX_PLACEMENT_SIZE + 1)]);
-                }
-                self.push(value(word), word.parse().ok().and_then(Cell::of))?;
-            }
-            Token::Cells(word) => {
-                let is_row = word.chars().nth(1).is_some();
-                if is_row {
-                    self.end_row()?;
-                }
-                for cell in word.chars().map(Cell::of) {
-                    self.row.has_marks = true;
-                    self.push(0, cell)?;
-                }
-                if is_row {
-                    self.end_row()?;
-                }
-            }
-            Token::Chess(word) => {
-                if !self.row.numbers.is_empty() {
-                    return Err(unreadable(
-                        self.line,
-                        "chess squares are mixed with something else",
-                    ));
-                }
-                for (file, rank, _) in chess_squares(word) {
-                    self.add_queen(Form::Chess, self.line, (file, rank))?;
-                }
-            }
-            Token::Unknown(_) => {}
-        }
-        Ok(())
-    }
-
-    fn push(&mut self, number: u32, cell: Option<Cell>) -> Result<(), Error> {
-        if self.row.numbers.is_empty() {
-            self.row.line = self.line;
-        }
-        Error::check_size(self.row.numbers.len() + 1, MAX_PLACEMENT_SIZE)
-            .map_err(|error| unreadable(self.line, error))?;
-        self.row.numbers.push(number);
-        self.row.cells.extend(cell);
-        Ok(())
-    }
-
-    fn end_row(&mut self) -> Result<(), Error> {
-        let Row { line, mut numbers, mut cells, has_marks, first_word } =
-            std::mem::take(&mut self.row);
-        let is_column = self.queens.as_ref().is_some_and(|queens| queens.form == Form::Column);
-        // A short number alone may be one column of a placement that runs down the page.
-        let is_short = first_word.len() < 4
-            && !first_word.starts_with('0')
-            && !self.only_grids
-            && self.grid.is_none();
-        if numbers.len() == 1 && first_word.len() > 1 && !is_short && !is_column {
-            numbers = digits(&first_word);
-            cells = first_word.chars().filter_map(Cell::of).collect();
-        }
-        let all_cells = cells.len() == numbers.len();
-        match numbers[..] {
-            [] => Ok(()),
-            _ if has_marks && !all_cells => {
-                Err(unreadable(line, "a row of a grid has numbers other than 0 and 1"))
-            }
-            _ if has_marks || all_cells && (self.only_grids || cells.len() > 2) => {
-                self.add_cells(&cells, line, !has_marks)
-            }
-            [column] => self.add_queen(Form::Column, line, (column, column)),
-            [row, column] => self.add_queen(Form::Pair, line, (row, column)),
-            _ => self.whole(from_columns(&numbers, line)?),
+            _ => self.whole(from_columns(items, line)?),
         }
     }
 
-    fn add_cells(&mut self, cells: &[Cell], line: usize, is_numbers: bool) -> Result<(), Error> {
+    fn grid_row(&mut self, row: Row) -> Result<(), Error> {
         self.end_queens()?;
-        let mut grid = self.grid.take().map_or_else(|| Grid::new(cells.len(), line), Ok)?;
-        grid.add_row(cells, line)?;
-        self.grid_is_numbers = is_numbers;
-        if grid.is_whole() {
-            if grid.size == 1 && self.placements > 0 {
-                return Err(unreadable(
-                    line,
-                    "this row has one square; mark the open squares with .",
-                ));
-            }
-            return self.emit(grid.finish()?);
+        let (line, found) = (row.line, row.items.len());
+        if let Some(expected) =
+            self.grid.first().map(|first| first.items.len()).filter(|&it| it != found)
+        {
+            refuse!(line, "this row has {found} squares, but the grid's first has {expected}");
+        } else if found == 1 && self.placements > 0 {
+            refuse!(line, "this row has one square; mark the open squares with .");
         }
-        self.grid = Some(grid);
-        Ok(())
+        // A row with about as many queens as its length's root is a whole board.
+        let (side, like_first) =
+            (found.isqrt(), row.items.iter().filter(|&&item| item == row.items[0]).count());
+        let is_flat = side > 3
+            && side * side == found
+            && like_first.min(found - like_first).abs_diff(side) < 2;
+        let is_flat = is_flat
+            && self.grid.is_empty()
+            && !self.is_board
+            && row.items.iter().all(|&item| item < 2);
+        self.grid.push(row);
+        if is_flat || self.grid.len() >= grid::size(&self.grid) { self.end_grid() } else { Ok(()) }
     }
 
     fn end_grid(&mut self) -> Result<(), Error> {
-        let Some(grid) = self.grid.take() else { return Ok(()) };
-        let reading = match grid.only_row() {
-            // A matrix or a grid on one line, as a command's arguments give it.
-            Some((line, cells))
-                if !self.only_grids
-                    && cells.len() >= 9
-                    && cells.len().isqrt().pow(2) == cells.len() =>
+        let rows = std::mem::take(&mut self.grid);
+        let reading = match &rows[..] {
+            [] => return Ok(()),
+            [Row { items, line, .. }]
+                if !self.is_board
+                    && items.len() >= 9
+                    && items.len().isqrt().pow(2) == items.len() =>
             {
-                let mut square = Grid::new(cells.len().isqrt(), line)?;
-                cells.chunks(square.size).try_for_each(|row| square.add_row(row, line))?;
-                square.finish()
+                let row =
+                    |items: &[u32]| Row { items: items.to_vec(), line: *line, ..Row::default() };
+                grid::read(&Vec::from_iter(items.chunks(items.len().isqrt()).map(row)), false)
             }
-            Some((line, cells)) if self.grid_is_numbers && !self.only_grids => from_columns(
-                &cells.iter().map(|&cell| u32::from(cell == Cell::Queen)).collect::<Vec<u32>>(),
-                line,
-            ),
-            _ => grid.finish(),
+            [Row { items, line, .. }]
+                if !self.is_board && items.iter().all(|&item| item < MARK) =>
+            {
+                from_columns(items, *line)
+            }
+            _ => grid::read(&rows, self.is_board),
         };
-        self.emit(reading?)
+        self.whole(reading?)
     }
 
-    fn add_queen(
+    /// How many have gathered.
+    pub(super) fn queens(&self) -> usize {
+        self.queens.as_ref().map_or(0, |queens| queens.numbers.len())
+    }
+
+    pub(super) fn queen(
         &mut self,
         form: Form,
         line: usize,
-        (one, other): (u32, u32),
+        numbers @ [one, other]: [u32; 2],
     ) -> Result<(), Error> {
         self.end_grid()?;
-        if self.queens.as_ref().is_some_and(|queens| queens.form != form) {
-            return Err(unreadable(line, "this queen is not written like the one before it"));
+        match &self.queens {
+            Some(queens)
+                if queens.form != form
+                    && queens.form == Form::Column
+                    && queens.numbers.len() == 1 =>
+            {
+                self.end_queens()?
+            }
+            Some(queens)
+                if queens.form != form && form == Form::Column && queens.fill_a_board() =>
+            {
+                self.end_queens()?
+            }
+            Some(queens) if queens.form != form => {
+                refuse!(line, "this queen is not written like the one before it")
+            }
+            _ => {}
         }
         let queens = self.queens.get_or_insert(Queens {
             form,
             line,
             numbers: Vec::new(),
-            lowest: u32::MAX,
-            highest: 0,
+            range: (one, one),
         });
-        Error::check_size(queens.numbers.len() + 1, MAX_PLACEMENT_SIZE)
-            .map_err(|error| unreadable(line, error))?;
-        queens.numbers.push((one, other));
-        (queens.lowest, queens.highest) =
-            (queens.lowest.min(one).min(other), queens.highest.max(one).max(other));
-        Ok(())
-    }
-
-    /// A blank line, or the end of a line of queens: they end here if they fill a board.
-    pub(super) fn pause(&mut self) -> Result<(), Error> {
-        let fills_board = |queens: &Queens| {
-            queens.numbers.len() > 1
-                && queens.numbers.len() >= queens.highest as usize + usize::from(queens.lowest == 0)
-        };
-        if self.brackets.is_empty() && self.queens.as_ref().is_some_and(fills_board) {
+        queens.numbers.push(numbers);
+        queens.range = (queens.range.0.min(one).min(other), queens.range.1.max(one).max(other));
+        if queens.numbers.len() > crate::board::MAX_PLACEMENT_SIZE {
             self.end_queens()
         } else {
             Ok(())
         }
     }
 
-    fn end_queens(&mut self) -> Result<(), Error> {
+    pub(super) fn pause(&mut self, rule: Option<usize>, may_end: bool) -> Result<(), Error> {
+        self.skipped.extend(rule.filter(|_| self.grid.is_empty()));
+        if may_end && self.queens.as_ref().is_some_and(Queens::fill_a_board) {
+            self.end_queens()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn skip(&mut self, line: usize) -> Result<(), Error> {
+        self.skipped.push(line);
+        self.end_grid().and_then(|()| self.end_queens())
+    }
+
+    pub(super) fn end_queens(&mut self) -> Result<(), Error> {
         let Some(Queens { form, line, numbers, .. }) = self.queens.take() else { return Ok(()) };
-        let reading = match (form, &numbers[..]) {
-            (Form::Column, &[(run @ 10.., _)]) => from_columns(&digits(&run.to_string()), line),
-            (Form::Column, _) => {
-                from_columns(&numbers.iter().map(|&(column, _)| column).collect::<Vec<u32>>(), line)
+        match (form, &numbers[..]) {
+            (Form::Column, &[[number @ (2..), _]]) => {
+                self.alone.extend(
+                    (!(self.placements..self.placements + 2).contains(&(number as usize)))
+                        .then_some((line, number)),
+                );
+                self.skipped.push(line);
+                Ok(())
             }
-            // Two numbers alone are two columns, unless they are `(1,1)`: the one square of n = 1.
-            (Form::Pair, &[(one, other)])
-                if !self.last_was_parenthesis || one != other || one > 1 =>
+            // Two numbers alone are two columns, unless they are the one square of n = 1.
+            (Form::Pair, &[columns])
+                if !self.had_parenthesis || ![[0, 0], [1, 1]].contains(&columns) =>
             {
-                from_columns(&[one, other], line)
+                self.whole(from_columns(&columns, line)?)
             }
-            (Form::Pair, _) => from_pairs(&numbers, line),
-            (Form::Chess, _) => from_chess(&numbers, line),
-        };
-        self.emit(reading?)
+            _ => self.whole(queens::read(form, &numbers, line)?),
+        }
     }
 
-    /// A placement that was read all at once.
     pub(super) fn whole(&mut self, reading: Reading) -> Result<(), Error> {
-        self.end_grid()?;
-        self.end_queens()?;
-        self.emit(reading)
+        self.end_grid().and_then(|()| self.end_queens())?;
+        let (size, is_grid) = (reading.placement.size(), reading.style == Style::Grid);
+        self.alone.pop_if(|&mut (_, number)| number as usize == size);
+        match self.axis.take() {
+            Some(axis) if is_grid && axis.placement.size() == size => self.skipped.push(axis.line),
+            axis => axis.into_iter().for_each(|axis| self.emit(axis)),
+        }
+        let is_axis = size > 2
+            && matches!(reading.style, Style::FromOne | Style::FromZero)
+            && reading.placement.columns().eq(1..=size as u32);
+        match std::mem::replace(&mut self.last_grid_size, is_grid.then_some(size)) {
+            last if is_axis && last == Some(size) => self.skipped.push(reading.line),
+            _ if is_axis => self.axis = Some(reading),
+            _ => self.emit(reading),
+        }
+        Ok(())
     }
 
-    fn emit(&mut self, reading: Reading) -> Result<(), Error> {
-        let size = reading.placement.size();
-        if let Some(stated) = self.stated_size.take().filter(|&stated| stated != size) {
-            return Err(unreadable(
-                reading.line,
-                format_args!("n is given as {stated}, but this placement has n = {size}"),
-            ));
-        }
+    fn emit(&mut self, reading: Reading) {
         self.placements += 1;
-        (self.found)(reading)
+        (self.found)(reading);
     }
 
-    /// Returns the number of placements.
-    pub(super) fn finish(mut self) -> Result<usize, Error> {
-        if !self.brackets.is_empty() {
-            return Err(unreadable(self.line, "the input ends with a bracket still open"));
+    /// The lines that were skipped, if there was a placement.
+    pub(super) fn finish(mut self) -> Result<Option<Vec<usize>>, Error> {
+        self.end_grid().and_then(|()| self.end_queens())?;
+        self.axis.take().into_iter().for_each(|axis| self.emit(axis));
+        match self.alone.iter().find(|(_, number)| *number as usize != self.placements) {
+            Some(&(line, number)) if self.placements == 0 => {
+                self.skipped.retain(|&skipped| skipped != line);
+                let digits = Vec::from_iter(
+                    number.to_string().chars().filter_map(|digit| digit.to_digit(10)),
+                );
+                self.emit(from_columns(&digits, line)?);
+            }
+            Some(&(line, number)) => {
+                refuse!(line, "{number} stands alone, and is no size, count or whole placement")
+            }
+            None => {}
         }
-        self.end_grid()?;
-        self.end_queens()?;
-        Ok(self.placements)
+        self.skipped.sort_unstable();
+        self.skipped.dedup();
+        Ok((self.placements > 0).then_some(self.skipped))
     }
 }

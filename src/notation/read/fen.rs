@@ -1,53 +1,44 @@
 //! Forsyth–Edwards notation, for any size of board.
 
-use super::tokens::{is_separator, value};
+use super::tokens::pattern;
 use super::{Reading, Style, quoted, unreadable};
-use crate::Error;
-use crate::board::{MAX_PLACEMENT_SIZE, Placement, Square};
+use crate::board::{Placement, Square};
+use crate::error::Error;
 
-/// The first field of the line, if the line is FEN.
-pub(super) fn board_field(line: &str) -> Option<&str> {
-    let mut fields = line.split(is_separator).filter(|field| !field.is_empty());
-    let board = fields.next()?;
-    let has_side = fields.next().is_some_and(|side| ["w", "b", "W", "B"].contains(&side));
-    let is_fen = board
-        .bytes()
-        .all(|byte| byte.is_ascii_digit() || b"/KQRBNP".contains(&byte.to_ascii_uppercase()));
-    // Two slashes and only digits make a date.
-    let has_ranks =
-        board.contains('/') && (board.contains(['Q', 'q']) || board.split('/').nth(3).is_some());
-    (is_fen && (has_ranks || has_side)).then_some(board)
+/// `None` if the line is no FEN. Two slashes and only digits make a date.
+pub(super) fn read(line: &str, number: usize) -> Option<Result<Reading, Error>> {
+    let fen = pattern!(
+        r#"\A(?:[^/]*:)?[\h"',;]*(?:([\d/kqrbnp]+)[\h,;]+[wb]|([\d/kqrbnp]*(?:q[\d/kqrbnp]*/|/[\d/kqrbnp]*q|(?:/[\dkqrbnp]+){3})[\d/kqrbnp]*))(?:[\h"',;]|\z)"#
+    );
+    let fields = fen.is_match(line).then(|| fen.captures(line))??;
+    Some(read_board(fields.get(1).or(fields.get(2))?.as_str(), number))
 }
 
-pub(super) fn read(board: &str, line: usize) -> Result<Reading, Error> {
+fn read_board(board: &str, line: usize) -> Result<Reading, Error> {
     let (size, mut queens) = (board.split('/').count(), Vec::new());
-    Error::check_size(size, MAX_PLACEMENT_SIZE).map_err(|error| unreadable(line, error))?;
     for (row, rank) in (1..).zip(board.split('/')) {
         let mut column = 0u32;
         for part in rank.split_inclusive(|letter: char| !letter.is_ascii_digit()) {
-            let empty = part.trim_end_matches(char::is_alphabetic);
-            column = column.saturating_add(if empty.is_empty() { 0 } else { value(empty) });
-            match &part[empty.len()..] {
-                "" => continue,
-                "Q" | "q" if queens.len() < MAX_PLACEMENT_SIZE => column = column.saturating_add(1),
-                piece => {
-                    return Err(unreadable(
-                        line,
-                        format_args!("{} is no queen, or one too many", quoted(piece)),
-                    ));
-                }
+            let (empty, piece) = part.split_at(part.trim_end_matches(char::is_alphabetic).len());
+            let empty = if empty.is_empty() { 0 } else { empty.parse().unwrap_or(u32::MAX) };
+            column = column.saturating_add(empty).saturating_add(piece.len() as u32);
+            match piece {
+                "" => {}
+                "Q" | "q" => queens.push(Square { row, column }),
+                _ => refuse!(line, "{} is no queen", quoted(piece)),
             }
-            queens.push(Square { row, column });
         }
         if column as usize != size {
-            return Err(unreadable(
+            refuse!(
                 line,
-                format_args!(
-                    "the rank {} has {column} squares, but there are {size} ranks",
-                    quoted(rank)
-                ),
-            ));
+                "the rank {} has {column} squares, but there are {size} ranks",
+                quoted(rank)
+            );
         }
     }
-    Ok(Reading::new(Placement::in_order(size, queens), line, Style::Fen))
+    Ok(Reading::new(
+        Placement::new(size, queens).map_err(|error| unreadable(line, error))?,
+        line,
+        Style::Fen,
+    ))
 }

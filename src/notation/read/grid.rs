@@ -1,103 +1,117 @@
 //! Boards that are written square by square.
 
+use std::collections::BTreeMap;
+
 use super::super::write::GRID_LIMIT;
-use super::{Reading, Style, unreadable};
-use crate::Error;
+use super::tokens::{ATTACKED, BLOCKED, OPEN, QUEEN, is_known_mark};
+use super::{Reading, Style};
 use crate::board::placement::Crowds;
 use crate::board::{Placement, Square};
+use crate::error::Error;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
-    Open,
-    Queen,
-    Blocked,
-    /// An attacked square, or in a grid with no other mark a queen.
-    Cross,
+/// Set in an item that is a character, and no number.
+pub(super) const MARK: u32 = 1 << 31;
+
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    pub(super) line: usize,
+    pub(super) items: Vec<u32>,
+    pub(super) on_first_line: usize,
+    /// Those of the first item, if it is a number with several.
+    pub(super) digits: Vec<u32>,
+    /// The one that it was in.
+    pub(super) bracket: char,
 }
 
-impl Cell {
-    pub(super) fn of(letter: char) -> Option<Self> {
-        match letter {
-            '.' | '_' | '-' | '0' | '·' | '–' => Some(Self::Open),
-            'Q' | 'q' | '1' | '♛' | '♕' => Some(Self::Queen),
-            '#' => Some(Self::Blocked),
-            'x' | 'X' | '×' => Some(Self::Cross),
-            _ => None,
-        }
-    }
+/// How many labels the rows have before and after their squares: numbers or letters in sequence.
+fn labels(rows: &[Row]) -> [usize; 2] {
+    [0, rows[0].items.len() - 1].map(|at| {
+        let steps = || rows.windows(2).map(|two| two[1].items[at].wrapping_sub(two[0].items[at]));
+        usize::from(
+            rows.len() > 2 && [1, u32::MAX].iter().any(|&step| steps().all(|it| it == step)),
+        )
+    })
 }
 
-/// The rows so far of one grid. Its first row gives its size.
-pub(super) struct Grid {
-    pub(super) size: usize,
-    /// The line of each row.
-    lines: Vec<usize>,
-    cells: Vec<Cell>,
+/// The size that the first rows of a grid give it.
+pub(super) fn size(rows: &[Row]) -> usize {
+    rows[0].items.len().saturating_sub(labels(&rows[..rows.len().min(3)]).iter().sum())
 }
 
-impl Grid {
-    pub(super) fn new(size: usize, line: usize) -> Result<Self, Error> {
-        if size > GRID_LIMIT {
-            return Err(unreadable(
-                line,
-                format_args!("a grid may have at most {GRID_LIMIT} squares a row"),
-            ));
+/// The rows are equally long. A board's marks must each have a meaning of their own.
+pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading, Error> {
+    let (size, line, mut marks) = (size(rows), rows[0].line, BTreeMap::<char, Vec<Square>>::new());
+    if size > GRID_LIMIT {
+        refuse!(line, "a grid may have at most {GRID_LIMIT} squares a row");
+    } else if rows.len() != size {
+        let (last, found) = (rows[rows.len() - 1].line, rows.len());
+        refuse!(
+            last,
+            "the grid from line {line} ends here with {found} of its {size} rows; a board is square"
+        );
+    }
+    let [before, after] = labels(rows);
+    for (row, Row { line, items, .. }) in (1..).zip(rows) {
+        for (column, &item) in (1..).zip(&items[before..items.len() - after]) {
+            let code = if item < 2 { Some(item + u32::from('0')) } else { item.checked_sub(MARK) };
+            let Some(mark) = code.and_then(char::from_u32).filter(|_| column as usize <= size)
+            else {
+                refuse!(
+                    *line,
+                    "a row of a grid has numbers other than 0 and 1, or labels out of order"
+                );
+            };
+            marks.entry(mark).or_default().push(Square { row, column });
         }
-        Ok(Self { size, lines: Vec::new(), cells: Vec::new() })
     }
-
-    pub(super) fn add_row(&mut self, cells: &[Cell], line: usize) -> Result<(), Error> {
-        if cells.len() != self.size {
-            let (found, expected) = (cells.len(), self.size);
-            return Err(unreadable(
-                line,
-                format_args!("this row has {found} squares, but the grid's first has {expected}"),
-            ));
-        }
-        self.lines.push(line);
-        self.cells.extend(cells);
-        Ok(())
+    let squares = |kinds: &str| {
+        Vec::from_iter(
+            marks
+                .iter()
+                .filter(|(mark, _)| kinds.contains(**mark))
+                .flat_map(|(_, all)| all)
+                .copied(),
+        )
+    };
+    let (mut queens, crosses, mut blocked) = (squares(QUEEN), squares(ATTACKED), squares(BLOCKED));
+    let strange = marks.keys().copied().find(|&mark| !is_known_mark(mark));
+    let line_of = |square: Square| rows[square.row as usize - 1].line;
+    if let Some(mark) =
+        strange.or((queens.is_empty() && !crosses.is_empty()).then_some('x')).filter(|_| is_board)
+    {
+        refuse!(line, "{} may be a queen or a blocked square; write Q or #", mark.escape_debug());
     }
-
-    pub(super) fn is_whole(&self) -> bool {
-        self.lines.len() == self.size
+    // With no mark that means a queen, the rarest does. Any other must be too common for a slip.
+    let rarest = marks
+        .iter()
+        .min_by_key(|(_, all)| all.len())
+        .filter(|_| queens.is_empty() && strange.is_some());
+    let is_slip = |&(mark, all): &(&char, &Vec<Square>)| {
+        !is_known_mark(*mark) && all.len() <= size && Some((mark, all)) != rarest
+    };
+    if let Some((mark, all)) = marks.iter().find(is_slip) {
+        refuse!(
+            line_of(all[0]),
+            "{} may be a queen or an open square; write Q or .",
+            mark.escape_debug()
+        );
+    } else if let Some((_, all)) = rarest {
+        (queens, blocked) = (all.clone(), Vec::new());
+    } else if queens.is_empty() && !is_board && Placement::new(size, blocked.clone())?.is_solution()
+    {
+        queens = std::mem::take(&mut blocked);
+    } else if queens.is_empty() {
+        queens.clone_from(&crosses);
     }
-
-    /// The line and the cells of its row, if it has just one.
-    pub(super) fn only_row(&self) -> Option<(usize, &[Cell])> {
-        if let [line] = self.lines[..] { Some((line, &self.cells)) } else { None }
+    let placement = Placement::new(size, queens)?;
+    let (crowds, may_be_open) =
+        (Crowds::of(&placement), !is_board && !marks.keys().any(|&mark| OPEN.contains(mark)));
+    if let Some(&cross) = crosses.iter().find(|&&cross| !may_be_open && crowds.through(cross) == 0)
+    {
+        refuse!(
+            line_of(cross),
+            "x marks an attacked square, but no queen attacks {cross}; write # for a blocked one"
+        );
     }
-
-    fn squares(&self, kind: Cell) -> Vec<Square> {
-        let square =
-            |at: usize| Square::new((at / self.size + 1) as u32, (at % self.size + 1) as u32);
-        (0..self.cells.len()).filter(|&at| self.cells[at] == kind).map(square).collect()
-    }
-
-    pub(super) fn finish(self) -> Result<Reading, Error> {
-        let (size, rows, line) = (self.size, self.lines.len(), self.lines[0]);
-        if !self.is_whole() {
-            let cause = format!(
-                "the grid from line {line} ends here with {rows} of its {size} rows; a board is square"
-            );
-            return Err(unreadable(self.lines[rows - 1], cause));
-        }
-        let (queens, crosses, blocked) =
-            (self.squares(Cell::Queen), self.squares(Cell::Cross), self.squares(Cell::Blocked));
-        if queens.is_empty() && !crosses.is_empty() {
-            return Ok(Reading {
-                blocked,
-                ..Reading::new(Placement::in_order(size, crosses), line, Style::Crosses)
-            });
-        }
-        let placement = Placement::in_order(size, queens);
-        let crowds = Crowds::of(&placement);
-        if let Some(cross) = crosses.iter().find(|&&cross| crowds.through(cross) == 0) {
-            let cause = format!(
-                "x marks an attacked square, but no queen attacks {cross}; write # for a blocked one"
-            );
-            return Err(unreadable(self.lines[cross.row as usize - 1], cause));
-        }
-        Ok(Reading { blocked, ..Reading::new(placement, line, Style::Grid) })
-    }
+    Ok(Reading { blocked, ..Reading::new(placement, line, Style::Grid) })
 }

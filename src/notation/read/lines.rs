@@ -1,181 +1,157 @@
-//! Deciding what each line is: data, a title, or nothing.
+//! Deciding what each line is: data, a rule, a heading, or what may be damaged data.
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use super::assemble::{Assembler, Found};
-use super::grid::Cell;
-use super::tokens::{Token, is_digits, is_separator, tokens};
-use super::{fen, quoted, unreadable};
-use crate::Error;
-
-/// The most title and closing lines. More would not be a file of placements.
-const MOST_SKIPPED: usize = 1000;
-
-/// Lines with their numbers, whether they end in LF, CRLF or CR.
-pub(super) fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-}
+use super::assemble::Assembler;
+use super::rows::Rows;
+use super::tokens::{Token, is_known_mark, is_separator, pattern, tokens};
+use super::{Reading, dialects, fen, json, quoted};
+use crate::error::Error;
 
 /// Finds the placements, and returns the lines that were skipped.
 pub(super) fn read(
     text: &str,
-    only_grids: bool,
-    found: &mut Found<'_>,
+    is_board: bool,
+    found: &mut dyn FnMut(Reading),
 ) -> Result<Vec<usize>, Error> {
-    let (mut assembler, mut skipped) = (Assembler::new(only_grids, found), Vec::new());
-    // The first line that was not understood since the last data, or since the start.
-    let (mut puzzle, mut has_data): (Option<Error>, bool) = (None, false);
-    let dashed_width = only_grids.then(|| dashed_width(text)).flatten();
-    for (number, line) in numbered(text) {
-        if line.chars().all(is_separator)
-            || is_rule(line) && Some(line.trim().len()) != dashed_width
-        {
-            assembler.pause()?;
-            continue;
-        }
-        let data = tidy(line);
-        let board = fen::board_field(&data);
-        if let (None, Some(word)) = (board, unknown_word(&data)) {
-            let error = unreadable(
-                number,
-                format_args!("{} is no column, square or row of a grid", quoted(word)),
-            );
-            if is_mistyped_data(&data) || skipped.len() == MOST_SKIPPED {
-                return Err(error);
+    let flat = json::flatten(text)?;
+    let text = dialects::rewrite(&flat)?;
+    let (mut rows, mut first_word) = (Rows::new(Assembler::new(is_board, found)), None);
+    // An empty row of a grid looks like a rule, but is as long as a row with a queen.
+    let mixed_row =
+        pattern!(r"^\h*([-_#*]*[q#]+[-_*][-_#*q]*|[-_#*]+q[-_#*q]*|[-_]+#+)\h*$").find(&text);
+    let (mixed_row, is_framed) =
+        (mixed_row.map_or("", |row| row.as_str().trim()), text.contains(['|', '│']));
+    let parts = (1..)
+        .zip(text.split('\n'))
+        .flat_map(|(number, line)| line.split('\r').map(move |part| (number, part)));
+    for (number, line) in
+        parts.filter(|(_, line)| !line.contains('¤') || tokens(line).next().is_some())
+    {
+        let bare = line.trim_matches(is_separator);
+        let is_empty_row = bare.len() == mixed_row.len()
+            && bare.chars().all(|mark| mixed_row.contains(mark) && (is_board || mark != '-'))
+            || is_board && bare.starts_with(['_', '#']);
+        if bare.is_empty() || !is_empty_row && is_rule(bare) {
+            rows.pause((!bare.is_empty() && !is_framed).then_some(number))?;
+        } else if let Some(reading) = fen::read(line, number) {
+            rows.assembler.whole(reading?)?;
+        } else if let Some(data) = data(line) {
+            rows.line(number, data)?;
+        } else {
+            let word = tokens(line).find_map(|(token, _)| {
+                if let Token::Word(word) = token { Some(word) } else { None }
+            });
+            let word = word.unwrap_or(line).trim_start_matches('¶');
+            let is_constraint = is_board && pattern!(r"\b\d\d?\h*,\h*\d\d?\b").is_match(line);
+            if is_constraint
+                || !line.starts_with('¶') && may_be_damaged(line)
+                || !rows.skip(number)?
+            {
+                refuse!(number, "{} is no column, square or row of a grid", quoted(word));
             }
-            puzzle.get_or_insert(error);
-            skipped.push(number);
-            continue;
-        }
-        if let Some(error) = puzzle.take().filter(|_| has_data) {
-            return Err(error);
-        }
-        has_data = true;
-        assembler.stated_size = stated_size(line).or(assembler.stated_size);
-        match board {
-            Some(board) => assembler.whole(fen::read(board, number)?)?,
-            None if has_empty_cell(&data) => {
-                return Err(unreadable(number, "a cell is empty; fill it in"));
-            }
-            None => assembler.line(number, tokens(&data))?,
+            first_word.get_or_insert((number, word));
         }
     }
-    match assembler.finish()? {
-        0 => Err(puzzle.unwrap_or_else(|| {
-            unreadable(1, "there is nothing to read; give a placement or a board")
-        })),
-        _ => Ok(skipped),
+    match (rows.finish()?, first_word) {
+        (Some(skipped), _) => Ok(skipped),
+        (_, Some((number, word))) => {
+            refuse!(number, "{} is no column, square or row of a grid", quoted(word))
+        }
+        (_, None) => refuse!(1, "there is nothing to read; give a placement or a board"),
     }
-}
-
-fn unknown_word(line: &str) -> Option<&str> {
-    tokens(line).find_map(|token| if let Token::Unknown(word) = token { Some(word) } else { None })
 }
 
 /// An underline, or the frame of a drawn board.
 fn is_rule(line: &str) -> bool {
-    let line = line.trim_matches(is_separator);
-    line.chars().nth(2).is_some()
-        && line.chars().all(|letter| "-=+~".contains(letter) || ('─'..='╿').contains(&letter))
+    pattern!(r"\A([-=+~─-╿]{3,}|([-=+─-╿:|]{2,}[\h|]*){2,}|\*{3,}|#{3,}|(_{3,}\h*)+)\z")
+        .is_match(line)
 }
 
-/// The width of a grid whose open squares are dashes. Its empty rows are no underlines.
-fn dashed_width(text: &str) -> Option<usize> {
-    let is_row = |line: &&str| {
-        line.contains('-')
-            && line.contains(['Q', 'q', '#'])
-            && line.chars().all(|letter| Cell::of(letter).is_some())
+/// The line's data, without its label or a remark after its list. `None` if it has none.
+fn data(line: &str) -> Option<&str> {
+    let is_word = |token: &Token<'_>| matches!(token, Token::Word(_));
+    if line.starts_with('¶')
+        || !tokens(line).any(|(token, _)| is_word(&token))
+        || is_row_of_marks(line)
+    {
+        return Some(line).filter(|line| !line.starts_with('¶'));
+    }
+    let (line, remark) =
+        line.split_at(pattern!(r"\A.*\d\]+\)?").find(line).map_or(line.len(), |list| list.end()));
+    let is_remark = |remark: &str| {
+        tokens(remark).any(|(token, _)| is_word(&token)) && !may_be_damaged(remark)
+            || remark.trim_matches(is_separator).is_empty()
     };
-    numbered(text).map(|(_, line)| line.trim()).find(is_row).map(str::len)
+    let mut rest =
+        tokens(line).filter(|(token, _)| is_word(token)).last().map_or(line, |(_, rest)| rest);
+    let mut label = &line[..line.len() - rest.len()];
+    if !label.ends_with([':', '=', '>']) {
+        (label, rest) = line.split_at(
+            label.len()
+                + pattern!(r"\A[\h\d#]*[\[{(«]")
+                    .find(rest)?
+                    .as_str()
+                    .trim_end_matches(['[', '{', '(', '«'])
+                    .len(),
+        );
+    }
+    // `Total: 14200` is a statistic, but `Solution 1: 2413` is data.
+    let is_numbered =
+        pattern!(r"\A[^=]*(\d|solution)\h*[:=]\z").is_match(label) && rest.trim().len() > 3;
+    let is_long = is_numbered
+        || tokens(rest).nth(3).is_some()
+        || pattern!(r"\A\h*[\[{(][^\])}]*\z").is_match(rest);
+    let is_label = !may_be_damaged(label) && !pattern!(r"[\[{(][^\])}]*\z").is_match(label);
+    (is_long && is_label && is_remark(remark.trim_start_matches('¬'))).then_some(rest)
 }
 
-/// The n that a JSON object on this line states.
-fn stated_size(line: &str) -> Option<usize> {
-    let value = line.split_once("\"n\"")?.1.trim_start().strip_prefix(':')?.trim_start();
-    value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
-}
-
-/// Such a line must not pass for a title, or a typing slip would drop a placement.
-fn is_mistyped_data(line: &str) -> bool {
-    let (mut numbers, mut marks, mut unknown, mut has_word) = (0, 0, 0, false);
-    for token in tokens(line) {
+/// Whether it has only a few kinds of marks, as single letters or as whole rows, and perhaps labels.
+fn is_row_of_marks(line: &str) -> bool {
+    let (mut kinds, mut lengths, mut marks, mut labels) = (BTreeSet::new(), BTreeSet::new(), 0, 0);
+    for (token, _) in tokens(line) {
         match token {
-            Token::Open(_) | Token::Close => {}
-            Token::Number(_) | Token::Chess(_) => numbers += 1,
-            Token::Cells(_) => marks += 1,
-            Token::Unknown(word) => {
-                let digits = word.bytes().filter(u8::is_ascii_digit).count();
-                // Alone on its line, a word that is largely digits is a placement without separators.
-                if digits >= 3
-                    && 5 * digits >= 2 * word.len()
-                    && line.trim().chars().all(char::is_alphanumeric)
-                {
-                    return true;
-                }
-                unknown += 1;
-                has_word |= word.chars().filter(|letter| letter.is_alphabetic()).count() > 2
-                    || word.contains('=');
+            Token::Marks(word) | Token::Word(word) | Token::Number(word @ ("0" | "1")) => {
+                lengths.insert(word.chars().count());
+                kinds.extend(word.chars());
+                marks += word.chars().count();
             }
+            Token::Number(_) | Token::Chess(_) => labels += 1,
+            _ => {}
         }
     }
-    if has_word { numbers >= 3 * unknown } else { numbers + marks >= unknown.max(2) }
-}
-
-fn has_empty_cell(line: &str) -> bool {
-    let cells = line.trim_matches(is_separator).split([',', ';']);
-    !line.contains(['[', '(', '{']) && cells.into_iter().any(|cell| cell.trim().is_empty())
-}
-
-/// Rewrites the forms that depend on the whole line, so that its tokens say it all.
-fn tidy(line: &str) -> Cow<'_, str> {
-    let line = without_label(line.trim_start_matches('\u{feff}'));
-    let is_pair = |word: &str| {
-        word.trim_end_matches(';')
-            .split_once(',')
-            .is_some_and(|(row, column)| is_digits(row) && is_digits(column))
-    };
-    let is_joined_by = |sign: &char| {
-        line.split(*sign).all(|part| is_digits(part.trim())) && line.split(*sign).nth(3).is_some()
-    };
-    if line.split_whitespace().all(is_pair) && line.split_whitespace().nth(1).is_some() {
-        Cow::Owned(line.split_whitespace().flat_map(|pair| ["(", pair, ")"]).collect())
-    } else if let Some(sign) = ['-', ':', '/'].into_iter().find(is_joined_by) {
-        Cow::Owned(line.replace(sign, " "))
-    } else if let Some(cells) = sparse_cells(line) {
-        Cow::Owned(cells)
+    let letters =
+        kinds.iter().filter(|&&mark| mark.is_alphabetic() && !is_known_mark(mark)).count();
+    let is_sparse = marks == 1 && labels == 0 && line.matches(['|', '│', ',']).count() > 2;
+    let most_kinds = if lengths.len() == 1 && lengths.contains(&1) {
+        4
+    } else if letters > 0 && kinds.iter().all(|mark| mark.is_alphabetic()) {
+        2
     } else {
-        Cow::Borrowed(line)
-    }
-}
-
-/// A grid's row whose open squares are empty cells, such as `,Q,,` or `|   | Q |   |`.
-fn sparse_cells(line: &str) -> Option<String> {
-    let is_mark = |letter: char| {
-        !letter.is_ascii_digit() && Cell::of(letter).is_some_and(|cell| cell != Cell::Open)
+        3
     };
-    if !line.chars().all(|letter| is_separator(letter) || is_mark(letter))
-        || !line.contains(is_mark)
-    {
-        return None;
-    }
-    let delimiter = line.chars().find(|letter| ",;\t|│".contains(*letter))?;
-    let framed =
-        line.trim().strip_prefix(['|', '│']).and_then(|line| line.strip_suffix(['|', '│']));
-    let cells = framed.unwrap_or(line).split(delimiter).map(|cell| cell.trim_matches(is_separator));
-    let cells: Vec<&str> = cells.map(|cell| if cell.is_empty() { "." } else { cell }).collect();
-    cells.contains(&".").then(|| cells.join(" "))
+    let has_rows = lengths.iter().all(|&length| length == 1 || length > 3) && !kinds.contains(&'=');
+    is_sparse || has_rows && marks > 3.max(kinds.len()) && kinds.len() <= most_kinds && labels <= 2
 }
 
-/// Drops `Solution 1:`, `queens =` or `1.` from before a whole placement.
-fn without_label(line: &str) -> &str {
-    let Some(end) = line.find([':', '=', '.', ')']) else { return line };
-    let (label, rest) = (line[..end].trim_matches(is_separator), &line[end + 1..]);
-    let is_name = label.starts_with(char::is_alphabetic) && line[end..].starts_with([':', '=']);
-    let is_number = is_digits(label) && rest.starts_with(' ') && !rest.contains('.');
-    // `Total: 14200` is a closing line, but `Solution 1: 2413` is numbered, and so is data.
-    let is_numbered = label.ends_with(|letter: char| letter.is_ascii_digit());
-    let is_long =
-        || if is_numbered { rest.trim().len() > 3 } else { tokens(rest).nth(3).is_some() };
-    let is_placement = || unknown_word(rest).is_none() && is_long();
-    if (is_name || is_number) && is_placement() { rest } else { line }
+/// Such a line must not pass for a heading, or a slip would drop a placement.
+fn may_be_damaged(line: &str) -> bool {
+    let count = |text: &str, is: fn(Token<'_>) -> bool| {
+        tokens(text).filter(|&(token, _)| is(token)).count()
+    };
+    let numbers =
+        |text: &str| count(text, |token| matches!(token, Token::Number(_) | Token::Chess(_)));
+    let words = |text: &str| count(text, |token| matches!(token, Token::Word(_)));
+    let is_mostly_numbers = |text: &str| numbers(text) >= 3 * words(text).max(1);
+    let marks = count(line, |token| matches!(token, Token::Marks(_)));
+    let digits = line.bytes().filter(u8::is_ascii_digit).count();
+    // It begins like a list, has a longer run of numbers, or has a fact or an assignment.
+    pattern!(r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;]+\d+){3}\b|\w\(\d+,\h*\d*\)|«")
+        .is_match(line)
+        || is_mostly_numbers(line)
+        || line.rsplit_once([':', '=']).is_some_and(|(_, value)| is_mostly_numbers(value))
+        || !pattern!(r"[a-z]{3}|=").is_match(line) && numbers(line) + marks >= words(line).max(2)
+        || digits >= 3
+            && 5 * digits >= 2 * line.trim().len()
+            && line.trim().chars().all(char::is_alphanumeric)
 }

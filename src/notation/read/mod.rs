@@ -1,23 +1,31 @@
 //! Reading placements and boards as people write them.
 //!
-//! `decode` makes text of the bytes, `lines` decides what each line is, `tokens` cuts the
-//! lines of data into words, and `assemble` groups those into placements. `numbers`, `grid`,
-//! `fen` and `csplib` each know one kind of notation.
+//! `decode` makes text of the bytes. `json` and `dialects` rewrite programs' output in a plain
+//! form. `lines` tells data from headings, `rows` groups its `tokens`, and `assemble` groups rows
+//! into a `grid` or into `queens`. `fen` and `parameters` each know one notation.
+
+/// Returns [`Error::Unreadable`] for this line.
+macro_rules! refuse {
+    ($line:expr, $($cause:tt)+) => { return Err(super::unreadable($line, format!($($cause)+))) };
+}
 
 mod assemble;
-mod csplib;
 mod decode;
+mod dialects;
 mod fen;
 mod grid;
+mod json;
 mod lines;
-mod numbers;
+mod parameters;
+mod queens;
+mod rows;
 mod tokens;
 
 use std::io::Read;
 
-use crate::Error;
 use crate::board::square::CHESS_LIMIT;
 use crate::board::{Board, Placement, Square};
+use crate::error::Error;
 
 /// Text that holds placements, or a board.
 ///
@@ -56,8 +64,6 @@ enum Style {
     FromZero,
     Chess,
     Grid,
-    /// A grid with no mark but `x`, which was taken for the queens.
-    Crosses,
     Fen,
 }
 
@@ -89,70 +95,57 @@ impl Input {
 
     /// Text that is already at hand.
     pub fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
+        Self(text.into().replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    /// Reads UTF-8 or UTF-16, with or without a byte-order mark, or Latin-1.
+    /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
     ///
     /// # Errors
     ///
     /// If it cannot be read, is binary, or has more than [`MAX_BYTES`](Self::MAX_BYTES).
     pub fn read(source: impl Read) -> Result<Self, Error> {
-        decode::decode(source, Self::MAX_BYTES).map(Self)
+        decode::decode(source, Self::MAX_BYTES).map(Self::new)
     }
 
     /// Calls `found` with each placement, in any [`Notation`](crate::Notation) and many others.
-    /// Returns the title and closing lines that were skipped.
+    /// Returns the lines that were skipped, as headings, rules or statistics.
     ///
     /// # Errors
     ///
-    /// [`Error::Unreadable`], with the line, if there is no placement or something else stands
-    /// between two. Those before that line have then been found.
+    /// [`Error::Unreadable`], with the line, if there is no placement, or a line may be a damaged
+    /// one. Others may have been found by then.
     pub fn placements(&self, mut found: impl FnMut(Reading)) -> Result<Vec<usize>, Error> {
-        lines::read(&self.0, false, &mut |reading| {
-            found(reading);
-            Ok(())
-        })
+        lines::read(&self.0, false, &mut found)
     }
 
-    /// Reads one board: a grid, FEN, or CSPLib's completion or blocked format. Also returns the
-    /// lines that were skipped.
+    /// Reads one board: a grid, FEN, facts, or CSPLib's completion or blocked format. Also returns
+    /// the lines that were skipped.
     ///
     /// # Errors
     ///
     /// [`Error::Unreadable`], with the line, if it is none of these or is too large.
     pub fn board(&self) -> Result<(Board, Vec<usize>), Error> {
-        if csplib::is_csplib(&self.0) {
-            return csplib::read(&self.0);
+        if parameters::are_in(&self.0) {
+            return parameters::read(&self.0);
         }
-        let mut board = None;
-        let skipped = lines::read(&self.0, true, &mut |reading| {
-            let Reading { placement, blocked, line, style } = reading;
-            match style {
-                _ if board.is_some() => {
-                    return Err(unreadable(line, "a second board starts here; give one"));
-                }
-                Style::Grid | Style::Fen => {}
-                Style::Crosses => {
-                    return Err(unreadable(
-                        line,
-                        "x may be a queen or a blocked square; write Q or #",
-                    ));
-                }
-                _ => {
-                    return Err(unreadable(
-                        line,
-                        "this is no board; give a grid of Q, . and #, or a CSPLib file",
-                    ));
-                }
+        let mut two = Vec::new();
+        let skipped =
+            lines::read(&self.0, true, &mut |one| two.extend((two.len() < 2).then_some(one)))?;
+        let cause = match &two[..] {
+            [Reading { style: Style::Grid | Style::Fen, placement, blocked, line }] => {
+                let open =
+                    Board::new(placement.size()).map_err(|error| unreadable(*line, error))?;
+                let queened =
+                    placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
+                return Ok((
+                    blocked.iter().copied().try_fold(queened, Board::with_block)?,
+                    skipped,
+                ));
             }
-            let open = Board::new(placement.size()).map_err(|error| unreadable(line, error))?;
-            let with_queens =
-                placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
-            board = Some(blocked.into_iter().try_fold(with_queens, Board::with_block)?);
-            Ok(())
-        })?;
-        Ok((board.ok_or_else(|| unreadable(1, "there is no board"))?, skipped))
+            [_, _] => "a second board starts here; give one",
+            _ => "this is no board; give a grid of Q, . and #, or a CSPLib file",
+        };
+        Err(unreadable(two.last().map_or(1, |reading| reading.line), cause))
     }
 }
 
@@ -163,10 +156,6 @@ fn unreadable(line: usize, cause: impl ToString) -> Error {
 /// The start of some text from the input, fit to show in a message.
 fn quoted(text: &str) -> String {
     const LONGEST: usize = 24;
-    let shown: String = text
-        .chars()
-        .take(LONGEST)
-        .map(|letter| if letter.is_control() { ' ' } else { letter })
-        .collect();
+    let shown = String::from_iter(text.chars().take(LONGEST)).replace(char::is_control, " ");
     format!("'{shown}{}'", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }

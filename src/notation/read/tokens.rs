@@ -1,96 +1,100 @@
 //! Cutting a line into brackets and words.
 
-use super::grid::Cell;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::board::square::split_chess;
+
+/// The marks of a grid that have a meaning of their own. An open square in Latin-1 decodes as �.
+pub(super) const QUEEN: &str = "Qq1♛♕";
+pub(super) const OPEN: &str = "._-0·–\u{fffd}";
+pub(super) const ATTACKED: &str = "xX×";
+pub(super) const BLOCKED: &str = "#";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     Open(char),
     Close,
+    /// Ends a row within a bracket.
+    Break,
     /// Only digits.
     Number(&'a str),
     /// One or more squares of a grid.
-    Cells(&'a str),
+    Marks(&'a str),
     /// One or more squares in chess notation.
     Chess(&'a str),
-    Unknown(&'a str),
+    Word(&'a str),
 }
 
-const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+/// A regular expression that is compiled at its first use.
+macro_rules! pattern {
+    ($($parts:expr),+) => {{
+        static PATTERN: super::tokens::Pattern =
+            std::sync::LazyLock::new(|| super::tokens::compile(concat!($($parts),+)));
+        &*PATTERN
+    }};
+}
+pub(super) use pattern;
+pub(super) type Pattern = LazyLock<Regex>;
+
+/// Case is ignored, `\h` is a blank, and classes are ASCII, which keeps matching fast.
+pub(super) fn compile(pattern: &str) -> Regex {
+    let classes = [
+        (r"\d", "[0-9]"),
+        (r"\w", "[a-z0-9_]"),
+        (r"\h", r"[ \t]"),
+        (r"\s", r"[ \t\n]"),
+        (r"\b", r"(?-u:\b)"),
+    ];
+    let ascii = classes.iter().fold(pattern.to_owned(), |text, (from, to)| text.replace(from, to));
+    Regex::new(&format!("(?imR){ascii}")).expect("the tests compile every pattern")
+}
+
+pub(super) fn is_known_mark(letter: char) -> bool {
+    [QUEEN, OPEN, ATTACKED, BLOCKED].iter().any(|marks| marks.contains(letter))
+}
 
 pub(super) fn is_separator(letter: char) -> bool {
-    matches!(letter, ',' | ';' | '|' | '│' | '\u{feff}' | '\u{200b}' | '\x1a')
-        || letter.is_whitespace()
-        || QUOTES.contains(&letter)
+    letter.is_whitespace() || !letter.is_alphanumeric() && ",;|│║\"'“”‘’¤".contains(letter)
 }
 
-fn ends_word(letter: char) -> bool {
-    !letter.is_ascii_digit() && (is_separator(letter) || "[]{}()".contains(letter))
-}
-
-pub(super) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Too many digits give a number that is off every board.
-pub(super) fn value(digits: &str) -> u32 {
-    digits.parse().unwrap_or(u32::MAX)
-}
-
-/// The file and the rank of each square that `word` starts with.
+/// The file and the rank of each square that `word` starts with, and what follows it.
 pub(super) fn chess_squares(mut word: &str) -> impl Iterator<Item = (u32, u32, &str)> {
     std::iter::from_fn(move || split_chess(word).inspect(|&(_, _, rest)| word = rest))
 }
 
 fn classify(word: &str) -> Token<'_> {
     // A spreadsheet or NumPy may write 4 as `4.0` or `4.`.
-    let whole = word
-        .split_once('.')
-        .filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'))
-        .map_or(word, |(whole, _)| whole);
-    if is_digits(whole) {
+    let whole = word.trim_end_matches('0').strip_suffix('.').unwrap_or(word);
+    let truth = || ["false", "true"].iter().position(|truth| word.eq_ignore_ascii_case(truth));
+    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
         Token::Number(whole)
     } else if chess_squares(word).last().is_some_and(|(_, _, rest)| rest.is_empty()) {
-        // Before cells, which `q11` could also be.
+        // Before marks, which `q11` could also be.
         Token::Chess(word)
-    } else if word.chars().all(|letter| Cell::of(letter).is_some()) {
-        Token::Cells(word)
-    } else if let Some(truth) =
-        ["false", "true"].iter().position(|truth| word.eq_ignore_ascii_case(truth))
-    {
-        Token::Number(["0", "1"][truth])
+    } else if word.chars().all(is_known_mark) {
+        Token::Marks(word)
     } else {
-        Token::Unknown(word)
+        truth().map_or(Token::Word(word), |truth| Token::Number(["0", "1"][truth]))
     }
 }
 
-/// What follows a JSON key at the start of `text`, and its value too unless that is nested.
-fn after_key(text: &str) -> Option<&str> {
-    let (_, rest) = text.strip_prefix('"')?.split_once('"')?;
-    let value = rest.trim_start().strip_prefix(':')?.trim_start();
-    Some(match value.strip_prefix('"') {
-        Some(string) => string.split_once('"')?.1,
-        None => value.trim_start_matches(|letter| !ends_word(letter)),
-    })
-}
-
-pub(super) fn tokens(mut line: &str) -> impl Iterator<Item = Token<'_>> {
+/// Each token, with the rest of the line after it. A word ends after a `:` or `=`.
+pub(super) fn tokens(mut line: &str) -> impl Iterator<Item = (Token<'_>, &str)> + Clone {
+    let is_sign = |letter: char| !letter.is_ascii_digit() && "[]{}()«»¬:=".contains(letter);
     std::iter::from_fn(move || {
-        loop {
-            if let Some(rest) = after_key(line) {
-                line = rest;
-                continue;
-            }
-            let first = line.chars().next()?;
-            let len = line.find(ends_word).unwrap_or(line.len()).max(first.len_utf8());
-            let word;
-            (word, line) = line.split_at(len);
-            match first {
-                '[' | '{' | '(' => return Some(Token::Open(first)),
-                ']' | '}' | ')' => return Some(Token::Close),
-                _ if ends_word(first) => {}
-                _ => return Some(classify(word)),
-            }
-        }
+        line = line.trim_start_matches(is_separator);
+        let (first, word) = (line.chars().next()?, line);
+        let end = line.find(|letter| is_separator(letter) || is_sign(letter)).unwrap_or(line.len());
+        let end = end + usize::from(line[end..].starts_with([':', '=']));
+        line = &line[end.max(first.len_utf8())..];
+        let token = match first {
+            '[' | '{' | '(' | '«' => Token::Open(first),
+            ']' | '}' | ')' | '»' => Token::Close,
+            '¬' => Token::Break,
+            _ => classify(&word[..end]),
+        };
+        Some((token, line))
     })
 }

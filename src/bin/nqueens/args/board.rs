@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use nqueens::{Board, Input, Square};
 
-use crate::terminal::{Monitor, human};
+use crate::terminal::{self, Monitor, human};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The board")]
@@ -14,10 +14,10 @@ pub struct BoardArgs {
     /// Fix a queen: row and column as 5,2, or as in chess, b4; repeatable
     #[arg(long, value_name = "SQUARE")]
     queen: Vec<String>,
-    /// Block a square; repeatable
+    /// Block a square, or both main diagonals with the word diagonals; repeatable
     #[arg(long, value_name = "SQUARE")]
     block: Vec<String>,
-    /// Read the board, and n, from a grid or a CSPLib file; - is standard input
+    /// Read the board, and n, from a grid, facts or a CSPLib file; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 }
@@ -32,7 +32,7 @@ impl BoardArgs {
             (Some(path), _) => {
                 let (board, skipped) =
                     read_input(path)?.board().with_context(|| input_name(path))?;
-                note_skipped(&skipped, monitor);
+                tell_skipped(&skipped);
                 board
             }
             (None, Some(size)) => Board::new(size)?,
@@ -47,7 +47,14 @@ impl BoardArgs {
             board = board.with_queen(Square::parse(text, found)?)?;
         }
         for text in &self.block {
-            board = board.with_block(Square::parse(text, found)?)?;
+            let last = found as u32;
+            board = if text.eq_ignore_ascii_case("diagonals") {
+                let squares = (1..=last)
+                    .flat_map(|row| [row, last + 1 - row].map(|column| Square::new(row, column)));
+                squares.into_iter().try_fold(board, Board::with_block)?
+            } else {
+                board.with_block(Square::parse(text, found)?)?
+            };
         }
 
         let queens = board.queens();
@@ -78,18 +85,17 @@ pub fn read_input(path: &Path) -> anyhow::Result<Input> {
     read().with_context(|| input_name(path))
 }
 
-pub fn note_skipped(lines: &[usize], monitor: &Monitor) {
+/// `--quiet` does not silence it.
+pub fn tell_skipped(lines: &[usize]) {
     const MOST_NAMED: usize = 10;
     let named: Vec<String> = lines.iter().take(MOST_NAMED).map(usize::to_string).collect();
-    match lines.len() {
-        0 => {}
-        1 => monitor.note(format_args!("skipped line {}, as a title or closing line", named[0])),
-        all => {
-            let more = if all > MOST_NAMED { ", …" } else { "" };
-            monitor.note(format_args!(
-                "skipped lines {}{more}, as titles or closing lines",
-                named.join(", ")
-            ));
-        }
+    let (all, more) =
+        (human::plural(lines.len(), "line"), if lines.len() > MOST_NAMED { ", …" } else { "" });
+    if !lines.is_empty() {
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        terminal::tell(format_args!(
+            "skipped {all} as headings, rules or statistics: {noun} {}{more}",
+            named.join(", ")
+        ));
     }
 }

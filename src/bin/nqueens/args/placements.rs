@@ -1,5 +1,6 @@
 //! The options that give placements, or say how to write them.
 
+use std::fmt;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -7,8 +8,8 @@ use anyhow::{Context, bail};
 use clap::ValueEnum;
 use nqueens::{Input, Notation, Reading};
 
-use super::board::{input_name, note_skipped, read_input};
-use crate::terminal::Monitor;
+use super::board::{input_name, read_input, tell_skipped};
+use crate::terminal::{self, Monitor};
 
 #[derive(clap::Args)]
 pub struct PlacementArgs {
@@ -25,7 +26,13 @@ impl PlacementArgs {
         !self.placement.is_empty() || self.file.is_some()
     }
 
-    pub fn read(&self, monitor: &Monitor, mut found: impl FnMut(Reading)) -> anyhow::Result<()> {
+    /// Reads them all, and returns the input so that it can be read again. If it is `strict`, no line is skipped.
+    pub fn read(
+        &self,
+        strict: bool,
+        monitor: &Monitor,
+        mut found: impl FnMut(Reading),
+    ) -> anyhow::Result<Input> {
         let piped = (!self.is_given() && !std::io::stdin().is_terminal()).then_some(Path::new("-"));
         let (input, name) = match self.file.as_deref().or(piped) {
             Some(path) => (read_input(path)?, input_name(path)),
@@ -34,20 +41,53 @@ impl PlacementArgs {
             }
             None => bail!("give a placement such as 2 4 1 3, or --file FILE"),
         };
-        let mut from_zero = None;
+        let (mut first, mut odd, mut from_zero) = (None, None, None);
         let skipped = input.placements(|reading| {
-            if reading.counts_from_zero() {
-                from_zero.get_or_insert(reading.line);
+            let kind =
+                Kind { size: reading.placement.size(), from_zero: reading.counts_from_zero() };
+            if first.get_or_insert((kind, reading.line)).0 != kind {
+                odd.get_or_insert((kind, reading.line));
             }
+            from_zero = from_zero.or(kind.from_zero.then_some(reading.line));
             found(reading);
         });
-        note_skipped(&skipped.context(name)?, monitor);
+        let skipped = skipped.with_context(|| name.clone())?;
+        if let Some(line) = skipped.first().filter(|_| strict) {
+            bail!(
+                "{name}: line {line}: this is no part of a placement, and --strict skips nothing"
+            );
+        }
+        tell_skipped(&skipped);
+        // A placement that has lost a queen, or gained a 0, may be a solution of another kind.
+        if let Some(((first, first_line), (odd, odd_line))) = first.zip(odd) {
+            terminal::warn(format_args!(
+                "the placement on line {first_line} has {first}, but that on line {odd_line} has {odd}"
+            ));
+        }
         if let Some(line) = from_zero {
             monitor.note(format_args!(
                 "a placement with a 0 in it, as on line {line}, is read as counting from 0"
             ));
         }
-        Ok(())
+        Ok(input)
+    }
+}
+
+/// What the placements of one listing have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Kind {
+    size: usize,
+    from_zero: bool,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "n = {}{}",
+            self.size,
+            if self.from_zero { " and counts from 0" } else { "" }
+        )
     }
 }
 

@@ -38,7 +38,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         vec![Picture::of_board(&args.board.board(args.size, monitor)?)]
     } else {
         let mut readings = Vec::new();
-        args.placements.read(monitor, |reading| {
+        args.placements.read(false, monitor, |reading| {
             readings.extend((readings.len() <= MOST_BOARDS).then_some(reading))
         })?;
         ensure!(

@@ -1,0 +1,98 @@
+//! `nqueens check`
+
+mod census;
+mod verdict;
+
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use nqueens::Input;
+
+use self::census::{Census, Completeness};
+use self::verdict::Verdict;
+use crate::args::PlacementArgs;
+use crate::exit::Exit;
+use crate::terminal::{Monitor, Stream};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    placements: PlacementArgs,
+    /// Also say whether they are all the solutions, each once, and name repeats and missing ones
+    #[arg(long)]
+    complete: bool,
+    /// With --complete: one of each class under rotation and reflection
+    #[arg(long, requires = "complete")]
+    unique: bool,
+    /// Skip nothing: a line that is no part of a placement is an error
+    #[arg(long)]
+    strict: bool,
+    /// How to write the verdicts
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
+    // Nothing is written until the whole input is known to be readable.
+    let (mut all, mut invalid, mut census) =
+        (0, 0, args.complete.then(|| Census::new(args.unique)));
+    let input = args.placements.read(args.strict, monitor, |reading| {
+        let is_valid = reading.placement.is_solution();
+        (all, invalid) = (all + 1, invalid + u64::from(!is_valid));
+        if let Some(census) = &mut census {
+            census.add(&reading, is_valid);
+        }
+    })?;
+    let sizes = census.map_or(Ok(Vec::new()), Census::finish)?;
+    let written = write(&input, (all, invalid), &sizes, args.format);
+    // A closed pipe must not turn a no into a yes.
+    if invalid > 0 || sizes.iter().any(|size| !size.complete) {
+        Ok(Exit::No)
+    } else {
+        written.map(|()| Exit::Done)
+    }
+}
+
+fn write(
+    input: &Input,
+    (all, invalid): (u64, u64),
+    sizes: &[Completeness],
+    format: Format,
+) -> anyhow::Result<()> {
+    let (mut out, mut written) = (Stream::new().buffer, io::Result::Ok(()));
+    if invalid > 0 || format == Format::Json {
+        input.placements(|reading| {
+            let verdict = Verdict::of(&reading);
+            written = std::mem::replace(&mut written, Ok(())).and_then(|()| {
+                match (format, &verdict.reason) {
+                    (Format::Json, _) => writeln!(out, "{}", serde_json::to_string(&verdict)?),
+                    (Format::Text, Some(reason)) => {
+                        writeln!(out, "invalid: {reason} (line {})", verdict.line)
+                    }
+                    (Format::Text, None) => Ok(()),
+                }
+            });
+        })?;
+    }
+    written?;
+    match (format, all, invalid) {
+        (Format::Json, ..) | (_, 1, 1) => {}
+        (_, _, 0) if !sizes.is_empty() => {}
+        (_, 1, _) => writeln!(out, "valid")?,
+        (_, _, 0) => writeln!(out, "{all} valid placements")?,
+        _ => writeln!(out, "{invalid} of {all} placements invalid")?,
+    }
+    for size in sizes {
+        match format {
+            Format::Text => writeln!(out, "{size}")?,
+            Format::Json => writeln!(out, "{}", serde_json::to_string(size)?)?,
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,118 @@
+//! Rewriting what programs print as plain lists, pairs and grids. Every line keeps its number.
+//!
+//! In the result `¶` begins a heading, `«3,5»` gives a variable and its value, `¬` ends a row, and
+//! `¤` stands for something that says nothing, so that its line is not blank.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::decode::line_at;
+use super::tokens::{compile, pattern};
+use crate::error::Error;
+
+/// In order: the text that a rule applies to, what to find in that (or all of it), and what to put.
+#[rustfmt::skip]
+const RULES: &[(&str, &str, &str)] = &[
+    // Colours, and blanks in disguise.
+    (r"\x1b\[[\d;]*m|\u{fe0f}", "", ""),
+    (r"[\u{a0}\u{202f}\u{feff}\u{200b}\x1a]|(\d)\u{fffd}", "", "$1 "),
+    // Prompts, comments, and a solution's number on a line of its own.
+    (r"^\h*(\|?\h*\?-|(%+|\$|>>+|//|in \[\d+\]:)\h*[a-z]{2}|;\h*\.\.\.|#\h+1\h+2\h+3)", "", "¶$0"),
+    (r"^\h*(#\h*\d+:?|\d+[):]|[-=*#~]{2,}\h+#?\d+\h+[-=*#~]{2,}|true|false)\h*$", "", "¶$0"),
+    (r"^\h*([2-9]x\d|([2-9]|\d\d+) [x×] \d+)\h*$|^\[\[\d+\]\]\s+\[,?1\]", "", "¶$0"),
+    (r"^\h*\d+\.\h*\n\s*[^\na-pr-z]{4,}$|^1\h*(\n\h*|\n.*[^\d\s].*)+\n2\h*$", "", "¶$0"),
+    (r"^\h*\d+(?:[.)]\h+([^.\n]{4,})|(?:\t|\h{3,})(\d+(?: \d+){3,}\h*))$", "", "$1$2"),
+    (r"[a-z][:=]?\h+\d{1,3}(,\d{3})+\h*$|(^|\h)\d{1,3}(,\d{3})+\h+[a-z]{2}", ",", ""),
+    // The labels of columns, and R's of rows.
+    (r"^[\h|]*a[\h|]+b[\h|]+c([\h|]+[a-z])*[\h|]*$|\[,\d+\]|^\h*\[\d+,\]", "", "¤"),
+    // Assignments: x[1,2] = 1, Q_3 = 5, (define-fun Q_3 () Int 5), row 1, column 2, and {0: 1}.
+    (r"\b[a-z]+[_\[(]+\d+[_,\]\[ ]+\d+[\])]*\h*[=:]\h*(-?0(\.0*)?|false)\b", "", "¤"),
+    (r"\b[a-z]+[_\[(]+(\d+)[_,\]\[ ]+(\d+)[\])]*\h*[=:]\h*(1(\.0*)?|true)\b", "", "«$1,$2»"),
+    (r"\(define-fun\h+[a-z_]+(\d+)\h+\(\)\h+int(\s+)(\d+)\)", "", "«$1,$3»$2¤"),
+    (r#"\b(?:[a-z]|queens?|rows?|cols?|pos|board|var)[_\[(]?(\d+)[\])'"]*\h*(?:[:=]|[-=]>)\h*(\d+)\b"#, "", "«$1,$2»"),
+    (r"^(?:.*\h)?row[\h:=]+(\d+)[\h,:>-]+(?:[a-z]+\h)*col[a-z]*[\h:=]+(\d+)[\h.]*$", "", "«$1,$2»"),
+    (r#"[{\[]\s*(['"]?\d+['"]?\h*([:=]|[-=]>)\h*\d+[\s,]*){2,}[}\]]"#, r"(\d+)[^\d]+(\d+)", "«$1,$2»"),
+    (r"^\h*(?:queen\h|row\h)?(\d+)\h*(?:[:=]|[-=]>)\h*(\d{1,3})\h*$", "", "«$1,$2»"),
+    // Facts. Those with one argument only name the lines of the board.
+    (r"\b(?:rows?|cols?|columns?|num|number|index|size|board|dim)\(\d+\)\.?", "", "¤"),
+    (r"\b(?:q\w*|at|pos\w*|place\w*|put|x)(\(\d+,\h*\d+\))\.?", "", "$1"),
+    // Arrays, without their types and what ends an answer.
+    (r"\b(array\dd\()(?:\d+\.\.\d+,\h*)+|,\h*dtype=[\w.']+", "", "$1"),
+    (r"\b[a-z][\w.]*!?([(\[](?:[(\[]|\d+\h*,\h*\d+\h*,\h*\d))", "", "$1"),
+    (r"(\])\h*[.?][\h;]*$", "", "$1"),
+    // Separators: 2-4-1-3, [1/2, 2/4], 1,2 2,4, [| 0, 1 | 1, 0 |], [2 4 1 3; 3 1 4 2] and [Q][ ].
+    (r"^\h*\d+(\h*[-:/]\h*\d+){3,}\h*$", "[-:/]", " "),
+    (r"\[(\s*\d+[-/]\d+,?){3,}\s*\]|^(\h*\d+,\d+;?\h)+\h*\d+,\d+;?\h*$", r"(\d+)[-/](\d+)|(\d+),(\d+)(?:;?\h|;?$)", "($1$3,$2$4)"),
+    (r"\[\|[^\];]*\]", r"\|", "¬"),
+    (r"^.*(\d[\h,]+\d.*;|;.*\d[\h,]+\d).*$", ";", "¬"),
+    (r"^\h*(\[[^\d\n]\]\h*){3,}$", r"\[ \]", "[.]"),
+    (r"^\h*(\[[^\d\n]\]\h*){3,}$", r"[\[\]]", " "),
+];
+
+pub(super) fn rewrite(text: &str) -> Result<Cow<'_, str>, Error> {
+    static COMPILED: LazyLock<Vec<(Regex, Option<Regex>, &str)>> = LazyLock::new(|| {
+        let part = |find: &str| (!find.is_empty()).then(|| compile(find));
+        RULES.iter().map(|&(scope, find, put)| (compile(scope), part(find), put)).collect()
+    });
+    let mut text = sat_models(text)?;
+    for (scope, find, put) in &*COMPILED {
+        let within =
+            |find: &Regex, all: &Captures<'_>| find.replace_all(&all[0], *put).into_owned();
+        let rewritten = match find {
+            Some(find) => scope.replace_all(&text, |all: &Captures<'_>| within(find, all)),
+            None => scope.replace_all(&text, *put),
+        };
+        if let Cow::Owned(rewritten) = rewritten {
+            text = Cow::Owned(rewritten);
+        }
+    }
+    let vectors = pattern!(r"^\h*\[1\]\h+[^\[\s].*(\s+\[\d+\]\h+[^\[\s].*)*");
+    Ok(if vectors.is_match(&text) {
+        vectors.replace_all(&text, r_vectors).into_owned().into()
+    } else {
+        text
+    })
+}
+
+/// R labels each line of a vector with the index that it begins at. Any other label begins another.
+fn r_vectors(lines: &Captures<'_>) -> String {
+    let mut next = None;
+    let bracketed =
+        pattern!(r"(\s*)\[(\d+)\](.*)").replace_all(&lines[0], |line: &Captures<'_>| {
+            let carried = next.filter(|&next| next > 1 && Ok(next) == line[2].parse());
+            let (close, open) =
+                if carried.is_some() { ("", "") } else { (next.map_or("", |_| "]"), "[") };
+            next = Some(carried.unwrap_or(1) + line[3].split_whitespace().count());
+            format!("{close}{}{open}{}", &line[1], &line[3])
+        });
+    format!("{bracketed}]")
+}
+
+/// A DIMACS model has a variable for each square, and so is a matrix on one row.
+fn sat_models(text: &str) -> Result<Cow<'_, str>, Error> {
+    let models =
+        pattern!(r"(^v\h+|^\h*|\[)(-1[\h,]+-?2|1[\h,]+-2)([\s,v]+-?[1-9]\d*)+([\sv]+0\b|\])?");
+    let mut fault = None;
+    let matrices = models.replace_all(text, |model: &Captures<'_>| {
+        let literals = model[0].split([' ', '\t', '\n', ',', 'v', 'V', '[', ']']);
+        let literals: Vec<i64> =
+            literals.filter_map(|word| word.parse().ok().filter(|&it| it != 0)).collect();
+        let is_in_order =
+            literals.iter().zip(1..).all(|(literal, at)| literal.unsigned_abs() == at);
+        if !is_in_order || literals.len().isqrt().pow(2) != literals.len() {
+            fault.get_or_insert(model.get_match().start());
+        }
+        let cells = literals.iter().map(|&literal| if literal > 0 { "1 " } else { "0 " });
+        format!("[{}]{}", String::from_iter(cells), String::from_iter(model[0].matches('\n')))
+    });
+    match (fault, matrices) {
+        (Some(at), _) => refuse!(
+            line_at(&text.as_bytes()[..at]),
+            "a model must give variables 1 to n², in order, and no more"
+        ),
+        (_, Cow::Owned(text)) => Ok(pattern!(r"^c\b").replace_all(&text, "¶c").into_owned().into()),
+        (_, unchanged) => Ok(unchanged),
+    }
+}

@@ -1,0 +1,96 @@
+//! Rewriting JSON objects as their arrays, and a line `key: value` for each other member.
+//! A carriage return parts lines that have the same number.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+use serde_json::{Deserializer, from_str};
+
+use super::decode::line_at;
+use super::rows::DEEPEST_NESTING;
+use super::tokens::pattern;
+use crate::error::Error;
+
+type Written = Result<(), Box<dyn std::error::Error>>;
+
+struct Writer<'a> {
+    /// What is left of the source.
+    rest: &'a str,
+    text: String,
+}
+
+pub(super) fn flatten(source: &str) -> Result<Cow<'_, str>, Error> {
+    let mut writer = Writer { rest: source, text: String::new() };
+    while let Some(found) = pattern!(r#"(\[\s*)*\{\s*"[^"\n]*"\s*:"#).find(writer.rest) {
+        let (before, json) = writer.rest.split_at(found.start());
+        (writer.rest, writer.text) = (json, writer.text + before);
+        let value = Deserializer::from_str(json).into_iter::<&RawValue>().next().transpose();
+        if let Err(cause) = value
+            .map_err(Box::from)
+            .and_then(|value| writer.write(value.map_or("", RawValue::get), 0))
+        {
+            refuse!(
+                line_at(&source.as_bytes()[..source.len() - json.len()]),
+                "in this JSON, {cause}"
+            );
+        }
+    }
+    Ok(if writer.text.is_empty() { source.into() } else { (writer.text + writer.rest).into() })
+}
+
+impl Writer<'_> {
+    /// Puts `text` in place of `part` of the source, and keeps only the line ends of what came before.
+    fn put(&mut self, part: &str, text: &str) -> Written {
+        let (passed, rest) = self.rest.split_at(part.as_ptr().addr() - self.rest.as_ptr().addr());
+        self.text.extend(passed.matches('\n').chain(["\r", text, "\r"]));
+        self.rest = &rest[part.len()..];
+        if passed.matches("\":").count() > 1 { Err("a key is repeated".into()) } else { Ok(()) }
+    }
+
+    fn write(&mut self, json: &str, depth: usize) -> Written {
+        let is_dictionary =
+            pattern!(r#"\A\{(\s*"[a-z_]*\d+"\s*:\s*\d+\s*,?){2,}\}\z"#).is_match(json);
+        let square = pattern!(
+            r#"\A\{\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+),\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+)\s*\}\z"#
+        );
+        if depth > 2 * DEEPEST_NESTING {
+            return Err("values nest too deep".into());
+        } else if is_dictionary || !json.contains('{') || json.starts_with('"') {
+            return self.put(json, json);
+        } else if square.is_match(json) {
+            return self.put(
+                json,
+                &(square.replace(json, "($1,$2)").into_owned()
+                    + &String::from_iter(json.matches('\n'))),
+            );
+        } else if json.starts_with('[') {
+            self.put(&json[..1], "[")?;
+            from_str::<Vec<&RawValue>>(json)?
+                .iter()
+                .try_for_each(|item| self.write(item.get(), depth + 1))?;
+            return self.put(&json[json.len() - 1..], "]");
+        }
+        let mut members = Vec::from_iter(from_str::<BTreeMap<String, &RawValue>>(json)?);
+        members.sort_by_key(|(_, value)| value.get().as_ptr());
+        let stated = |(key, value): &(String, &RawValue)| {
+            from_str::<usize>(value.get()).ok().filter(|_| key.eq_ignore_ascii_case("n"))
+        };
+        let size = members.iter().find_map(stated);
+        for member @ (key, value) in &members {
+            match (value.get(), size.zip(from_str::<Vec<u32>>(value.get()).ok())) {
+                (_, Some((size, list)))
+                    if ![size, size.saturating_pow(2)].contains(&list.len()) =>
+                {
+                    return Err(
+                        format!("n is given as {size}, but a list has {}", list.len()).into()
+                    );
+                }
+                (value, _) if stated(member).is_some() => self.put(value, "¤")?,
+                (value, _) if value.starts_with(['[', '{']) => self.write(value, depth + 1)?,
+                (value, _) => self.put(value, &format!("{}: {value}", key.escape_debug()))?,
+            }
+        }
+        self.put(&json[json.len() - 1..], "¤")
+    }
+}
