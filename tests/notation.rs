@@ -155,7 +155,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("1Q2/3Q/Q2/2Q1", 1, "3 squares"),
         ("1K2/3Q/Q3/2Q1", 1, "no queen"),
         ("[2, 4, 1, 3", 1, "still open"),
-        ("2 4 1 3]", 1, "not opened"),
+        ("2 4 1 3]", 1, "was not opened"),
         ("2 4 1 3\n\x00\x01", 2, "binary"),
         (&format!("{}1{}", "{\"a\":".repeat(99), "}".repeat(99)), 1, "nest"),
         (&"[".repeat(1_000_000), 1, "nest"),

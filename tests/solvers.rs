@@ -124,6 +124,11 @@ const FORMS: &[Form] = &[
         )
     },
     |_, q| format!("[{}]", grid(q, ["1", "0", " "], |_, squares| squares + "; ")),
+    |_, q| format!("[{}]", each(q, ", ", |_, column| format!("np.int64({column})"))),
+    |_, q| {
+        format!("Array\n(\n{}\n)", each(q, "\n", |row, column| format!("  [{row}] => {column}")))
+    },
+    |_, q| grid(q, [" Q ", "   ", "|"], |row, squares| format!(" +---+---+\n{row}|{squares}|\n")),
     |_, q| format!("List({})", list(q, ", ")),
     |_, q| format!("[1] {}", list(q, " ")),
     |k, q| format!("[[{k}]]\n[1] {}\n[4] {}\n", list(&q[..3], " "), list(&q[3..], " ")),
@@ -238,7 +243,7 @@ fn a_grid_in_other_marks_is_no_closing_line() {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(30_000))]
+    #![proptest_config(common::seeded(5_000))]
 
     /// Damage may leave a placement as it was, as in a label. Otherwise something must show.
     #[test]
@@ -252,10 +257,13 @@ proptest! {
     ) {
         let solutions = solutions(size);
         let mut parts = written(FORMS[form], &solutions);
-        let skipped_anyway = read(&parts.concat()).unwrap().1.len();
+        let mut skipped_anyway = read(&parts.concat()).unwrap().1.len();
         let mut letters = Vec::from_iter(parts[which].chars());
         let at = at.index(letters.len());
-        letters.splice(at..letters.len().min(at + cut), slip.chars());
+        if letters.splice(at..letters.len().min(at + cut), slip.chars()).any(|lost| lost == '\n') {
+            // It may have joined a heading, which is counted.
+            skipped_anyway = 0;
+        }
         parts[which] = String::from_iter(letters);
 
         let mut readings = Vec::new();

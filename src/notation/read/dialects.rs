@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::decode::line_at;
-use super::tokens::{compile, pattern};
+use super::tokens::compile;
 use crate::error::Error;
 
 /// In order: the text that a rule applies to, what to find in that (or all of it), and what to put.
@@ -18,23 +18,32 @@ const RULES: &[(&str, &str, &str)] = &[
     // Colours, and blanks in disguise.
     (r"\x1b\[[\d;]*m|\u{fe0f}", "", ""),
     (r"[\u{a0}\u{202f}\u{feff}\u{200b}\x1a]|(\d)\u{fffd}", "", "$1 "),
+    // SMT's (define-fun Q_3 () Int 5), whose last line looks like a number's.
+    (r"\(define-fun\h+[a-z_]+(\d+)\h+\(\)\h+int(\s+)(\d+)\)", "", "«$1,$3»$2¤"),
+    (r"(\()model\b|\bnp\.\w+\((\d+)\)", "", "$1$2"),
+    (r"\([a-z]_?(\d+) (\d+)\)", "", "«$1,$2»"),
     // Prompts, comments, and a solution's number on a line of its own.
     (r"^\h*(\|?\h*\?-|(%+|\$|>>+|//|in \[\d+\]:)\h*[a-z]{2}|;\h*\.\.\.|#\h+1\h+2\h+3)", "", "¶$0"),
     (r"^\h*(#\h*\d+:?|\d+[):]|[-=*#~]{2,}\h+#?\d+\h+[-=*#~]{2,}|true|false)\h*$", "", "¶$0"),
     (r"^\h*([2-9]x\d|([2-9]|\d\d+) [x×] \d+)\h*$|^\[\[\d+\]\]\s+\[,?1\]", "", "¶$0"),
     (r"^\h*\d+\.\h*\n\s*[^\na-pr-z]{4,}$|^1\h*(\n\h*|\n.*[^\d\s].*)+\n2\h*$", "", "¶$0"),
-    (r"^\h*\d+(?:[.)]\h+([^.\n]{4,})|(?:\t|\h{3,})(\d+(?: \d+){3,}\h*))$", "", "$1$2"),
+    (r"^\h*\d+[.)]\h+([^.\n]{4,})$", "", "$1"),
+    (r"(^\h*\d+(\t|\h{3,})\d+( \d+){3,}\h*$\n*){2,}", r"^\h*\d+", ""),
     (r"[a-z][:=]?\h+\d{1,3}(,\d{3})+\h*$|(^|\h)\d{1,3}(,\d{3})+\h+[a-z]{2}", ",", ""),
+    (r"^(\h*[a-z]+\h+#?\d+)\h+[-–]\h", "", "$1: "),
+    // Empty cells beside a label. They overlap, so it takes two passes.
+    (r"^\h*\w+\h*\|(\h*[^\s|]?\h*\|){3,}\h*\w*\h*$", r"\|\h+\|", "|.|"),
+    (r"^\h*\w+\h*\|(\h*[^\s|]?\h*\|){3,}\h*\w*\h*$", r"\|\h+\|", "|.|"),
     // The labels of columns, and R's of rows.
     (r"^[\h|]*a[\h|]+b[\h|]+c([\h|]+[a-z])*[\h|]*$|\[,\d+\]|^\h*\[\d+,\]", "", "¤"),
-    // Assignments: x[1,2] = 1, Q_3 = 5, (define-fun Q_3 () Int 5), row 1, column 2, and {0: 1}.
+    // Assignments: x[1,2] = 1, Q_3 = 5, row 1, column 2, and {0: 1}.
     (r"\b[a-z]+[_\[(]+\d+[_,\]\[ ]+\d+[\])]*\h*[=:]\h*(-?0(\.0*)?|false)\b", "", "¤"),
     (r"\b[a-z]+[_\[(]+(\d+)[_,\]\[ ]+(\d+)[\])]*\h*[=:]\h*(1(\.0*)?|true)\b", "", "«$1,$2»"),
-    (r"\(define-fun\h+[a-z_]+(\d+)\h+\(\)\h+int(\s+)(\d+)\)", "", "«$1,$3»$2¤"),
     (r#"\b(?:[a-z]|queens?|rows?|cols?|pos|board|var)[_\[(]?(\d+)[\])'"]*\h*(?:[:=]|[-=]>)\h*(\d+)\b"#, "", "«$1,$2»"),
     (r"^(?:.*\h)?row[\h:=]+(\d+)[\h,:>-]+(?:[a-z]+\h)*col[a-z]*[\h:=]+(\d+)[\h.]*$", "", "«$1,$2»"),
     (r#"[{\[]\s*(['"]?\d+['"]?\h*([:=]|[-=]>)\h*\d+[\s,]*){2,}[}\]]"#, r"(\d+)[^\d]+(\d+)", "«$1,$2»"),
-    (r"^\h*(?:queen\h|row\h)?(\d+)\h*(?:[:=]|[-=]>)\h*(\d{1,3})\h*$", "", "«$1,$2»"),
+    (r"^\h*(?:queen\h|row\h|\[)?(\d+)\]?\h*(?:[:=]|[-=]>)\h*(\d{1,3})\h*$", "", "«$1,$2»"),
+    (r"\A(\s*)\[?\((1,\h*1|0,\h*0)\)\]?\s*\z", "", "$1«$2»"),
     // Facts. Those with one argument only name the lines of the board.
     (r"\b(?:rows?|cols?|columns?|num|number|index|size|board|dim)\(\d+\)\.?", "", "¤"),
     (r"\b(?:q\w*|at|pos\w*|place\w*|put|x)(\(\d+,\h*\d+\))\.?", "", "$1"),

@@ -1,8 +1,7 @@
 //! Forsyth–Edwards notation, for any size of board.
 
-use super::tokens::pattern;
-use super::{Reading, Style, quoted, unreadable};
-use crate::board::{Placement, Square};
+use super::{Reading, Style, quoted};
+use crate::board::Square;
 use crate::error::Error;
 
 /// `None` if the line is no FEN. Two slashes and only digits make a date.
@@ -29,16 +28,8 @@ fn read_board(board: &str, line: usize) -> Result<Reading, Error> {
             }
         }
         if column as usize != size {
-            refuse!(
-                line,
-                "the rank {} has {column} squares, but there are {size} ranks",
-                quoted(rank)
-            );
+            refuse!(line, "{} has {column} squares, but there are {size} ranks", quoted(rank));
         }
     }
-    Ok(Reading::new(
-        Placement::new(size, queens).map_err(|error| unreadable(line, error))?,
-        line,
-        Style::Fen,
-    ))
+    Reading::new(size, queens, line, Style::Fen)
 }

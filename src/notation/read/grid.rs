@@ -17,19 +17,25 @@ pub(super) struct Row {
     pub(super) line: usize,
     pub(super) items: Vec<u32>,
     pub(super) on_first_line: usize,
-    /// Those of the first item, if it is a number with several.
-    pub(super) digits: Vec<u32>,
-    /// The one that it was in.
+    pub(super) first_word: String,
     pub(super) bracket: char,
 }
 
-/// How many labels the rows have before and after their squares: numbers or letters in sequence.
+impl Row {
+    /// A whole board on one line, as rows.
+    pub(super) fn folded(&self) -> Option<Vec<Self>> {
+        let (side, line) = (self.items.len().isqrt(), self.line);
+        let row = |items: &[u32]| Self { items: items.to_vec(), line, ..Self::default() };
+        (side > 2 && side * side == self.items.len())
+            .then(|| self.items.chunks(side).map(row).collect())
+    }
+}
+
+/// Whether the rows have labels before their squares, and after: numbers or letters in sequence.
 fn labels(rows: &[Row]) -> [usize; 2] {
     [0, rows[0].items.len() - 1].map(|at| {
         let steps = || rows.windows(2).map(|two| two[1].items[at].wrapping_sub(two[0].items[at]));
-        usize::from(
-            rows.len() > 2 && [1, u32::MAX].iter().any(|&step| steps().all(|it| it == step)),
-        )
+        usize::from(rows.len() > 2 && (steps().all(|it| it == 1) || steps().all(|it| it == !0)))
     })
 }
 
@@ -40,78 +46,51 @@ pub(super) fn size(rows: &[Row]) -> usize {
 
 /// The rows are equally long. A board's marks must each have a meaning of their own.
 pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading, Error> {
-    let (size, line, mut marks) = (size(rows), rows[0].line, BTreeMap::<char, Vec<Square>>::new());
+    let (size, found, line, [before, after]) = (size(rows), rows.len(), rows[0].line, labels(rows));
+    let line_of = |square: Square| rows[square.row as usize - 1].line;
     if size > GRID_LIMIT {
         refuse!(line, "a grid may have at most {GRID_LIMIT} squares a row");
-    } else if rows.len() != size {
-        let (last, found) = (rows[rows.len() - 1].line, rows.len());
-        refuse!(
-            last,
-            "the grid from line {line} ends here with {found} of its {size} rows; a board is square"
-        );
+    } else if found != size {
+        refuse!(rows[found - 1].line, "the grid from line {line} has {found} of its {size} rows");
     }
-    let [before, after] = labels(rows);
+    let mut marks = BTreeMap::<char, Vec<Square>>::new();
     for (row, Row { line, items, .. }) in (1..).zip(rows) {
         for (column, &item) in (1..).zip(&items[before..items.len() - after]) {
             let code = if item < 2 { Some(item + u32::from('0')) } else { item.checked_sub(MARK) };
-            let Some(mark) = code.and_then(char::from_u32).filter(|_| column as usize <= size)
-            else {
-                refuse!(
-                    *line,
-                    "a row of a grid has numbers other than 0 and 1, or labels out of order"
-                );
-            };
-            marks.entry(mark).or_default().push(Square { row, column });
+            match code.and_then(char::from_u32).filter(|_| column as usize <= size) {
+                Some(mark) => marks.entry(mark).or_default().push(Square { row, column }),
+                None => refuse!(*line, "a grid has numbers other than 0 and 1, or broken labels"),
+            }
         }
     }
     let squares = |kinds: &str| {
-        Vec::from_iter(
-            marks
-                .iter()
-                .filter(|(mark, _)| kinds.contains(**mark))
-                .flat_map(|(_, all)| all)
-                .copied(),
-        )
+        Vec::from_iter(kinds.chars().flat_map(|it| marks.get(&it)).flatten().copied())
     };
-    let (mut queens, crosses, mut blocked) = (squares(QUEEN), squares(ATTACKED), squares(BLOCKED));
-    let strange = marks.keys().copied().find(|&mark| !is_known_mark(mark));
-    let line_of = |square: Square| rows[square.row as usize - 1].line;
-    if let Some(mark) =
-        strange.or((queens.is_empty() && !crosses.is_empty()).then_some('x')).filter(|_| is_board)
-    {
-        refuse!(line, "{} may be a queen or a blocked square; write Q or #", mark.escape_debug());
-    }
+    let [mut queens, crosses, mut blocked] = [QUEEN, ATTACKED, BLOCKED].map(squares);
     // With no mark that means a queen, the rarest does. Any other must be too common for a slip.
-    let rarest = marks
-        .iter()
-        .min_by_key(|(_, all)| all.len())
-        .filter(|_| queens.is_empty() && strange.is_some());
-    let is_slip = |&(mark, all): &(&char, &Vec<Square>)| {
-        !is_known_mark(*mark) && all.len() <= size && Some((mark, all)) != rarest
-    };
-    if let Some((mark, all)) = marks.iter().find(is_slip) {
-        refuse!(
-            line_of(all[0]),
-            "{} may be a queen or an open square; write Q or .",
-            mark.escape_debug()
-        );
-    } else if let Some((_, all)) = rarest {
-        (queens, blocked) = (all.clone(), Vec::new());
-    } else if queens.is_empty() && !is_board && Placement::new(size, blocked.clone())?.is_solution()
+    let rarest = marks.iter().min_by_key(|(_, all)| all.len()).filter(|_| queens.is_empty());
+    let is_cross = |mark: char| rarest.is_some() && ATTACKED.contains(mark);
+    for (&mark, all) in marks.iter().filter(|(mark, _)| !is_known_mark(**mark) || is_cross(**mark))
     {
+        if is_board {
+            refuse!(line, "{mark:?} may be a queen or a blocked square; write Q or #");
+        } else if let Some((_, rarest)) = rarest.filter(|it| *it.0 == mark || all.len() > size) {
+            queens.clone_from(rarest);
+        } else if is_cross(mark) {
+            queens.clone_from(all);
+        } else if all.len() <= size {
+            refuse!(line_of(all[0]), "{mark:?} may be a queen or an open square; write Q or .");
+        }
+    }
+    if queens.is_empty() && !is_board && Placement::new(size, blocked.clone())?.is_solution() {
         queens = std::mem::take(&mut blocked);
-    } else if queens.is_empty() {
-        queens.clone_from(&crosses);
     }
-    let placement = Placement::new(size, queens)?;
-    let (crowds, may_be_open) =
-        (Crowds::of(&placement), !is_board && !marks.keys().any(|&mark| OPEN.contains(mark)));
-    if let Some(&cross) = crosses.iter().find(|&&cross| !may_be_open && crowds.through(cross) == 0)
-    {
-        refuse!(
-            line_of(cross),
-            "x marks an attacked square, but no queen attacks {cross}; write # for a blocked one"
-        );
+    let reading = Reading { blocked, ..Reading::new(size, queens, line, Style::Grid)? };
+    let (crowds, has_open) = (Crowds::of(&reading.placement), !squares(OPEN).is_empty());
+    match crosses.into_iter().find(|&cross| (is_board || has_open) && crowds.through(cross) == 0) {
+        Some(at) => {
+            refuse!(line_of(at), "no queen attacks {at}, which has an x; # blocks a square")
+        }
+        None => Ok(reading),
     }
-    Ok(Reading { blocked, ..Reading::new(placement, line, Style::Grid) })
 }

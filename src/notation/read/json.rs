@@ -8,8 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, from_str};
 
 use super::decode::line_at;
-use super::rows::DEEPEST_NESTING;
-use super::tokens::pattern;
+use super::rows::DEEPEST;
 use crate::error::Error;
 
 type Written = Result<(), Box<dyn std::error::Error>>;
@@ -54,7 +53,7 @@ impl Writer<'_> {
         let square = pattern!(
             r#"\A\{\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+),\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+)\s*\}\z"#
         );
-        if depth > 2 * DEEPEST_NESTING {
+        if depth > 2 * DEEPEST {
             return Err("values nest too deep".into());
         } else if is_dictionary || !json.contains('{') || json.starts_with('"') {
             return self.put(json, json);
@@ -71,6 +70,7 @@ impl Writer<'_> {
                 .try_for_each(|item| self.write(item.get(), depth + 1))?;
             return self.put(&json[json.len() - 1..], "]");
         }
+        self.put(&json[..1], "¤")?;
         let mut members = Vec::from_iter(from_str::<BTreeMap<String, &RawValue>>(json)?);
         members.sort_by_key(|(_, value)| value.get().as_ptr());
         let stated = |(key, value): &(String, &RawValue)| {

@@ -4,9 +4,19 @@
 //! form. `lines` tells data from headings, `rows` groups its `tokens`, and `assemble` groups rows
 //! into a `grid` or into `queens`. `fen` and `parameters` each know one notation.
 
-/// Returns [`Error::Unreadable`] for this line.
 macro_rules! refuse {
-    ($line:expr, $($cause:tt)+) => { return Err(super::unreadable($line, format!($($cause)+))) };
+    ($line:expr, $($cause:tt)+) => {
+        return Err(Error::Unreadable { line: $line, cause: format!($($cause)+) })
+    };
+}
+
+/// A regular expression that is compiled at its first use.
+macro_rules! pattern {
+    ($($parts:expr),+) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| super::tokens::compile(concat!($($parts),+)));
+        &*PATTERN
+    }};
 }
 
 mod assemble;
@@ -26,6 +36,8 @@ use std::io::Read;
 use crate::board::square::CHESS_LIMIT;
 use crate::board::{Board, Placement, Square};
 use crate::error::Error;
+
+type Done = Result<(), Error>;
 
 /// Text that holds placements, or a board.
 ///
@@ -68,8 +80,9 @@ enum Style {
 }
 
 impl Reading {
-    fn new(placement: Placement, line: usize, style: Style) -> Self {
-        Self { placement, blocked: Vec::new(), line, style }
+    fn new(size: usize, queens: Vec<Square>, line: usize, style: Style) -> Result<Self, Error> {
+        let placement = Placement::new(size, queens).map_err(|error| unreadable(line, error))?;
+        Ok(Self { placement, blocked: Vec::new(), line, style })
     }
 
     /// Whether its numbers were read as counting from 0, because one of them is 0.
@@ -128,24 +141,23 @@ impl Input {
         if parameters::are_in(&self.0) {
             return parameters::read(&self.0);
         }
-        let mut two = Vec::new();
+        let mut found = Vec::new();
         let skipped =
-            lines::read(&self.0, true, &mut |one| two.extend((two.len() < 2).then_some(one)))?;
-        let cause = match &two[..] {
-            [Reading { style: Style::Grid | Style::Fen, placement, blocked, line }] => {
-                let open =
-                    Board::new(placement.size()).map_err(|error| unreadable(*line, error))?;
-                let queened =
-                    placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
-                return Ok((
-                    blocked.iter().copied().try_fold(queened, Board::with_block)?,
-                    skipped,
-                ));
+            lines::read(&self.0, true, &mut |it| found.extend((found.len() < 2).then_some(it)))?;
+        let (placement, blocked, line) = match found.pop() {
+            Some(it) if !found.is_empty() => {
+                refuse!(it.line, "a second board starts here; give one")
             }
-            [_, _] => "a second board starts here; give one",
-            _ => "this is no board; give a grid of Q, . and #, or a CSPLib file",
+            Some(it) if matches!(it.style, Style::Grid | Style::Fen) => {
+                (it.placement, it.blocked, it.line)
+            }
+            it => {
+                refuse!(it.map_or(1, |it| it.line), "this is no board; give a grid of Q, . and #")
+            }
         };
-        Err(unreadable(two.last().map_or(1, |reading| reading.line), cause))
+        let open = Board::new(placement.size()).map_err(|error| unreadable(line, error))?;
+        let board = placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
+        Ok((blocked.into_iter().try_fold(board, Board::with_block)?, skipped))
     }
 }
 

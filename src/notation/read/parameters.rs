@@ -7,7 +7,7 @@
 //! ```
 
 use super::decode::line_at;
-use super::tokens::{is_separator, pattern};
+use super::tokens::is_separator;
 use super::{quoted, unreadable};
 use crate::board::{Board, Square};
 use crate::error::Error;
@@ -20,8 +20,8 @@ pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
     let text = pattern!(r"[$%].*|[\u{a0}\u{feff}\u{fffd}\u{200b}\x1a]").replace_all(text, " ");
     let statements = pattern!(
         r#"\b(?<fact>\w+)\((?:1\.\.)?(?<arguments>\d+(?:\h*,\h*\d+)?)\)\.?|"#,
-        r#"(?:(?:letting|#const)[\h,;]+|^[\h"]*)(?<name>\w+)(?:[\h,;]*(?:=|\bbe\b)[\s,;"]*|[\h,;]+)"#,
-        r#"(?<value>\d+\b\.?|[\[({][\s\d,;"\[\](){}]*)|(?<other>[^\s,;"].*)"#
+        r#"(?:(?:letting|#const)[\h,;]+)?(?<name>\w+)(?:[\h,;]*(?:=|\bbe\b)[\s,;"]*|[\h,;]+)"#,
+        r#"(?<value>\d+\b\.?|[\[({]([\s\d,;"\[\](){}]*[\])}])?)|(?<other>[^\s,;"].*)"#
     );
     // Each square is kept with where it is, whether it is a queen, and what it counts from.
     let (mut size, mut names, mut squares, mut skipped) =
@@ -63,7 +63,9 @@ pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
                 "n must be a number, and init or blocks one whole list of [row, column]"
             ),
             // A list must not pass for a title, or a slip would change the board.
-            _ if !is_fact && !pattern!(r"letting|[\[(=]|\d[\h,]+\d").is_match(whole.as_str()) => {
+            _ if !is_fact
+                && !pattern!(r"letting|[\[(]|\w\h*=|\d[\h,]+\d").is_match(whole.as_str()) =>
+            {
                 skipped.extend((!whole.as_str().chars().all(is_separator)).then_some(line));
                 continue;
             }

@@ -1,155 +1,113 @@
 //! Grouping tokens into rows, which end at a bracket, or at a line's end outside one.
 
+use super::Done;
 use super::assemble::Assembler;
 use super::grid::{MARK, Row};
 use super::queens::Form;
-use super::tokens::{Token, chess_squares, is_separator, pattern, tokens};
+use super::tokens::{CHESS, MARKS, NUMBER, WORD, chess_squares, is_separator, tokens};
 use crate::board::MAX_PLACEMENT_SIZE;
 use crate::error::Error;
 
 /// A list of matrices in a call in a list has five.
-pub(super) const DEEPEST_NESTING: usize = 8;
+pub(super) const DEEPEST: usize = 8;
 
+#[derive(Default)]
 pub(super) struct Rows<'a> {
     pub(super) assembler: Assembler<'a>,
+    pub(super) row: Row,
     /// For each open bracket, whether it has rows within it.
     brackets: Vec<bool>,
-    last_bracket: char,
     line: usize,
-    row: Row,
 }
 
-impl<'a> Rows<'a> {
-    pub(super) fn new(assembler: Assembler<'a>) -> Self {
-        Self { assembler, brackets: Vec::new(), last_bracket: ' ', line: 0, row: Row::default() }
-    }
-
-    pub(super) fn line(&mut self, number: usize, text: &str) -> Result<(), Error> {
-        self.line = number;
-        if let Some(cells) = sparse_cells(text) {
-            cells.into_iter().try_for_each(|mark| self.push(MARK | u32::from(mark)))?;
-            return self.end_row();
-        } else if pattern!(r"\A[^\[({]*\w[^\[({]*[,;]\h*[,;][\h,;]*[\w.#][^\[({]*\z").is_match(text)
-        {
+impl Rows<'_> {
+    pub(super) fn line(&mut self, number: usize, text: &str) -> Done {
+        let filled = self.brackets.is_empty().then(|| fill_cells(text)).flatten();
+        let (text, before) =
+            (filled.as_deref().unwrap_or(text), self.assembler.queens.numbers.len());
+        if pattern!(r"\A[^\[({]*\w[^\[({]*[,;]\h*[,;][\h,;]*[\w.#][^\[({]*\z").is_match(text) {
             refuse!(number, "a cell is empty; fill it in");
         }
         // Several words of marks are a row each. One may have labels beside it.
-        let is_row = |token: Token<'_>| matches!(token, Token::Marks(word) | Token::Word(word) if word.chars().nth(1).is_some());
-        let has_rows = tokens(text)
-            .filter(|&(token, _)| is_row(token))
-            .nth(usize::from(self.brackets.is_empty()))
-            .is_some();
-        let queens_before = self.assembler.queens();
-        for (token, _) in tokens(text) {
+        let is_row = |it: &(char, &str)| [MARKS, WORD].contains(&it.0) && it.1.chars().count() > 1;
+        let has_rows = !self.brackets.is_empty() || tokens(text).filter(is_row).count() > 1;
+        self.line = number;
+        for token in tokens(text) {
             self.token(token)?;
-            if has_rows && is_row(token) {
-                self.end_row()?;
-            }
+            self.end_row_if(has_rows && is_row(&token))?;
         }
         // Within its innermost bracket, a row may go on over several lines.
-        if self.brackets.last() != Some(&false) {
-            self.end_row()?;
-        }
-        if self.assembler.queens() > queens_before + 1 { self.pause(None) } else { Ok(()) }
+        self.end_row_if(self.brackets.last() != Some(&false))?;
+        if self.assembler.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
     }
 
-    fn token(&mut self, token: Token<'_>) -> Result<(), Error> {
-        match token {
-            Token::Open(_) if self.brackets.len() == DEEPEST_NESTING => {
-                refuse!(self.line, "brackets nest more than {DEEPEST_NESTING} deep")
-            }
-            Token::Open(_) | Token::Break => {
-                self.end_row()?;
-                self.brackets.fill(true);
-                if let Token::Open(bracket) = token {
-                    self.last_bracket = bracket;
-                    self.brackets.push(false);
-                }
-                Ok(())
-            }
-            Token::Close => {
-                let Some(has_rows) = self.brackets.pop() else {
-                    refuse!(self.line, "a bracket closes that was not opened")
-                };
-                let ends_group = has_rows || self.row.items.is_empty();
-                self.row.bracket = self.last_bracket;
-                self.end_row()?;
-                if ends_group { self.assembler.end_queens() } else { Ok(()) }
-            }
-            Token::Number(word) => {
-                if self.row.items.is_empty() && word.len() > 1 {
-                    self.row.digits = word
-                        .bytes()
-                        .take(MAX_PLACEMENT_SIZE + 1)
-                        .map(|digit| u32::from(digit - b'0'))
-                        .collect();
-                }
+    fn token(&mut self, (kind, word): (char, &str)) -> Done {
+        let (line, is_first) = (self.line, self.row.items.is_empty());
+        match kind {
+            NUMBER => {
+                self.row.first_word += if is_first { word } else { "" };
                 self.push(word.parse().unwrap_or(MARK).min(MARK - 1))
             }
-            Token::Marks(word) | Token::Word(word) => {
-                word.chars().try_for_each(|mark| self.push(MARK | u32::from(mark)))
-            }
-            Token::Chess(_) if !self.row.items.is_empty() => {
-                refuse!(self.line, "chess squares are mixed with something else")
-            }
-            Token::Chess(word) => chess_squares(word).try_for_each(|(file, rank, _)| {
-                self.assembler.queen(Form::Chess, self.line, [file, rank])
+            MARKS | WORD => word.chars().try_for_each(|mark| self.push(MARK | u32::from(mark))),
+            CHESS if !is_first => refuse!(line, "chess squares are mixed with something else"),
+            CHESS => chess_squares(word).try_for_each(|(file, rank, _)| {
+                self.assembler.queen(Form::Chess, line, [file, rank])
             }),
+            ']' | '}' | ')' | '»' => {
+                let Some(has_rows) = self.brackets.pop() else {
+                    refuse!(line, "{kind} was not opened")
+                };
+                self.end_row_if(true)?;
+                if has_rows || is_first { self.assembler.end_queens() } else { Ok(()) }
+            }
+            _ if self.brackets.len() == DEEPEST => {
+                refuse!(line, "brackets nest over {DEEPEST} deep")
+            }
+            _ => {
+                self.brackets.fill(true);
+                self.brackets.extend((kind != '¬').then_some(false));
+                self.end_row_if(true).map(|()| self.row.bracket = kind)
+            }
         }
     }
 
-    fn push(&mut self, item: u32) -> Result<(), Error> {
-        if self.row.items.is_empty() {
-            self.row.line = self.line;
-        } else if self.row.items.len() == MAX_PLACEMENT_SIZE {
-            refuse!(self.line, "a placement may have at most {MAX_PLACEMENT_SIZE} queens");
+    fn push(&mut self, item: u32) -> Done {
+        match self.row.items.len() {
+            0 => self.row.line = self.line,
+            MAX_PLACEMENT_SIZE => refuse!(self.line, "n may be at most {MAX_PLACEMENT_SIZE}"),
+            _ => {}
         }
         self.row.on_first_line += usize::from(self.row.line == self.line);
         self.row.items.push(item);
         Ok(())
     }
 
-    fn end_row(&mut self) -> Result<(), Error> {
-        let row = std::mem::take(&mut self.row);
-        if row.items.is_empty() { Ok(()) } else { self.assembler.row(row) }
+    fn end_row_if(&mut self, ends: bool) -> Done {
+        let ends = ends && !self.row.items.is_empty();
+        if ends { self.assembler.row(std::mem::take(&mut self.row)) } else { Ok(()) }
     }
 
-    /// A blank line, the end of a line of queens, or a `rule` on the line with that number.
-    pub(super) fn pause(&mut self, rule: Option<usize>) -> Result<(), Error> {
-        self.assembler.pause(rule, self.brackets.is_empty())
+    /// A blank line, a rule, or the end of a line of queens.
+    pub(super) fn pause(&mut self) -> Done {
+        let ends = self.brackets.is_empty() && self.assembler.queens.fill_a_board();
+        if ends { self.assembler.end_queens() } else { Ok(()) }
     }
 
-    /// Passes a heading, unless that is in the middle of a row.
-    pub(super) fn skip(&mut self, line: usize) -> Result<bool, Error> {
-        self.assembler.skip(line).map(|()| self.row.items.is_empty())
-    }
-
-    /// The lines that were skipped, if there was a placement.
-    pub(super) fn finish(self) -> Result<Option<Vec<usize>>, Error> {
+    /// Returns the number of placements.
+    pub(super) fn finish(&mut self) -> Result<usize, Error> {
         if !self.brackets.is_empty() {
             refuse!(self.line, "the input ends with a bracket still open");
         }
-        self.assembler.finish()
+        self.assembler.finish().map(|()| self.assembler.placements)
     }
 }
 
 /// A grid's row whose open squares are empty cells, such as `,Q,,` or `|   | Q |   |`.
-fn sparse_cells(line: &str) -> Option<Vec<char>> {
-    let line = Some(line).filter(|line| {
-        !line.contains(|letter: char| letter.is_ascii_digit() || "._-·[](){}".contains(letter))
-    })?;
+fn fill_cells(line: &str) -> Option<String> {
+    let line = pattern!(r"\A[^-\d._·\[\](){}¬]*\z").find(line)?.as_str();
     let delimiter = line.chars().find(|letter| ",;\t|│".contains(*letter))?;
-    let framed =
-        line.trim().strip_prefix(['|', '│']).and_then(|line| line.strip_suffix(['|', '│']));
-    let cell = |cell: &str| {
-        Some(cell.trim_matches(is_separator))
-            .filter(|cell| !cell.is_empty())
-            .map_or(Some('.'), |cell| cell.parse().ok())
-    };
-    framed
-        .unwrap_or(line)
-        .split(delimiter)
-        .map(cell)
-        .collect::<Option<Vec<char>>>()
-        .filter(|cells| cells.contains(&'.'))
+    let framed = line.trim().strip_prefix(['|', '│']).and_then(|it| it.strip_suffix(['|', '│']));
+    let cells = framed.unwrap_or(line).split(delimiter).map(|it| it.trim_matches(is_separator));
+    let cells = Vec::from_iter(cells.map(|cell| if cell.is_empty() { "." } else { cell }));
+    cells.contains(&".").then(|| cells.join(" "))
 }

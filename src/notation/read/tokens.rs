@@ -1,7 +1,5 @@
 //! Cutting a line into brackets and words.
 
-use std::sync::LazyLock;
-
 use regex::Regex;
 
 use crate::board::square::split_chess;
@@ -12,42 +10,18 @@ pub(super) const OPEN: &str = "._-0·–\u{fffd}";
 pub(super) const ATTACKED: &str = "xX×";
 pub(super) const BLOCKED: &str = "#";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
-    Open(char),
-    Close,
-    /// Ends a row within a bracket.
-    Break,
-    /// Only digits.
-    Number(&'a str),
-    /// One or more squares of a grid.
-    Marks(&'a str),
-    /// One or more squares in chess notation.
-    Chess(&'a str),
-    Word(&'a str),
-}
-
-/// A regular expression that is compiled at its first use.
-macro_rules! pattern {
-    ($($parts:expr),+) => {{
-        static PATTERN: super::tokens::Pattern =
-            std::sync::LazyLock::new(|| super::tokens::compile(concat!($($parts),+)));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
-pub(super) type Pattern = LazyLock<Regex>;
+/// A token is its kind and its text. The kinds are letters, so that a pattern can match a line's.
+pub(super) const NUMBER: char = 'n';
+/// One or more squares, of a grid or in chess notation.
+pub(super) const MARKS: char = 'm';
+pub(super) const CHESS: char = 'c';
+pub(super) const WORD: char = 'w';
 
 /// Case is ignored, `\h` is a blank, and classes are ASCII, which keeps matching fast.
 pub(super) fn compile(pattern: &str) -> Regex {
-    let classes = [
-        (r"\d", "[0-9]"),
-        (r"\w", "[a-z0-9_]"),
-        (r"\h", r"[ \t]"),
-        (r"\s", r"[ \t\n]"),
-        (r"\b", r"(?-u:\b)"),
-    ];
-    let ascii = classes.iter().fold(pattern.to_owned(), |text, (from, to)| text.replace(from, to));
+    let ascii =
+        pattern.replace(r"\d", "[0-9]").replace(r"\w", "[a-z0-9_]").replace(r"\h", r"[ \t]");
+    let ascii = ascii.replace(r"\s", r"[ \t\n]").replace(r"\b", r"(?-u:\b)");
     Regex::new(&format!("(?imR){ascii}")).expect("the tests compile every pattern")
 }
 
@@ -64,37 +38,31 @@ pub(super) fn chess_squares(mut word: &str) -> impl Iterator<Item = (u32, u32, &
     std::iter::from_fn(move || split_chess(word).inspect(|&(_, _, rest)| word = rest))
 }
 
-fn classify(word: &str) -> Token<'_> {
+fn classify(word: &str) -> (char, &str) {
     // A spreadsheet or NumPy may write 4 as `4.0` or `4.`.
     let whole = word.trim_end_matches('0').strip_suffix('.').unwrap_or(word);
-    let truth = || ["false", "true"].iter().position(|truth| word.eq_ignore_ascii_case(truth));
-    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        Token::Number(whole)
-    } else if chess_squares(word).last().is_some_and(|(_, _, rest)| rest.is_empty()) {
+    match word {
+        _ if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) => {
+            (NUMBER, whole)
+        }
         // Before marks, which `q11` could also be.
-        Token::Chess(word)
-    } else if word.chars().all(is_known_mark) {
-        Token::Marks(word)
-    } else {
-        truth().map_or(Token::Word(word), |truth| Token::Number(["0", "1"][truth]))
+        _ if chess_squares(word).last().is_some_and(|(.., rest)| rest.is_empty()) => (CHESS, word),
+        _ if word.chars().all(is_known_mark) => (MARKS, word),
+        _ if word.eq_ignore_ascii_case("false") => (NUMBER, "0"),
+        _ if word.eq_ignore_ascii_case("true") => (NUMBER, "1"),
+        _ => (WORD, word),
     }
 }
 
-/// Each token, with the rest of the line after it. A word ends after a `:` or `=`.
-pub(super) fn tokens(mut line: &str) -> impl Iterator<Item = (Token<'_>, &str)> + Clone {
-    let is_sign = |letter: char| !letter.is_ascii_digit() && "[]{}()«»¬:=".contains(letter);
+/// A bracket or `¬` is its own kind. A word ends after a `:` or `=`.
+pub(super) fn tokens(mut line: &str) -> impl Iterator<Item = (char, &str)> {
+    let is_sign = |letter: char| !letter.is_ascii_digit() && "[]{}()«»¬".contains(letter);
+    let ends_word = move |it: char| is_separator(it) || is_sign(it) || it == ':' || it == '=';
     std::iter::from_fn(move || {
-        line = line.trim_start_matches(is_separator);
-        let (first, word) = (line.chars().next()?, line);
-        let end = line.find(|letter| is_separator(letter) || is_sign(letter)).unwrap_or(line.len());
-        let end = end + usize::from(line[end..].starts_with([':', '=']));
-        line = &line[end.max(first.len_utf8())..];
-        let token = match first {
-            '[' | '{' | '(' | '«' => Token::Open(first),
-            ']' | '}' | ')' | '»' => Token::Close,
-            '¬' => Token::Break,
-            _ => classify(&word[..end]),
-        };
-        Some((token, line))
+        let rest = line.trim_start_matches(is_separator);
+        let (first, end) = (rest.chars().next()?, rest.find(ends_word).unwrap_or(rest.len()));
+        let end = first.len_utf8().max(end + usize::from(rest[end..].starts_with([':', '='])));
+        line = &rest[end..];
+        Some(if is_sign(first) { (first, &rest[..end]) } else { classify(&rest[..end]) })
     })
 }
