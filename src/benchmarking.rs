@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::board::Board;
+use crate::error::Error;
 use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
 use crate::method::checkerboard::{self, Edition, Layout, Room};
 use crate::method::{Plan, PlanId};
 use crate::run::Engine;
-use crate::search::Backend;
-use crate::{CancelToken, Error, SimdLevel};
+use crate::search::{Backend, CancelToken, SimdLevel};
 
 /// A way to fill the checkerboard's tables.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! A board to solve, with any fixed queens and blocked squares.
 
 use super::{Placement, Square, bits};
-use crate::Error;
+use crate::error::Error;
 
 /// The largest board that can be counted or listed: a row must fit a 32-bit mask.
 pub const MAX_SIZE: usize = 32;

@@ -1,7 +1,7 @@
 //! Queens on a board of any size, and whether they are at peace.
 
 use super::{Line, Square};
-use crate::Error;
+use crate::error::Error;
 
 /// The largest board that a [`Placement`] can have.
 pub const MAX_PLACEMENT_SIZE: usize = 10_000_000;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A square. Rows and columns count from 1, and row 1 is at the top.
 ///

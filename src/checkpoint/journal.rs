@@ -1,22 +1,18 @@
 //! A checkpoint file that one process holds, and appends to.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufWriter, Seek, Write};
+use std::fs::File;
+use std::io::{BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use same_file::Handle;
-
 use super::format::{Header, Record, Seal};
+use super::lock::{self, is_at};
 use super::reader::Reader;
 use super::{Ledger, Notice};
 use crate::error::{Error, FileProblem};
 
 /// The most finished work that a power cut can take. A killed process loses none of this.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
-/// How long to wait for a lock. A killed process keeps its own until its memory is freed.
-pub(super) const PATIENCE: Duration = Duration::from_secs(4);
-const LOCK_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Debug)]
 pub(super) struct Journal {
@@ -49,13 +45,7 @@ impl Journal {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(FileProblem::NotAFile.at(path));
         }
-        let file = OpenOptions::new()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)
-            .map_err(Error::io(path))?;
-        lock(&file, path, patience, tell)?;
+        let file = lock::open(path, patience, tell)?;
         let mut reader = Reader::new(&file, path);
         let ledger = reader.ledger(tell)?;
         let (len, at_line_start) = (reader.bytes_read(), reader.at_line_start);
@@ -77,8 +67,7 @@ impl Journal {
         if self.has_header {
             return self.write((!self.at_line_start).then(|| "\n".to_owned()));
         }
-        // A handle that only appends may not truncate on every system.
-        File::create(&self.path).map_err(Error::io(&self.path))?;
+        self.file.set_len(0).map_err(Error::io(&self.path))?;
         self.len = 0;
         self.write([header.line()])?;
         self.sync()?;
@@ -101,14 +90,16 @@ impl Journal {
     }
 
     fn write(&mut self, lines: impl IntoIterator<Item = String>) -> Result<(), Error> {
+        let unwritable = |error| FileProblem::Unwritable(error).at(&self.path);
+        // On Windows the handle does not append by itself.
+        self.file.seek(SeekFrom::End(0)).map_err(unwritable)?;
         let mut out = BufWriter::with_capacity(1 << 16, &self.file);
         let written = lines.into_iter().try_for_each(|line| {
             self.len += line.len() as u64;
             self.unsynced_since.get_or_insert_with(Instant::now);
             out.write_all(line.as_bytes())
         });
-        let flushed = written.and_then(|()| out.flush());
-        flushed.map_err(|error| FileProblem::Unwritable(error).at(&self.path))
+        written.and_then(|()| out.flush()).map_err(unwritable)
     }
 
     pub(super) fn sync(&mut self) -> Result<(), Error> {
@@ -134,34 +125,6 @@ impl Journal {
         };
         read().is_some_and(|found| found.holds(ledger)) && is_at(&self.file, &self.path)
     }
-}
-
-/// Opening the path also makes a network file system fetch the file's true length.
-fn is_at(file: &File, path: &Path) -> bool {
-    let is_same =
-        || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-    path.is_file() && is_same().unwrap_or(false)
-}
-
-/// Takes the file for this process until it is closed.
-pub(super) fn lock(
-    file: &File,
-    path: &Path,
-    patience: Duration,
-    tell: &mut dyn FnMut(Notice),
-) -> Result<(), Error> {
-    let start = Instant::now();
-    while let Err(error) = file.try_lock() {
-        if let TryLockError::Error(_) = error {
-            tell(Notice::NoLocks { path: path.to_owned() });
-            break;
-        } else if start.elapsed() >= patience {
-            return Err(FileProblem::InUse.at(path));
-        }
-        std::thread::sleep(LOCK_INTERVAL);
-    }
-    // Its last holder may have removed or replaced it since we opened it.
-    if is_at(file, path) { Ok(()) } else { Err(FileProblem::InUse.at(path)) }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -9,6 +9,7 @@ mod format;
 mod held;
 mod journal;
 mod ledger;
+mod lock;
 mod merge;
 mod missing;
 mod notice;

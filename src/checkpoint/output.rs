@@ -1,6 +1,6 @@
 //! Writing a merged file atomically, and never over anything that it does not hold.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,8 @@ use tempfile::NamedTempFile;
 
 use super::Ledger;
 use super::format::Seal;
-use super::journal::{PATIENCE, folder_of, lock, sync_folder_of};
+use super::journal::{folder_of, sync_folder_of};
+use super::lock::{self, PATIENCE};
 use crate::error::{Error, FileProblem};
 
 /// A file that was read, and how much of it there was.
@@ -34,9 +35,8 @@ impl Draft {
             };
             let input =
                 inputs.iter().find(is_same).ok_or_else(|| FileProblem::NotAnInput.at(path))?;
-            let file = OpenOptions::new().append(true).open(path).map_err(Error::io(path))?;
             // With no locks, the length still shows a run at work.
-            lock(&file, path, PATIENCE, &mut drop)?;
+            let file = lock::open(path, PATIENCE, &mut drop)?;
             if file.metadata().map_err(Error::io(path))?.len() != input.len {
                 return Err(FileProblem::InUse.at(path));
             }
@@ -58,7 +58,11 @@ impl Draft {
         }
         out.into_inner()?.sync_all()?;
         match self.replaced {
-            Some(_) => self.file.persist(&self.target)?,
+            Some(locked) => {
+                // Windows renames nothing over an open file, and so keeps out a run that slips in.
+                let _locked = Some(locked).filter(|_| !cfg!(windows));
+                self.file.persist(&self.target)?
+            }
             None => self.file.persist_noclobber(&self.target)?,
         };
         sync_folder_of(&self.target);

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::destination::{of_this_shard, resumable};
 use super::format::{Header, Record, RunId, RunInfo, unix_time};
-use super::journal::{Journal, PATIENCE, Upset, folder_of};
+use super::journal::{Journal, Upset, folder_of};
+use super::lock::PATIENCE;
 use super::{Destination, Ledger, Notice};
 use crate::error::{Error, FileProblem};
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::error::{Error, MOST_SHARDS};
 
 /// Part I of K of a count, from 1: a run of consecutive units.
 ///
@@ -21,7 +21,7 @@ pub struct Shard {
 
 impl Shard {
     /// The most parts that a count can be cut into.
-    pub const MAX_COUNT: u32 = 1_000_000;
+    pub const MAX_COUNT: u32 = MOST_SHARDS;
     pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// # Errors

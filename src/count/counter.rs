@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::{Count, PartialCount};
 use crate::board::Board;
-use crate::checkpoint::{Checkpoints, Destination, Held};
-use crate::run::{self, Callback, Threads, Watcher};
-use crate::{
-    CancelToken, Error, Method, Notice, Progress, Projection, Shard, SimdLevel, Symmetric,
-};
+use crate::checkpoint::{Checkpoints, Destination, Held, Notice, Shard};
+use crate::error::Error;
+use crate::method::Method;
+use crate::run::{self, Callback, Progress, Projection, Symmetric, Threads, Watcher};
+use crate::search::{CancelToken, SimdLevel};
 
 /// Sets up a count. Each one has its own threads, so several can run at once.
 ///

@@ -9,7 +9,7 @@ pub use counter::Counter;
 pub use result::{Count, PartialCount, Run};
 pub use units::Units;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The number of ways to put `size` queens on a board of that size with none attacking
 /// another, by the fastest method and on all CPUs.

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Method, Published, Shard, SimdLevel};
+use crate::checkpoint::Shard;
+use crate::method::Method;
+use crate::run::Published;
+use crate::search::SimdLevel;
 
 /// A finished count.
 ///

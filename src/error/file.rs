@@ -11,10 +11,10 @@ use super::Error;
 pub enum FileProblem {
     /// The system refused to open, read or move it.
     #[error("{0}")]
-    Io(io::Error),
+    Io(#[source] io::Error),
     /// Saving failed, as on a full disk.
     #[error("cannot save: {0}; what is saved still resumes once that is mended")]
-    Unwritable(io::Error),
+    Unwritable(#[source] io::Error),
     /// It is a folder or a device.
     #[error("this is not a regular file; name a file")]
     NotAFile,

@@ -6,7 +6,9 @@ use std::io;
 use std::path::PathBuf;
 
 pub use self::file::FileProblem;
-use crate::{Shard, SimdLevel};
+use crate::search::SimdLevel;
+
+pub(crate) const MOST_SHARDS: u32 = 1_000_000;
 
 /// Why a count could not be made. Each message names the cause and the remedy.
 ///
@@ -48,7 +50,7 @@ pub enum Error {
     NoSymmetry,
     /// The input could not be read at all.
     #[error("{0}")]
-    Read(io::Error),
+    Read(#[source] io::Error),
     /// The input is not a placement or a board.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
@@ -153,7 +155,7 @@ pub enum Error {
         plan: String,
     },
     /// There is no such shard.
-    #[error("a shard is I/K, with 1 ≤ I ≤ K ≤ {}", Shard::MAX_COUNT)]
+    #[error("a shard is I/K, with 1 ≤ I ≤ K ≤ {MOST_SHARDS}")]
     BadShard,
     /// A shard was to be saved to an automatic checkpoint, which would not outlast it.
     #[error("a shard cannot use an automatic checkpoint; name a file")]
@@ -165,6 +167,7 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
+        #[source]
         problem: FileProblem,
     },
     /// No file has got as far as its header.

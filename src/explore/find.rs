@@ -1,7 +1,7 @@
 //! One solution: by formula on an open board, and by search on any other.
 
-use crate::Error;
 use crate::board::{Board, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, bits};
+use crate::error::Error;
 
 /// One solution for the open board of this size, in linear time. Only 2 and 3 have none.
 ///

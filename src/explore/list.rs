@@ -2,8 +2,8 @@
 
 use std::iter::FusedIterator;
 
-use crate::Error;
 use crate::board::{Board, MAX_SIZE, Placement, bits};
+use crate::error::Error;
 
 /// The solutions of a board, in lexicographic order of their columns.
 ///

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::checkerboard::Edition;
-use crate::Error;
+use crate::error::Error;
 
 /// A way of counting. Both give the same counts, and share no idea beyond the search.
 ///

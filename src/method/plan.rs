@@ -7,8 +7,8 @@ use super::checkerboard::{self, Edition, Layout, Room, Tile, kernel};
 use super::order::Order;
 use super::rows::{self, Subtree};
 use super::{Method, PlanId};
-use crate::Error;
 use crate::board::Board;
+use crate::error::Error;
 use crate::search::vector::Search;
 use crate::search::{Backend, CancelToken, Stopped};
 

@@ -8,13 +8,13 @@ fn plan(size: usize, method: Method) -> Plan {
 }
 
 #[test]
-fn units_and_memory_are_within_their_limits() {
+fn units_and_the_memory_allowance_are_within_their_limits() {
     for size in 17..=MAX_SIZE {
         let plan = plan(size, Method::Checkerboard);
         let fewest = if size >= 22 { 5_000 } else { 100 };
         assert!((fewest..=2_000_000).contains(&plan.units()), "n = {size}: {}", plan.units());
         assert!(plan.memory(2) - plan.memory(1) < 500_000_000, "n = {size}");
-        let blocked = plan.board().clone().with_block(crate::Square::new(1, 2)).unwrap();
+        let blocked = plan.board().clone().with_block(crate::board::Square::new(1, 2)).unwrap();
         let tiles = checkerboard::Layout::new(&blocked, Edition::Second).tiles();
         assert!(tiles <= 2_000_000, "n = {size}, blocked: {tiles}");
     }

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::Error;
 use crate::board::square::CHESS_LIMIT;
 use crate::board::{MAX_PLACEMENT_SIZE, Placement, Square};
+use crate::error::Error;
 
 /// The largest board that is written square by square.
 pub(super) const GRID_LIMIT: usize = 2000;

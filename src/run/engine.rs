@@ -7,7 +7,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::pool::Pool;
-use crate::Error;
+use crate::error::Error;
 use crate::method::{Method, Piece, Plan, Workspace};
 use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::Error;
+use crate::error::Error;
 use crate::machine::{MAX_THREADS, pinning_order, usable_cpus};
 use crate::search::{CancelToken, Stopped};
 

@@ -13,7 +13,7 @@ use rand_pcg::Pcg64;
 
 use super::clock::Clock;
 use super::{Engine, Progress, Watcher};
-use crate::Error;
+use crate::error::Error;
 use crate::method::{Method, Plan};
 use crate::search::{CancelToken, SimdLevel, Stopped};
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::pool::Pool;
 use super::published::{HALF_TURN, QUARTER_TURN};
 use super::{Progress, Watcher};
-use crate::Error;
+use crate::error::Error;
 use crate::method::Order;
 use crate::method::symmetric::{SymmetricSearch, Turn};
 

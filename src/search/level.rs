@@ -8,7 +8,7 @@ use fearless_simd::{Fallback, Level, Simd};
 use super::bytes::Avx512Bw;
 use super::bytes::{ByteVectors, Native};
 use super::features;
-use crate::Error;
+use crate::error::Error;
 
 /// A set of vector instructions. Every level gives the same counts.
 ///

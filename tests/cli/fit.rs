@@ -35,9 +35,26 @@ fn the_resident_memory_stays_under_the_limit() {
     let home = Home::new();
     let child = home.start("25 -j 2 --memory 70M --checkpoint f");
     crate::support::wait_until(|| home.units_in("f") >= 3);
+    assert!((10_000_000..70_000_000).contains(&peak_bytes(&child)), "{}", peak_bytes(&child));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_resident_memory_stays_under_its_projection() {
+    let home = Home::new();
+    let projected = home.run("24 -j 1 --dry-run --sample-time 1ms --format json").json();
+    let child = home.start("24 -j 1 --checkpoint f");
+    // Unit 11 is among the largest.
+    crate::support::wait_until(|| home.units_in("f") > 11);
+    let most = projected["projected_memory_bytes"].as_u64().unwrap();
+    assert!((most / 10..most).contains(&peak_bytes(&child)), "{} of {most}", peak_bytes(&child));
+}
+
+#[cfg(target_os = "linux")]
+fn peak_bytes(child: &crate::support::Running) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-    assert!((10_000_000..70_000_000).contains(&(peak.parse::<u64>().unwrap() * 1024)), "{peak} kB");
+    peak.parse::<u64>().unwrap() * 1024
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod docs;
 mod explore;
 mod faults;
 mod fit;
+mod layers;
 mod merge;
 mod nodes;
 mod report;

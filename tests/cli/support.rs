@@ -63,7 +63,7 @@ impl Home {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("RAYON_NUM_THREADS").env_remove("SLURM_CPUS_PER_TASK");
-        command.env("XDG_STATE_HOME", self.path("state"));
+        command.env("XDG_STATE_HOME", self.path("state")).env("LOCALAPPDATA", self.path("state"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

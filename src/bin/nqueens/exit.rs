@@ -36,7 +36,13 @@ fn report(error: &anyhow::Error) -> Exit {
     {
         return Exit::Done;
     }
-    terminal::tell(format_args!("error: {error:#}"));
+    // The library's messages already tell their sources.
+    let told = error
+        .chain()
+        .position(<dyn std::error::Error>::is::<Error>)
+        .map_or(usize::MAX, |at| at + 1);
+    let causes = Vec::from_iter(error.chain().take(told).map(ToString::to_string));
+    terminal::tell(format_args!("error: {}", causes.join(": ")));
     match error.downcast_ref() {
         Some(Error::Disputed { .. } | Error::Suspect { .. } | Error::WrongCount { .. }) => Exit::No,
         Some(Error::NothingSaved) => Exit::Unfinished,

@@ -4,6 +4,7 @@ mod args;
 mod cli;
 mod commands;
 mod exit;
+mod records;
 mod scores;
 mod state;
 mod terminal;

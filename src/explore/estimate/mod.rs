@@ -15,9 +15,11 @@ use rand_pcg::Pcg64;
 
 use self::guided::Guided;
 use self::weights::Weights;
+use crate::error::Error;
+use crate::run::Progress;
 use crate::run::{Pool, Watcher, random_seed};
 use crate::search::Backend;
-use crate::{CancelToken, Error, Progress, SimdLevel};
+use crate::search::{CancelToken, SimdLevel};
 
 /// The largest board that can be estimated.
 pub const MAX_ESTIMATE_SIZE: usize = 1000;

@@ -20,7 +20,7 @@ pub(crate) struct Room {
     lists: usize,
 }
 
-/// The bytes that one lane takes in a colour's tables. Each member has a spare line.
+/// The bytes that one lane takes in a colour's tables. Each member has a spare entry.
 fn lane_bytes(members: usize, odd_columns: usize) -> usize {
     members * (odd_columns + 1) * CELL_BYTES
 }

@@ -82,7 +82,7 @@ fn small_piece(
 
 /// A tile of a board with no symmetry, whose weights are all 1 whatever its size.
 fn unweighted_tile() -> Tile {
-    let board = Board::new(4).unwrap().with_block(crate::Square::new(1, 2)).unwrap();
+    let board = Board::new(4).unwrap().with_block(crate::board::Square::new(1, 2)).unwrap();
     Layout::new(&board, Edition::Second).tile(0)
 }
 
@@ -157,7 +157,7 @@ fn a_board_with_only_some_symmetries_uses_none() {
     let open = Board::new(8).unwrap();
     let blocked = |squares: &[(u32, u32)]| {
         squares.iter().fold(open.clone(), |board, &(row, column)| {
-            board.with_block(crate::Square::new(row, column)).unwrap()
+            board.with_block(crate::board::Square::new(row, column)).unwrap()
         })
     };
     let (mirrors, turns) = ([(1, 2), (1, 7), (8, 2), (8, 7)], [(1, 2), (2, 8), (8, 7), (7, 1)]);

@@ -5,9 +5,9 @@ mod svg;
 use std::fmt::{self, Write};
 
 use super::write::{GRID_LIMIT, join};
-use crate::Error;
 use crate::board::placement::Crowds;
 use crate::board::{Board, Placement, Square};
+use crate::error::Error;
 
 /// A board to draw. It displays as plain text: `Q` is a queen, `.` an open square, `#` a
 /// blocked one and `x` an attacked one.

@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::{Mark, Picture};
-use crate::Error;
 use crate::board::Square;
+use crate::error::Error;
 
 /// The most squares on one sheet: one board of n = 1,000, or 15,625 of n = 8.
 const SQUARE_LIMIT: usize = 1_000_000;

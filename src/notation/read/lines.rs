@@ -103,8 +103,9 @@ fn may_be_damaged(line: &str) -> bool {
     let is_mostly_numbers = |text: &str| count(text, "nc") >= 3 * count(text, "w").max(1);
     let (digits, bare) = (line.bytes().filter(u8::is_ascii_digit).count(), line.trim());
     // It begins like a list, has a longer run of numbers, or has a fact or an assignment.
-    let list =
-        pattern!(r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;()\[\]]+\d+){3}\b|\w\(\d+,\h*\d*\)|«");
+    let list = pattern!(
+        r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;()\[\]]+\d+){3}\b|\w\(\d+,\h*\d*\)|«|\[.*\d,.*\d,"
+    );
     let is_suspect = list.is_match(line)
         || [line, line.rsplit([':', '=']).next().unwrap_or(line)]
             .into_iter()

@@ -1,7 +1,7 @@
 //! Placements that are written queen by queen. The number of queens gives the board's size.
 
 use super::{Done, Reading, Style};
-use crate::board::{MAX_PLACEMENT_SIZE, Placement, Square};
+use crate::board::{MAX_PLACEMENT_SIZE, Square};
 use crate::error::Error;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -34,13 +34,13 @@ impl Leaves for Found {
     }
 }
 
-struct Run<'a> {
+struct FindLeaves<'a> {
     columns: &'a [u32],
     depth: usize,
     cancel: &'a CancelToken,
 }
 
-impl Kernel for Run<'_> {
+impl Kernel for FindLeaves<'_> {
     type Output = Result<Vec<u32>, Stopped>;
 
     #[inline(always)]
@@ -72,7 +72,7 @@ fn assert_same_leaves(columns: &[u32], depth: usize) {
     }
     expected.sort_unstable();
     for backend in Backend::all() {
-        let found = backend.run(Run { columns, depth, cancel }).unwrap();
+        let found = backend.run(FindLeaves { columns, depth, cancel }).unwrap();
         assert!(found == expected, "{} starts, depth {depth}, {backend:?}", columns.len());
     }
 }
@@ -100,6 +100,6 @@ fn a_cancelled_search_gives_no_result() {
     let cancel = &CancelToken::new();
     cancel.cancel();
     for backend in Backend::all() {
-        assert_eq!(backend.run(Run { columns: &[0xff], depth: 8, cancel }), Err(Stopped));
+        assert_eq!(backend.run(FindLeaves { columns: &[0xff], depth: 8, cancel }), Err(Stopped));
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use nqueens::{Audit, AuditReport, Correction, Shard};
-use serde_json::{Value, json};
 
 use super::count::report::Report;
 use crate::args::{Threads, duration};
 use crate::exit::Exit;
+use crate::records::AuditRecord;
 use crate::state;
 use crate::terminal::{Format, Monitor, Records, human};
 
@@ -84,7 +84,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     // The findings took long, so neither kind of output may cost the other.
     let written =
         args.output.as_ref().map(|path| checkpoints.write(path).map(|()| path)).transpose();
-    let printed = records.write(text(&report, args.shard), &fields(size, &report));
+    let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
     if let Some(path) = written? {
         monitor.note(format_args!("wrote {}", path.display()));
     }
@@ -135,19 +135,4 @@ fn text(report: &AuditReport, shard: Option<Shard>) -> String {
     format!(
         "{corrections}recounted {recounted} of {saved} saved units, {sampled} drawn with seed {seed}: {verdict}\n{proof}"
     )
-}
-
-fn fields(size: usize, report: &AuditReport) -> Value {
-    let correction = |Correction { unit, saved, recounted, run, .. }: &Correction| json!({ "unit": unit, "run": run, "saved": saved.to_string(), "recounted": recounted.to_string() });
-    json!({
-        "n": size,
-        "seed": report.seed,
-        "sampled": report.sampled,
-        "recounted": report.recounted,
-        "units_done": report.saved,
-        "corrections": report.corrections.iter().map(correction).collect::<Vec<Value>>(),
-        "bad_share_bound": report.bad_share_bound,
-        "fresh": report.fresh,
-        "suspect_runs": report.suspect_runs,
-    })
 }

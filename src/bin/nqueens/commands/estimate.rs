@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use nqueens::{Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling};
-use serde_json::json;
 
 use crate::args::{Threads, duration, size_up_to};
 use crate::exit::Exit;
+use crate::records::EstimateRecord;
 use crate::terminal::{self, Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
@@ -55,21 +55,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let estimate = estimator.on_progress(monitor.meter(format!("n = {size}"), "samples")).run()?;
 
     let Estimate { samples, hits, seed, .. } = estimate;
-    let fields = json!({
-        "n": size,
-        "log10": estimate.log10,
-        "log10_low": estimate.log10_low,
-        "log10_high": estimate.log10_high,
-        "samples": samples,
-        "hits": hits,
-        "effective_samples": estimate.effective_samples,
-        "reliable": estimate.reliable,
-        "seed": seed,
-        "method": sampling.to_string(),
-        "threads": threads,
-        "seconds": estimate.elapsed.as_secs_f64(),
-    });
-    Records::new(args.format).write(text(&estimate), &fields)?;
+    Records::new(args.format)
+        .write(text(&estimate), &EstimateRecord::new(size, &estimate, sampling, threads))?;
     let time = human::seconds(estimate.elapsed.as_secs_f64());
     monitor.note(format_args!(
         "n = {size}: {time}, {sampling}, {}, seed {seed}",

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use nqueens::{Checkpoints, Counter, Error, Shard};
-use serde_json::json;
 
 use super::count::report::{Report, Total};
 use crate::args::Threads;
 use crate::exit::Exit;
+use crate::records::{Making, MergeDetails, Text, UnfinishedMerge};
 use crate::terminal::{self, Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
@@ -69,17 +69,17 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
                 .run_symmetric()?,
         );
     }
-    let fields = json!({
-        "method": status.method.to_string(),
-        "simd": null,
-        "threads": null,
-        "seconds": start.elapsed().as_secs_f64(),
-        "total_seconds": status.elapsed.as_secs_f64(),
-        "resumed": true,
-        "units": status.units,
-        "plan": status.plan,
-        "units_confirmed": status.units_confirmed,
-    });
+    let making = Making {
+        method: Text(status.method),
+        simd: None,
+        threads: None,
+        seconds: start.elapsed().as_secs_f64(),
+        total_seconds: status.elapsed.as_secs_f64(),
+        resumed: true,
+        units: status.units,
+        plan: &status.plan,
+        units_confirmed: Some(status.units_confirmed),
+    };
     let how = format!(
         "{}, {} of runs, {}; two distinct runs agree on {} of {} units, {} of them on different hosts",
         human::plural(args.files.len(), "file"),
@@ -94,8 +94,12 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         solutions,
         published: status.published,
         symmetric,
-        making: (fields, how),
-        last_fields: json!({ "complete": true, "units_confirmed_across_hosts": status.units_confirmed_across_hosts }),
+        making,
+        how,
+        merge: Some(MergeDetails {
+            complete: true,
+            units_confirmed_across_hosts: status.units_confirmed_across_hosts,
+        }),
     };
     Report { records: Records::new(args.format), monitor, names_size: false }.total(total)
 }
@@ -119,15 +123,15 @@ fn incomplete(
         Some(shards) => format!("{error}\nmissing shards of {}: {shards}", shards.count),
         None => format!("{error}\nresume the count with --checkpoint"),
     });
-    let fields = json!({
-        "n": status.as_ref().map(|status| status.size),
-        "complete": false,
-        "missing_shards": shards.as_ref().map(|shards| &shards.indices),
-        "shards": shards.as_ref().map(|shards| shards.count),
-        "units_done": done,
-        "units": units,
-        "plan": status.map(|status| status.plan),
-    });
-    Records::new(args.format).write("", &fields)?;
+    let record = UnfinishedMerge {
+        n: status.as_ref().map(|status| status.size),
+        complete: false,
+        missing_shards: shards.as_ref().map(|shards| &shards.indices[..]),
+        shards: shards.as_ref().map(|shards| shards.count),
+        units_done: done,
+        units,
+        plan: status.map(|status| status.plan),
+    };
+    Records::new(args.format).write("", &record)?;
     Ok(Exit::Unfinished)
 }

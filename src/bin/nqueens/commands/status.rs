@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use nqueens::{Checkpoints, Error, RunStatus, Status};
-use serde_json::{Value, json};
 
 use crate::exit::Exit;
+use crate::records::{RunRecord, StatusRecord};
 use crate::state;
 use crate::terminal::{self, Format, Monitor, Records, human};
 
@@ -69,24 +69,6 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
     let Status { size, units, units_done, units_disputed, .. } = *status;
     let (spent, left) =
         (status.elapsed.as_secs_f64(), status.remaining.map(|left| left.as_secs_f64()));
-    let fields = json!({
-        "file": file.map(Path::to_string_lossy),
-        "n": size,
-        "method": status.method.to_string(),
-        "plan": status.plan,
-        "shard": status.shard.map(|shard| shard.to_string()),
-        "units": units,
-        "units_done": units_done,
-        "units_confirmed": status.units_confirmed,
-        "units_disputed": units_disputed,
-        "complete": status.is_complete(),
-        "total_seconds": spent,
-        "remaining_seconds": left,
-        "units_skipped": status.units_skipped,
-        "units_confirmed_across_hosts": status.units_confirmed_across_hosts,
-        "units_suspect": status.units_suspect,
-        "suspect_runs": status.suspect_runs,
-    });
     let outlook = match left {
         _ if units_disputed > 0 => format!("{} DISPUTED", human::plural(units_disputed, "unit")),
         _ if status.units_suspect > 0 => format!(
@@ -108,7 +90,7 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         status.shard.map_or(kind.to_owned(), |shard| format!(", shard {shard}")),
         human::seconds(spent),
     );
-    records.write(text, &fields)
+    records.write(text, &StatusRecord::new(file, status))
 }
 
 fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> {
@@ -138,7 +120,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
             Some(run.units_done.to_string()),
             Some(run.corrections.to_string()),
             Some(format!("{:.2}", run.core_hours)),
-            last_seen(run),
+            RunRecord::new(run).last_seen,
             run.cpu.clone(),
         ];
         cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
@@ -146,25 +128,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
     let rows = [HEADINGS.map(str::to_owned)].into_iter().chain(runs.iter().map(cells));
     let lines = human::table(&rows.collect::<Vec<[String; 10]>>());
     records.heading(&lines[0])?;
-    runs.iter().zip(&lines[1..]).try_for_each(|(run, line)| records.write(line, &run_fields(run)))
-}
-
-pub fn run_fields(run: &RunStatus) -> Value {
-    json!({
-        "run": run.run,
-        "host": run.host,
-        "job": run.job,
-        "cpu": run.cpu,
-        "units_done": run.units_done,
-        "core_hours": run.core_hours,
-        "last_seen": last_seen(run),
-        "corrections": run.corrections,
-        "state": run.state.to_string(),
-        "shard": run.shard.map(|shard| shard.to_string()),
-        "audit": run.is_audit,
-    })
-}
-
-fn last_seen(run: &RunStatus) -> Option<String> {
-    run.last_seen.map(|time| humantime::format_rfc3339_seconds(time).to_string())
+    runs.iter()
+        .zip(&lines[1..])
+        .try_for_each(|(run, line)| records.write(line, &RunRecord::new(run)))
 }

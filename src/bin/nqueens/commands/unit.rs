@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use nqueens::{Counter, MAX_SIZE, Unit, WeightedColumns};
-use serde_json::{Value, json};
+use nqueens::{Counter, MAX_SIZE};
 
 use crate::args::{BoardArgs, size_up_to};
 use crate::exit::Exit;
+use crate::records::{Terms, UnitRecord};
 use crate::terminal::{Monitor, Stream};
 
 #[derive(clap::Args)]
@@ -31,27 +31,18 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let all = 0..if args.units.is_empty() { units.count() } else { 0 };
     let (mut out, board_text, plan) = (Stream::new().buffer, units.board(), units.plan());
     for number in args.units.iter().copied().chain(all) {
-        let mut fields = json!({ "n": board.size(), "board": board_text, "plan": plan, "units": units.count(), "unit": number });
-        match units.get(number)? {
-            Unit::Subtree { queens, weight, .. } => {
-                (fields["queens"], fields["weight"]) = (queens.into(), weight.into());
-            }
-            Unit::Tile { even_rows, odd_rows, even_columns, odd_window, .. } => {
-                (fields["even_rows"], fields["odd_rows"]) = (even_rows.into(), odd_rows.into());
-                fields["odd_window"] = odd_window.into();
-                fields["even_columns"] = even_columns.iter().map(group).collect();
-            }
-            _ => {}
-        }
-        serde_json::to_writer(&mut out, &fields).map_err(std::io::Error::from)?;
+        let terms = Terms::new(units.get(number)?);
+        let record = UnitRecord {
+            n: board.size(),
+            board: &board_text,
+            plan: &plan,
+            units: units.count(),
+            unit: number,
+            terms,
+        };
+        serde_json::to_writer(&mut out, &record).map_err(std::io::Error::from)?;
         writeln!(out)?;
     }
     out.flush()?;
     Ok(Exit::Done)
-}
-
-/// A digit for each weight halves the gigabytes of a large board.
-fn group(WeightedColumns { sets, weights, .. }: &WeightedColumns) -> Value {
-    let digits: String = weights.iter().map(|weight| char::from(b'0' + weight)).collect();
-    json!({ "sets": sets, "weights": digits })
 }

@@ -1,16 +1,16 @@
 //! The bulk kernel: list a colour's two quarters apart, and join them in bit slices.
 //!
-//! A placement is a part in the even columns and a part in the odd ones that share no
-//! diagonal. The even parts are listed by lane. An odd part is a *head*, on rows that its
-//! whole family shares, and a *tail* of three or four queens. Each queen of a head sifts out
-//! over half of the even parts. What is left is bit-sliced once, and then serves every tail
-//! of every member of the family.
+//! A colour's placement is one of each quarter, with no diagonal in common. The even quarter's are
+//! listed by lane. One of the odd quarter is a *head*, on rows that its whole family shares, and a
+//! *tail* of three or four queens. Each queen of a head sifts out over half of a list. What is left
+//! is bit-sliced once, and then serves every tail of every member of the family.
+//! `docs/kernel.md` has a worked example, and all the terms.
 //!
 //! ```text
 //! for each pin (the head's first queens, if one script would be too long):
 //!     write the script: every head after the pin, and each head's tails     script.rs
 //!     for each block of lanes:
-//!         list each lane's even parts that the pin allows                   colour.rs
+//!         list each lane's placements that the pin allows                   colour.rs
 //!         for each queen of each head, depth first:
 //!             sift the lists by it                                          sieve.rs
 //!             if the head is whole:
@@ -58,7 +58,7 @@ pub(super) struct Bulk {
     script: Script,
     search: BlockSearch,
     collector: Collector,
-    /// The even parts that are left after each queen of the current head.
+    /// The placements that are left after each queen of the current head.
     lists: Vec<Lists>,
     join: Join,
     /// The part of the last fill that went into scripts, and so does not grow with the lanes.

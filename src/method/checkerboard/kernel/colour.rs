@@ -44,9 +44,9 @@ impl Colour<'_> {
         self.lanes.len().div_ceil(self.block_lanes)
     }
 
-    /// In the table of one block. One spare line for each member follows those of the index.
+    /// In the table of one block. One spare entry for each member follows those of the index.
     pub(super) fn cells(&self) -> usize {
-        self.line(self.index.len + 1, 0)
+        self.entry(self.index.len + 1, 0)
     }
 
     pub(super) fn quarter(&self) -> Quarter {
@@ -70,9 +70,9 @@ impl Colour<'_> {
         bits::len(self.family[0])
     }
 
-    /// The first cell of a table's line for a numbered set of odd columns and a member of the family.
+    /// The first cell of a table's entry for a numbered set of odd columns and a member of the family.
     #[inline(always)]
-    pub(super) fn line(&self, set: usize, member: usize) -> usize {
+    pub(super) fn entry(&self, set: usize, member: usize) -> usize {
         (set * self.family.len() + member) * self.block_lanes
     }
 

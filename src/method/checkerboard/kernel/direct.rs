@@ -69,22 +69,22 @@ impl Direct {
         self.starts[0].clear();
         for block in 0..colour.blocks() {
             let tally = Tally { colour, table: tables.table(block), member: 0 };
-            let mut fan = Fan {
+            let mut heads = Heads {
                 starts: &mut self.starts,
                 search: &mut self.own,
                 branches: &branches,
                 tally,
                 cancel,
             };
-            self.shared.run(simd, (colour, block), beyond, &mut fan, cancel)?;
-            fan.finish_heads(simd)?;
+            self.shared.run(simd, (colour, block), beyond, &mut heads, cancel)?;
+            heads.finish_heads(simd)?;
         }
         Ok(())
     }
 }
 
 /// Gathers the placements on the shared rows, and finishes them for each member.
-struct Fan<'a> {
+struct Heads<'a> {
     starts: &'a mut [Starts; FAMILY_ROWS],
     search: &'a mut Search,
     branches: &'a [Branch],
@@ -92,7 +92,7 @@ struct Fan<'a> {
     cancel: &'a CancelToken,
 }
 
-impl Fan<'_> {
+impl Heads<'_> {
     #[inline(always)]
     fn finish_heads<S: Simd>(&mut self, simd: S) -> Result<(), Stopped> {
         outlined(
@@ -122,7 +122,7 @@ impl Fan<'_> {
     }
 }
 
-impl Leaves for Fan<'_> {
+impl Leaves for Heads<'_> {
     #[inline(always)]
     fn take<S: Simd>(&mut self, free: Masks<S::u32s>, tags: S::u32s, live: usize) {
         self.starts[0].take::<S>(free, tags, live);
@@ -145,9 +145,9 @@ impl Leaves for Tally<'_> {
     fn take<S: Simd>(&mut self, free: Masks<S::u32s>, tags: S::u32s, live: usize) {
         let keys = tags | !free.columns >> HALF_BITS;
         let (index, low) = (&self.colour.index, &mut *self.table.low);
-        let (first, stride) = (self.colour.line(0, self.member), self.colour.line(1, 0));
+        let (first, stride) = (self.colour.entry(0, self.member), self.colour.entry(1, 0));
         for &key in &keys.as_slice()[..live] {
-            // Columns that no term has go to a spare line, which saves a branch.
+            // Columns that no term has go to a spare entry, which saves a branch.
             let set = index.number(key & 0xffff);
             let at = first + set * stride + (key >> HALF_BITS) as usize;
             let wrapped;

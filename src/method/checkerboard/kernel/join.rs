@@ -8,7 +8,7 @@
 //! for each stem:
 //!     fits = AND of its squares' planes
 //!     for each of its tips:
-//!         the tip's line of the table += popcount(fits AND the tip's plane), over all layers
+//!         the tip's entry of the table += popcount(fits AND the tip's plane), over all layers
 //! ```
 
 use super::MAX_LANES;
@@ -62,8 +62,8 @@ impl Join {
             let layers = slots.div_ceil(SLOTS);
             for layer in 0..layers {
                 let slot = first + layer * SLOTS;
-                let lines = lists.words[slot..].as_chunks().0;
-                planes::slice(bytes, lines, lists.stride / SLOTS, &mut taken);
+                let slots_by_lane = lists.words[slot..].as_chunks().0;
+                planes::slice(bytes, slots_by_lane, lists.stride / SLOTS, &mut taken);
                 let (filled, planes) =
                     (filled(bytes, &lists.lens, slot), &mut self.planes[layer * B::LANES..]);
                 open_squares(bytes, &taken, filled, tails, planes, layers * B::LANES);
@@ -135,7 +135,7 @@ fn add<B: ByteVectors, const PARTS: usize>(
     for (square, start) in squares.iter_mut().enumerate() {
         *start = planes[square * stride..].first_chunk().unwrap_or(start);
     }
-    let Some(last_line) = low.len().checked_sub(B::LANES) else { return 0 };
+    let Some(last_entry) = low.len().checked_sub(B::LANES) else { return 0 };
 
     let mut wrapped = 0;
     for stem in stems {
@@ -148,16 +148,16 @@ fn add<B: ByteVectors, const PARTS: usize>(
         for (tip, coming) in own_tips {
             prefetch(low, coming.cell());
             // This one comparison stands in for both of the slice's.
-            assert!(tip.cell() <= last_line);
-            let line = &mut low[tip.cell()..];
-            let before = bytes.load(line);
+            assert!(tip.cell() <= last_entry);
+            let entry = &mut low[tip.cell()..];
+            let before = bytes.load(entry);
             let mut sums = before;
             for (number, &fits) in stem_fits.iter().enumerate() {
                 let plane = plane(bytes, squares[usize::from(tip.square())], number);
                 let fits = bytes.and(fits, part(bytes, plane, number));
                 sums = bytes.wrapping_add(sums, bytes.popcount(fits));
             }
-            bytes.store(sums, line);
+            bytes.store(sums, entry);
             let lanes = bytes.lost_top_bits(before, sums);
             if lanes != 0 {
                 wraps[wrapped] = (tip.cell(), lanes);

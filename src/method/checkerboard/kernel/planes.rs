@@ -50,11 +50,11 @@ fn transpose_words<B: ByteVectors>(bytes: B, rows: &mut [B::Bytes; 8]) {
     }
 }
 
-/// Slices a layer into `planes`. Lane `i` has its placements at `lines[i * stride]`.
+/// Slices a layer into `planes`. Lane `i` has its placements at `slots_by_lane[i * stride]`.
 #[inline(always)]
 pub(super) fn slice<B: ByteVectors>(
     bytes: B,
-    lines: &[[u64; SLOTS]],
+    slots_by_lane: &[[u64; SLOTS]],
     stride: usize,
     planes: &mut [B::Bytes; PLANES],
 ) {
@@ -62,7 +62,8 @@ pub(super) fn slice<B: ByteVectors>(
     for byte in 0..8 {
         let mut rows = [zero; 8];
         for word in 0..side {
-            for (square, slots) in lines[(8 * word + byte) * stride].chunks_exact(side).enumerate()
+            for (square, slots) in
+                slots_by_lane[(8 * word + byte) * stride].chunks_exact(side).enumerate()
             {
                 rows[square * side + word] = bytes.load_words(slots);
             }

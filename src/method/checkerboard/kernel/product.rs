@@ -7,7 +7,7 @@ use super::table::{Digit, Tables};
 use super::terms::{Source, Terms};
 use crate::search::{CancelToken, Stopped};
 
-/// Cells multiplied side by side. A run's last group reads on into cells that it ignores.
+/// Cells multiplied side by side. A span's last group reads on into cells that it ignores.
 const GROUP: usize = 16;
 
 /// One colour's cells for a set of odd columns and for its twin, by member and lane.
@@ -31,7 +31,7 @@ impl<'a> Cells<'a> {
     fn read<S: Simd>(&mut self, simd: S, set: usize) {
         let members = self.by_parity[set % 2].chunks_exact_mut(self.per_member);
         for (member, cells) in members.take(self.colour.family.len()).enumerate() {
-            self.tables.read(simd, self.colour.line(set, member), self.digit, cells);
+            self.tables.read(simd, self.colour.entry(set, member), self.digit, cells);
         }
     }
 
@@ -88,10 +88,10 @@ fn sum_digits<S: Simd>(
             }
         }
         let mut weights = &terms.weights[odd_columns.weights][..];
-        for run in &terms.runs {
-            let light = light_cells.from(run.light, set, odd_columns.twin);
-            let dark = dark_cells.from(run.dark, set, odd_columns.twin);
-            for (group, weights) in weights[..run.len].chunks(GROUP).enumerate() {
+        for span in &terms.spans {
+            let light = light_cells.from(span.light, set, odd_columns.twin);
+            let dark = dark_cells.from(span.dark, set, odd_columns.twin);
+            for (group, weights) in weights[..span.len].chunks(GROUP).enumerate() {
                 total += u128::from(sum_group(
                     &light[group * GROUP..],
                     &dark[group * GROUP..],
@@ -99,7 +99,7 @@ fn sum_digits<S: Simd>(
                     weights,
                 ));
             }
-            weights = &weights[run.len..];
+            weights = &weights[span.len..];
         }
     }
     Ok(total)

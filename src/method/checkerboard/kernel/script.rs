@@ -38,7 +38,7 @@ pub(super) struct Step {
 
 /// A stem whose tips are still to be listed.
 #[derive(Clone, Copy)]
-struct Draft {
+struct BareStem {
     stem: Stem,
     fork: usize,
     /// With those of the head.
@@ -57,7 +57,7 @@ pub(super) struct Script {
     tips: Vec<Tip>,
     /// The current head's stems, by their number of tips. Listed in that order, the loop over a
     /// stem's tips nearly always ends where the last one did, and so is predicted.
-    drafts: Vec<Vec<Draft>>,
+    bare_stems: Vec<Vec<BareStem>>,
 }
 
 impl Script {
@@ -80,7 +80,7 @@ impl Script {
         self.tail_queens = colour.odd_queens() - bits::len(head_rows);
         self.width = colour.board.size() / 2;
         self.forks = Fork::all(colour, tail_rows);
-        self.drafts.resize_with(u64::BITS as usize + 1, Vec::new);
+        self.bare_stems.resize_with(u64::BITS as usize + 1, Vec::new);
     }
 
     /// Lists the placements that add a queen on each of `rows`, and a tail, to `pinned`.
@@ -128,37 +128,37 @@ impl Script {
     #[inline(always)]
     fn add_tails(&mut self, colour: &Colour<'_>, head: Queens) {
         for (number, fork) in self.forks.iter().enumerate() {
-            let mut draft = |queens: Queens, squares: [u8; 3]| {
+            let mut add_stem = |queens: Queens, squares: [u8; 3]| {
                 let tips = fork.tips(queens, colour.index.completions(queens.columns));
                 let stem = Stem { squares, tips: tips.count_ones() as u8 };
-                let draft = Draft { stem, fork: number, columns: queens.columns, tips };
-                self.drafts[usize::from(stem.tips)].push(draft);
+                let bare = BareStem { stem, fork: number, columns: queens.columns, tips };
+                self.bare_stems[usize::from(stem.tips)].push(bare);
             };
             for (first, queens) in joined(head, fork.stem_rows[0]) {
                 for (second, queens) in joined(queens, fork.stem_rows[1]) {
                     match fork.stem_rows.get(2) {
-                        None => draft(queens, [first, second, 0]),
+                        None => add_stem(queens, [first, second, 0]),
                         Some(&row) => {
                             for (third, queens) in joined(queens, row) {
-                                draft(queens, [first, second, third]);
+                                add_stem(queens, [first, second, third]);
                             }
                         }
                     }
                 }
             }
         }
-        self.drafts[0].clear();
-        for drafts in &mut self.drafts {
-            for Draft { stem, fork, columns, mut tips } in drafts.drain(..) {
+        self.bare_stems[0].clear();
+        for bare_stems in &mut self.bare_stems {
+            for BareStem { stem, fork, columns, mut tips } in bare_stems.drain(..) {
                 let fork = &self.forks[fork];
                 self.stems.push(stem);
                 self.tips.extend((0..stem.tips).map(|_| {
                     let bit = tips.trailing_zeros() as usize % 64;
                     tips &= tips - 1;
                     let (place, column) = (bit / TIP_ROW_BITS, bit % TIP_ROW_BITS);
-                    let line = colour
-                        .line(colour.index.number(columns | 1 << column), fork.members[place]);
-                    Tip::new(line, fork.tip_rows[place].first_square + column)
+                    let entry = colour
+                        .entry(colour.index.number(columns | 1 << column), fork.members[place]);
+                    Tip::new(entry, fork.tip_rows[place].first_square + column)
                 }));
             }
         }

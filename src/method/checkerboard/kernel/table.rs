@@ -1,6 +1,6 @@
 //! One colour's placements, counted by their columns.
 //!
-//! A table serves one block of lanes. It has a *line* for each set of odd columns and each
+//! A table serves one block of lanes. It has an *entry* for each set of odd columns and each
 //! member of the family, and in that a cell for each lane. A cell is a low byte, plus 128 times a
 //! high byte. They are kept apart: carries are rare, so the hot loop touches half the memory. A
 //! high byte that overflows, as a few do from about n = 30, *spills*: it starts again, and its
@@ -21,7 +21,7 @@ pub(super) const CELL_BITS: u32 = LOW_BITS + u8::BITS;
 /// What a low byte that wraps owes its high byte.
 pub(super) const WRAP: u32 = 2;
 
-/// Numbers the sets of packed odd columns that a table has lines for.
+/// Numbers the sets of packed odd columns that a table has entries for.
 pub(super) struct Index {
     numbers: Vec<u16>,
     completions: Vec<u16>,
@@ -134,17 +134,17 @@ impl Tables {
         [(Digit::Stored, 0)].into_iter().chain(spills)
     }
 
-    /// Reads one digit of the line that starts at cell `line`, of every block side by side.
+    /// Reads one digit of the entry that starts at cell `entry`, of every block side by side.
     #[inline(always)]
-    pub(super) fn read<S: Simd>(&self, simd: S, line: usize, digit: Digit, cells: &mut [u16]) {
+    pub(super) fn read<S: Simd>(&self, simd: S, entry: usize, digit: Digit, cells: &mut [u16]) {
         let (width, lanes) = (S::u8s::LEN, cells.len() / self.blocks);
         if digit == Digit::Spills {
-            return self.read_spills(line..line + lanes, cells);
+            return self.read_spills(entry..entry + lanes, cells);
         }
         let (low, high) = (&*self.low, &*self.high);
         for (block, cells) in cells.chunks_exact_mut(lanes).enumerate() {
             for (vector, cells) in cells.chunks_exact_mut(width).enumerate() {
-                let at = block * self.cells_each + line + vector * width;
+                let at = block * self.cells_each + entry + vector * width;
                 let (mut first, mut second) =
                     S::u8s::from_slice(simd, &low[at..at + width]).widen();
                 if at < self.carries.end {
@@ -157,19 +157,19 @@ impl Tables {
         }
     }
 
-    fn read_spills(&self, line: Range<usize>, cells: &mut [u16]) {
+    fn read_spills(&self, entry: Range<usize>, cells: &mut [u16]) {
         let spills = &self.carries.spills;
         let from = |start: usize| spills.partition_point(|&(cell, _)| (cell as usize) < start);
         cells.fill(0);
-        for &(cell, block) in &spills[from(line.start)..from(line.end)] {
-            cells[block as usize * line.len() + cell as usize - line.start] += 1;
+        for &(cell, block) in &spills[from(entry.start)..from(entry.end)] {
+            cells[block as usize * entry.len() + cell as usize - entry.start] += 1;
         }
     }
 }
 
 impl Table<'_> {
-    /// Carries for the lanes that have `wrapped` in the line from `at`, and for all that are half
-    /// way there. So a line wraps as often as its fullest lane would, not as often as all together.
+    /// Carries for the lanes that have `wrapped` in the entry from `at`, and for all that are half
+    /// way there. So an entry wraps as often as its fullest lane would, not as often as all together.
     #[inline(always)]
     pub(super) fn relieve<B: ByteVectors>(&mut self, bytes: B, at: usize, wrapped: u64) {
         let before = bytes.load(&self.low[at..]);
@@ -235,7 +235,7 @@ mod tests {
     }
 
     #[test]
-    fn relieving_a_line_adds_only_what_wrapped() {
+    fn relieving_an_entry_adds_only_what_wrapped() {
         let mut tables = Tables::default();
         tables.reset(2, 16, CELL_BITS);
         let mut table = tables.table(0);

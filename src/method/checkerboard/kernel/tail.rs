@@ -10,7 +10,7 @@ use super::MAX_LANES;
 pub(super) const SHORTEST_TAIL: usize = FAMILY_ROWS;
 pub(super) const LONGEST_TAIL: usize = 4;
 
-/// How many tips ahead a line is fetched: enough to hide a miss in the L2 cache.
+/// How many tips ahead an entry is fetched: enough to hide a miss in the L2 cache.
 pub(super) const LOOKAHEAD: usize = 28;
 
 /// Its tips follow those of the stem before it.
@@ -21,7 +21,7 @@ pub(super) struct Stem {
     pub(super) tips: u8,
 }
 
-/// From the lowest bit: 24 for the first cell of the placement's line, and 8 for the square.
+/// From the lowest bit: 24 for the first cell of the placement's entry, and 8 for the square.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tip(u32);
 

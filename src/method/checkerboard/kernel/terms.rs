@@ -10,7 +10,7 @@ use super::super::layout::{Tile, twin};
 use crate::board::Board;
 use crate::board::bits::{self, ODD};
 
-/// Where one colour has the cells of a [`Run`].
+/// Where one colour has the cells of a [`Span`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     /// The first of the colour's lane columns.
@@ -21,7 +21,7 @@ pub(super) struct Source {
 
 /// Light even columns whose cells are consecutive in both colours.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct Span {
     pub(super) len: usize,
     pub(super) light: Source,
     pub(super) dark: Source,
@@ -42,9 +42,9 @@ pub(super) struct Terms {
     /// The light even columns that each colour has a lane for.
     pub(super) light_lanes: Vec<u32>,
     pub(super) dark_lanes: Vec<u32>,
-    pub(super) runs: Vec<Run>,
+    pub(super) spans: Vec<Span>,
     pub(super) odd_columns: Vec<OddColumns>,
-    /// A weight for each even columns of each run, in order.
+    /// A weight for each even columns of each span, in order.
     pub(super) weights: Vec<Vec<u32>>,
 }
 
@@ -54,7 +54,7 @@ impl Terms {
         let has_twins = size.is_multiple_of(2) && board.is_open();
         let twin = |columns: u32| if has_twins { twin(columns, size) } else { columns };
         let mut terms = Self::default();
-        let even_columns = terms.add_runs(&tile.even_columns, twin);
+        let even_columns = terms.add_spans(&tile.even_columns, twin);
 
         let rows = tile.even_rows[0] | tile.odd_rows[0];
         let mut by_core: HashMap<u32, (usize, bool)> = HashMap::new();
@@ -91,13 +91,13 @@ impl Terms {
         terms
     }
 
-    /// Deals `all` the even columns to runs and lanes, and returns them in the runs' order.
-    fn add_runs(&mut self, all: &[u32], twin: impl Fn(u32) -> u32) -> Vec<u32> {
+    /// Deals `all` the even columns to spans and lanes, and returns them in the spans' order.
+    fn add_spans(&mut self, all: &[u32], twin: impl Fn(u32) -> u32) -> Vec<u32> {
         let present: HashSet<u32> = all.iter().copied().collect();
         let (paired, single): (Vec<u32>, Vec<u32>) = all
             .iter()
             .partition(|&&columns| twin(columns) != columns && present.contains(&twin(columns)));
-        self.add_run(&single, None, None);
+        self.add_span(&single, None, None);
         let mut order = single;
         for light_has_column_0 in [false, true] {
             let is_first = |columns: &u32| {
@@ -105,11 +105,11 @@ impl Terms {
             };
             let firsts: Vec<u32> = paired.iter().copied().filter(is_first).collect();
             let seconds: Vec<u32> = firsts.iter().map(|&columns| twin(columns)).collect();
-            let run = self.add_run(&firsts, None, None);
+            let span = self.add_span(&firsts, None, None);
             if light_has_column_0 {
-                self.add_run(&seconds, None, Some(run.dark));
+                self.add_span(&seconds, None, Some(span.dark));
             } else {
-                self.add_run(&seconds, Some(run.light), None);
+                self.add_span(&seconds, Some(span.light), None);
             }
             order.extend(firsts.into_iter().chain(seconds));
         }
@@ -117,12 +117,12 @@ impl Terms {
     }
 
     /// Each colour gets new lanes for `columns`, unless it is given those of their twins.
-    fn add_run(
+    fn add_span(
         &mut self,
         columns: &[u32],
         light_twins: Option<Source>,
         dark_twins: Option<Source>,
-    ) -> Run {
+    ) -> Span {
         let source = |lanes: &mut Vec<u32>, twins: Option<Source>| match twins {
             Some(twins) => Source { twinned: true, ..twins },
             None => {
@@ -130,12 +130,12 @@ impl Terms {
                 Source { first: lanes.len() - columns.len(), twinned: false }
             }
         };
-        let run = Run {
+        let span = Span {
             len: columns.len(),
             light: source(&mut self.light_lanes, light_twins),
             dark: source(&mut self.dark_lanes, dark_twins),
         };
-        self.runs.push(run);
-        run
+        self.spans.push(span);
+        span
     }
 }

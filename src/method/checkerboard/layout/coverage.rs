@@ -13,8 +13,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::*;
-use crate::Square;
 use crate::board::MAX_SIZE;
+use crate::board::Square;
 use crate::board::bits::{self, EVEN, ODD};
 
 const PRIME: u128 = (1 << 61) - 1;

@@ -1,11 +1,11 @@
 //! Writing out a count, a shard or a projection.
 
-use std::path::Path;
-
 use nqueens::{Count, PartialCount, Projection, Published, Run, Symmetric, Verdict};
-use serde_json::{Map, Value, json};
 
 use crate::exit::Exit;
+use crate::records::{
+    Making, MergeDetails, ProjectionRecord, ShardRecord, Text, TotalRecord, Turns,
+};
 use crate::terminal::{self, Monitor, Records, human};
 
 pub struct Report<'a> {
@@ -16,49 +16,27 @@ pub struct Report<'a> {
 }
 
 /// A whole count, however it was made.
-pub struct Total {
+pub struct Total<'a> {
     pub size: usize,
     pub solutions: u128,
     pub published: Option<Published>,
     pub symmetric: Option<Symmetric>,
-    /// How it was made, as fields and in words.
-    pub making: (Value, String),
-    pub last_fields: Value,
+    pub making: Making<'a>,
+    /// The making, in words.
+    pub how: String,
+    pub merge: Option<MergeDetails>,
 }
 
-fn making(run: &Run) -> (Value, String) {
-    let Run { method, simd, threads, resumed, .. } = *run;
-    let (seconds, total_seconds) = (run.elapsed.as_secs_f64(), run.total_elapsed.as_secs_f64());
-    let fields = json!({
-        "method": method.to_string(),
-        "simd": simd.to_string(),
-        "threads": threads,
-        "seconds": seconds,
-        "total_seconds": total_seconds,
-        "resumed": resumed,
-        "units": run.units,
-        "plan": run.plan,
-    });
-    let in_all = if resumed {
-        format!(" (resumed; {} in all)", human::seconds(total_seconds))
-    } else {
-        String::new()
-    };
-    (
-        fields,
-        format!(
-            "{}{in_all}, {method}, {simd}, {}",
-            human::seconds(seconds),
-            human::plural(threads, "thread")
-        ),
+fn how(run: &Run) -> String {
+    let [time, total] =
+        [run.elapsed, run.total_elapsed].map(|time| human::seconds(time.as_secs_f64()));
+    let in_all = if run.resumed { format!(" (resumed; {total} in all)") } else { String::new() };
+    format!(
+        "{time}{in_all}, {}, {}, {}",
+        run.method,
+        run.simd,
+        human::plural(run.threads, "thread")
     )
-}
-
-fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
-    let fields = objects
-        .into_iter()
-        .filter_map(|object| serde_json::from_value::<Map<String, Value>>(object).ok());
-    Value::Object(fields.flatten().collect())
 }
 
 impl Report<'_> {
@@ -69,35 +47,29 @@ impl Report<'_> {
             solutions,
             published,
             symmetric,
-            making: making(run),
-            last_fields: json!({}),
+            making: Making::new(run),
+            how: how(run),
+            merge: None,
         })
     }
 
-    pub fn total(&mut self, total: Total) -> anyhow::Result<Exit> {
-        let Total { size, solutions, published, symmetric, making: (making, how), last_fields } =
-            total;
+    pub fn total(&mut self, total: Total<'_>) -> anyhow::Result<Exit> {
+        let Total { size, solutions, published, symmetric, making, how, merge } = total;
         let verdict = Verdict::of(solutions, published);
         let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
-        let turns = symmetric.map(|symmetric| {
-            json!({
-                "unique": answer.map(|unique| unique.to_string()),
-                "half_turn": symmetric.half_turn.to_string(),
-                "quarter_turn": symmetric.quarter_turn.to_string(),
-            })
-        });
-        let fields = [
-            json!({ "n": size, "solutions": solutions.to_string() }),
+        let turns = symmetric.map(|symmetric| Turns::new(symmetric, solutions));
+        let record = TotalRecord {
+            n: size,
+            solutions: Text(solutions),
             making,
-            json!({ "published": verdict.name() }),
-        ];
+            published: verdict.name(),
+            turns,
+            merge,
+        };
         let text = answer.map(|answer| {
             if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
         });
-        self.records.write(
-            text.unwrap_or_default(),
-            &joined(fields.into_iter().chain(turns).chain([last_fields])),
-        )?;
+        self.records.write(text.unwrap_or_default(), &record)?;
 
         let mut findings = vec![(!verdict.is_mismatch(), format!("{how}; {verdict}"))];
         if let Some(symmetric @ Symmetric { half_turn, quarter_turn, .. }) = symmetric {
@@ -121,12 +93,8 @@ impl Report<'_> {
     }
 
     pub fn shard(&mut self, count: &PartialCount) -> anyhow::Result<Exit> {
-        let (PartialCount { partial_sum, shard, run, .. }, (making, how)) =
-            (count, making(&count.run));
-        let fields = json!({ "n": run.size, "shard": shard.to_string(), "partial_sum": partial_sum.to_string() });
-        let file = run.checkpoint.as_deref().map(Path::to_string_lossy);
-        let place = json!({ "checkpoint": file, "units_skipped": run.units_skipped });
-        self.records.write("", &joined([fields, making, place]))?;
+        let (PartialCount { shard, run, .. }, how) = (count, how(&count.run));
+        self.records.write("", &ShardRecord::new(count))?;
         let skipped = match run.units_skipped {
             0 => String::new(),
             units => format!(", but for {} in the skipped files", human::plural(units, "unit")),
@@ -134,29 +102,13 @@ impl Report<'_> {
         self.monitor.note(format_args!(
             "n = {}: shard {shard} is done, in {}{skipped}: {how}; 'nqueens merge' adds up the shards",
             run.size,
-            file.unwrap_or_default(),
+            run.checkpoint.clone().unwrap_or_default().display(),
         ));
         Ok(Exit::Done)
     }
 
     pub fn projection(&mut self, size: usize, projection: &Projection) -> anyhow::Result<Exit> {
-        let Projection { method, simd, threads, units, samples, .. } = *projection;
-        let fields = json!({
-            "n": size,
-            "method": method.to_string(),
-            "simd": simd.to_string(),
-            "threads": threads,
-            "units": units,
-            "plan": projection.plan,
-            "projected_seconds": projection.seconds,
-            "projected_memory_bytes": projection.memory_bytes,
-            "margin": projection.margin,
-            "samples": samples,
-            "thin": projection.thin,
-            "low_seconds": projection.interval_seconds.map(|(low, _)| low),
-            "high_seconds": projection.interval_seconds.map(|(_, high)| high),
-            "unit_seconds": projection.unit_seconds,
-        });
+        let Projection { simd, threads, units, samples, .. } = *projection;
         let time = projection.seconds.map_or_else(
             || "unknown".to_owned(),
             |seconds| format!("{} ± {:.0}%", human::seconds(seconds), 100.0 * projection.margin),
@@ -168,7 +120,7 @@ impl Report<'_> {
             human::plural(units, "unit"),
             projection.plan,
         );
-        self.records.write(text, &fields)?;
+        self.records.write(text, &ProjectionRecord::new(size, projection))?;
         if let Some(((low, high), unit)) = projection.interval_seconds.zip(projection.unit_seconds)
         {
             let [low, high, unit] = [low, high, unit].map(human::seconds);

@@ -1,0 +1,209 @@
+//! Audits, reports and units: what a stranger checks a count by.
+
+use std::borrow::Cow;
+
+use nqueens::{
+    AuditReport, AuditSummary, Correction, Estimate, FileDigest, Report, Unit, Verdict,
+    WeightedColumns,
+};
+use serde::Serialize;
+
+use super::{RunRecord, Text};
+
+#[derive(Serialize)]
+pub struct AuditRecord<'a> {
+    n: usize,
+    seed: u64,
+    sampled: u64,
+    recounted: u64,
+    units_done: u64,
+    corrections: Vec<CorrectionRecord<'a>>,
+    bad_share_bound: Option<f64>,
+    fresh: u64,
+    suspect_runs: &'a [String],
+}
+
+impl<'a> AuditRecord<'a> {
+    pub fn new(n: usize, report: &'a AuditReport) -> Self {
+        Self {
+            n,
+            seed: report.seed,
+            sampled: report.sampled,
+            recounted: report.recounted,
+            units_done: report.saved,
+            corrections: report.corrections.iter().map(CorrectionRecord::new).collect(),
+            bad_share_bound: report.bad_share_bound,
+            fresh: report.fresh,
+            suspect_runs: &report.suspect_runs,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CorrectionRecord<'a> {
+    unit: u64,
+    run: &'a str,
+    saved: Text<u128>,
+    recounted: Text<u128>,
+}
+
+impl<'a> CorrectionRecord<'a> {
+    fn new(correction: &'a Correction) -> Self {
+        Self {
+            unit: correction.unit,
+            run: &correction.run,
+            saved: Text(correction.saved),
+            recounted: Text(correction.recounted),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ReportRecord<'a> {
+    n: usize,
+    solutions: Option<Text<u128>>,
+    obstacle: Option<&'a str>,
+    published: Option<&'static str>,
+    plan: &'a str,
+    units: u64,
+    units_done: u64,
+    units_confirmed: u64,
+    units_confirmed_across_hosts: u64,
+    suspect_runs: &'a [String],
+    core_hours: f64,
+    files: Vec<FileRecord<'a>>,
+    runs: Vec<RunRecord<'a>>,
+    audits: Vec<PastAudit>,
+    mod_8: Option<bool>,
+    estimate: Option<EstimateCheck>,
+}
+
+impl<'a> ReportRecord<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let (status, distance) = (&report.status, report.distance_from_estimate());
+        Self {
+            n: status.size,
+            solutions: report.solutions.map(Text),
+            obstacle: report.obstacle.as_deref(),
+            published: report.verdict.map(Verdict::name),
+            plan: &status.plan,
+            units: status.units,
+            units_done: status.units_done,
+            units_confirmed: status.units_confirmed,
+            units_confirmed_across_hosts: status.units_confirmed_across_hosts,
+            suspect_runs: &status.suspect_runs,
+            core_hours: report.core_hours(),
+            files: report.files.iter().map(FileRecord::new).collect(),
+            runs: report.runs.iter().map(RunRecord::new).collect(),
+            audits: report.audits.iter().map(PastAudit::new).collect(),
+            mod_8: report.passes_mod_8(),
+            estimate: report
+                .estimate
+                .as_ref()
+                .map(|estimate| EstimateCheck::new(estimate, distance)),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FileRecord<'a> {
+    file: Cow<'a, str>,
+    bytes: u64,
+    sha256: &'a str,
+}
+
+impl<'a> FileRecord<'a> {
+    fn new(digest: &'a FileDigest) -> Self {
+        Self { file: digest.path.to_string_lossy(), bytes: digest.bytes, sha256: &digest.sha256 }
+    }
+}
+
+#[derive(Serialize)]
+struct PastAudit {
+    seed: Option<u64>,
+    recounted: u64,
+    corrections: u64,
+    complete: bool,
+    bad_share_bound: Option<f64>,
+}
+
+impl PastAudit {
+    fn new(audit: &AuditSummary) -> Self {
+        Self {
+            seed: audit.seed,
+            recounted: audit.recounted,
+            corrections: audit.corrections,
+            complete: audit.is_complete,
+            bad_share_bound: audit.bad_share_bound,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct EstimateCheck {
+    log10: Option<f64>,
+    log10_low: Option<f64>,
+    log10_high: Option<f64>,
+    samples: u64,
+    seed: u64,
+    distance: Option<f64>,
+    standard_errors: Option<f64>,
+}
+
+impl EstimateCheck {
+    fn new(estimate: &Estimate, distance: Option<(f64, f64)>) -> Self {
+        Self {
+            log10: estimate.log10,
+            log10_low: estimate.log10_low,
+            log10_high: estimate.log10_high,
+            samples: estimate.samples,
+            seed: estimate.seed,
+            distance: distance.map(|(share, _)| share),
+            standard_errors: distance.map(|(_, errors)| errors),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UnitRecord<'a> {
+    pub n: usize,
+    pub board: &'a str,
+    pub plan: &'a str,
+    pub units: u64,
+    pub unit: u64,
+    #[serde(flatten)]
+    pub terms: Option<Terms>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Terms {
+    Subtree { queens: Vec<usize>, weight: u32 },
+    Tile { even_rows: Vec<u32>, odd_rows: Vec<u32>, odd_window: u32, even_columns: Vec<Group> },
+}
+
+#[derive(Serialize)]
+pub struct Group {
+    sets: Vec<u32>,
+    /// A digit for each weight halves the gigabytes of a large board.
+    weights: String,
+}
+
+impl Terms {
+    pub fn new(unit: Unit) -> Option<Self> {
+        let group = |WeightedColumns { sets, weights, .. }| Group {
+            sets,
+            weights: weights.iter().map(|weight| char::from(b'0' + weight)).collect(),
+        };
+        match unit {
+            Unit::Subtree { queens, weight, .. } => Some(Self::Subtree { queens, weight }),
+            Unit::Tile { even_rows, odd_rows, even_columns, odd_window, .. } => Some(Self::Tile {
+                even_rows,
+                odd_rows,
+                odd_window,
+                even_columns: even_columns.into_iter().map(group).collect(),
+            }),
+            _ => None,
+        }
+    }
+}
