@@ -24,13 +24,17 @@ check_installed() {
   echo "$1: installs and counts"
 }
 
-wanted='^(src/.*\.rs|src/method/fingerprints\.txt|scripts/slurm-count\.sh|examples/.*\.rs|README\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
+wanted='^(src/.*\.rs|src/method/fingerprints\.txt|scripts/slurm-count\.sh|docs/.*|results/.*|examples/.*\.rs|README\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
 if cargo package --quiet --locked --list | grep -Ev "$wanted"; then fail 'the package holds these stray files'; fi
 cargo package --quiet --locked --no-verify
 version=$(cargo pkgid | sed 's/.*[@#]//')
 cd "$scratch"
 tar -xzf "$CARGO_TARGET_DIR/package/nqueens-count-$version.crate"
 crate=$scratch/nqueens-count-$version
+
+grep -oP '\]\(\K(?!http)[^)#]+' "$crate/README.md" | while read -r link; do
+  [[ -e $crate/$link ]] || fail "the package lacks $link, which its README links to"
+done
 
 check_installed package --path "$crate"
 check_installed repository --git "file://$repository" --rev "$(git -C "$repository" rev-parse HEAD)" nqueens-count
