@@ -129,6 +129,7 @@ const FORMS: &[Form] = &[
         format!("Array\n(\n{}\n)", each(q, "\n", |row, column| format!("  [{row}] => {column}")))
     },
     |_, q| grid(q, [" Q ", "   ", "|"], |row, squares| format!(" +---+---+\n{row}|{squares}|\n")),
+    |_, q| format!("```txt\n{}```", plain(q, ["Q", ".", " "])),
     |_, q| format!("List({})", list(q, ", ")),
     |_, q| format!("[1] {}", list(q, " ")),
     |k, q| format!("[[{k}]]\n[1] {}\n[4] {}\n", list(&q[..3], " "), list(&q[3..], " ")),

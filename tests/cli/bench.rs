@@ -138,9 +138,13 @@ fn compare_gives_ratios_of_old_results_however_they_were_saved() {
     let home = Home::new();
     fs::write(home.path("b"), OLD_JSON).unwrap();
     let utf16 = format!("\u{feff}{OLD_CSV}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for copy in
-        [OLD_CSV.into(), format!("# mine\n\n{OLD_CSV}\n").replace('\n', "\r\n").into_bytes(), utf16]
-    {
+    let spreadsheet = format!("Mine\n{}", OLD_CSV.replace(',', ";")).into_bytes();
+    for copy in [
+        OLD_CSV.into(),
+        format!("# mine\n\n{OLD_CSV}\n").replace('\n', "\r\n").into_bytes(),
+        utf16,
+        spreadsheet,
+    ] {
         fs::write(home.path("a"), copy).unwrap();
         let ran = home.run("compare a b --plot both.svg");
         let table = "threads  a      b\n1        250.0  1000 (4.00×)\n4        500.0  -\nall      500.0  1000 (2.00×)\n";
@@ -153,7 +157,7 @@ fn compare_gives_ratios_of_old_results_however_they_were_saved() {
     assert_eq!(home.run("compare twice --format json").json_lines()[3]["file"], "twice #2");
     for (text, cause) in [
         ("", "no result"),
-        ("hello", "no header"),
+        ("hello", "no result"),
         ("{\"n\":1}", "threads"),
         (&OLD_CSV.replace("4.0,0.01", "0,0.01"), "impossible"),
     ] {

@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "some tests need Linux"))]
+
 mod audit;
 mod bench;
 mod check;

@@ -104,10 +104,10 @@ impl Plot {
             span(all().map(|point| point.0).collect()),
             span(all().map(|point| point.1).collect()),
         );
-        // The last point of each line and the powers of two come before any others.
-        let ends = lines.iter().filter_map(|line| Some(line.last()?.0));
+        // The last point and the powers of two come before any others.
+        let last = all().map(|point| point.0).max().into_iter();
         let doublings = all().map(|point| point.0).filter(|x| x % OCTAVE == 0);
-        let ticks = spaced(ends.chain(doublings).chain(all().map(|point| point.0)), right - left);
+        let ticks = spaced(last.chain(doublings).chain(all().map(|point| point.0)), right - left);
 
         let mut svg = String::new();
         let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();

@@ -34,7 +34,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
         let is_sound = (1..=nqueens::MAX_THREADS).contains(&row.threads)
             && (1e-9..1e15).contains(&row.score());
         ensure!(is_sound, "the row for {} threads has an impossible figure", row.threads);
-        let key = |row: &Row| (row.workload(), row.machine(), row.simd.clone(), row.date.clone());
+        let key = |row: &Row| (row.workload(), row.simd.clone(), row.date.clone());
         match sweeps.last_mut() {
             Some(sweep)
                 if key(&sweep[0]) == key(&row)
@@ -61,26 +61,27 @@ fn from_json(text: &str) -> anyhow::Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Appending a result repeats the header.
+/// Titles may come before the header, and appending a result repeats that.
 fn from_csv(text: &str) -> anyhow::Result<Vec<Row>> {
+    const COLUMN: &str = "median_seconds";
+    let Some(at) = text.to_ascii_lowercase().find(COLUMN) else { return Ok(Vec::new()) };
+    // A spreadsheet may have saved it with another delimiter.
+    let delimiter = text[at..].bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.comment(Some(b'#')).trim(csv::Trim::All).has_headers(false).flexible(true);
+    reader
+        .delimiter(delimiter)
+        .comment(Some(b'#'))
+        .trim(csv::Trim::All)
+        .has_headers(false)
+        .flexible(true);
     let (mut header, mut rows) = (None, Vec::new());
     for record in reader.from_reader(text.as_bytes()).records() {
         let record = record?;
-        let line = record.position().map_or(0, csv::Position::line);
-        if record.iter().any(|field| field.eq_ignore_ascii_case("median_seconds")) {
+        let (line, found) = (record.position().map_or(0, csv::Position::line), record.len());
+        if record.iter().any(|field| field.eq_ignore_ascii_case(COLUMN)) {
             header = Some(record.iter().map(str::to_lowercase).collect::<csv::StringRecord>());
-        } else if record.iter().any(|field| !field.is_empty()) {
-            let header = header.as_ref().with_context(|| {
-                format!("line {line} is no header with commas between its columns")
-            })?;
-            ensure!(
-                record.len() == header.len(),
-                "line {line} has {} of {} columns",
-                record.len(),
-                header.len()
-            );
+        } else if let Some(header) = header.as_ref().filter(|_| !record.as_slice().is_empty()) {
+            ensure!(found == header.len(), "line {line} has {found} of {} columns", header.len());
             rows.push(record.deserialize(Some(header))?);
         }
     }
