@@ -22,7 +22,9 @@ pub(super) struct Assembler<'a> {
     alone: Vec<(usize, u32)>,
     /// `1 2 3 …`, which labels the columns if a grid of its size is beside it.
     axis: Option<Reading>,
+    was_bracketed: bool,
     last_grid_size: Option<usize>,
+    stated_size: Option<usize>,
 }
 
 impl Assembler<'_> {
@@ -36,6 +38,7 @@ impl Assembler<'_> {
             row.items = digits(&row.first_word);
         }
         let (line, items, wrap) = (row.line, &row.items[..], row.on_first_line);
+        self.was_bracketed = row.bracket != char::default();
         let are_cells = |items: &[u32]| items.iter().all(|&item| item < 2);
         let labelled = 1..items.len() - usize::from(!self.grid.is_empty());
         let is_labelled = items.len() > 4 && are_cells(&items[labelled]);
@@ -99,9 +102,16 @@ impl Assembler<'_> {
                 self.alone.extend((!is_count).then_some((line, number)));
                 self.skip(line)
             }
+            // Such as Q(8) = 92.
+            (Form::Assignment, &[[row, _]]) if row > 1 => self.skip(line),
             (Form::Pair, [columns]) => self.whole(from_columns(columns, line)?),
             _ => self.whole(queens::read(form, &numbers, line)?),
         }
+    }
+
+    pub(super) fn state_size(&mut self, size: &str) -> Done {
+        let ended = if size.is_empty() { self.end_queens() } else { Ok(()) };
+        ended.map(|()| self.stated_size = size.parse().ok())
     }
 
     pub(super) fn skip(&mut self, line: usize) -> Done {
@@ -112,12 +122,16 @@ impl Assembler<'_> {
     pub(super) fn whole(&mut self, reading: Reading) -> Done {
         self.end_grid().and_then(|()| self.end_queens())?;
         let (size, is_grid) = (reading.placement.size(), reading.style == Style::Grid);
+        if let Some(stated) = self.stated_size.filter(|it| ![size, size * size].contains(it)) {
+            refuse!(reading.line, "n is given as {stated}, but this placement has n = {size}");
+        }
         self.alone.pop_if(|&mut (_, number)| number as usize == size);
         match self.axis.take() {
             Some(axis) if is_grid && axis.placement.size() == size => self.skipped.push(axis.line),
             axis => self.emit(axis),
         }
-        let is_axis = size > 2 && !is_grid && reading.placement.columns().eq(1..=size as u32);
+        let is_axis = size > 2 && !is_grid && !self.was_bracketed;
+        let is_axis = is_axis && reading.placement.columns().eq(1..=size as u32);
         match std::mem::replace(&mut self.last_grid_size, is_grid.then_some(size)) {
             last if is_axis && last == Some(size) => self.skipped.push(reading.line),
             _ if is_axis => self.axis = Some(reading),

@@ -1,7 +1,7 @@
 //! Rewriting what programs print as plain lists, pairs and grids. Every line keeps its number.
 //!
-//! In the result `¶` begins a heading, `«3,5»` gives a variable and its value, `¬` ends a row, and
-//! `¤` stands for something that says nothing, so that its line is not blank.
+//! In the result `¶` begins a heading, `«3,5»` gives a variable and its value, `¬` ends a row, `§8`
+//! states n until the next `§`, and `¤` stands for something that says nothing, so that its line is not blank.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -23,10 +23,10 @@ const RULES: &[(&str, &str, &str)] = &[
     (r"(\()model\b|\bnp\.\w+\((\d+)\)", "", "$1$2"),
     (r"\([a-z]_?(\d+) (\d+)\)", "", "«$1,$2»"),
     // Prompts, comments, and a solution's number on a line of its own.
-    (r"^\h*(```|\|?\h*\?-|(%+|\$|>>+|//|in \[\d+\]:)\h*[a-z]{2}|;\h*\.\.\.|#\h+1\h+2\h+3)", "", "¶$0"),
+    (r"^\h*(```|\|?\h*\?-|(%+|\$|>>+|//|in \[\d+\]:)\h*[a-z]{2}|;\h*\.\.\.|#\h+1\h+2\h+3|q[01][,;\t]q[12])", "", "¶$0"),
     (r"^\h*(#\h*\d+:?|\d+[):]|[-=*#~]{2,}\h+#?\d+\h+[-=*#~]{2,}|true|false)\h*$", "", "¶$0"),
     (r"^\h*([2-9]x\d|([2-9]|\d\d+) [x×] \d+)\h*$|^\[\[\d+\]\]\s+\[,?1\]", "", "¶$0"),
-    (r"^\h*\d+\.\h*\n\s*[^\na-pr-z]{4,}$|^1\h*(\n\h*|\n.*[^\d\s].*)+\n2\h*$", "", "¶$0"),
+    (r"^\h*\d+\.\h*\n\s*[^\na-pr-z]{4,}$|^1\h*(\n\h*|\n.*(\d\h\d|[^\d\s]).*)+\n2\h*$", "", "¶$0"),
     (r"^\h*\d+[.)]\h+([^.\n]{4,})$", "", "$1"),
     (r"(^\h*\d+(\t|\h{3,})\d+( \d+){3,}\h*$\n*){2,}", r"^\h*\d+", ""),
     (r"[a-z][:=]?\h+\d{1,3}(,\d{3})+\h*$|(^|\h)\d{1,3}(,\d{3})+\h+[a-z]{2}", ",", ""),
@@ -34,22 +34,27 @@ const RULES: &[(&str, &str, &str)] = &[
     // Empty cells beside a label. They overlap, so it takes two passes.
     (r"^\h*\w+\h*\|(\h*[^\s|]?\h*\|){3,}\h*\w*\h*$", r"\|\h+\|", "|.|"),
     (r"^\h*\w+\h*\|(\h*[^\s|]?\h*\|){3,}\h*\w*\h*$", r"\|\h+\|", "|.|"),
-    // The labels of columns, and R's of rows.
+    // The labels of columns, and those of rows in pandas, NumPy's `where` and R.
+    (r"^[\h,]+(0[\h,]+1[\h,]+2[\d\h,]*|row[\h,]+col\w*)\n0[\h,].*(\n\d+[\h,].*)+", r"\A.*|^\d+[\h,]", "¤"),
+    (r"(\()array\(\[0, 1, 2, 3[\d, ]*\]\),|-(0\.0*[\s,\]])", "", "$1$2"),
     (r"^[\h|]*a[\h|]+b[\h|]+c([\h|]+[a-z])*[\h|]*$|\[,\d+\]|^\h*\[\d+,\]", "", "¤"),
     // Assignments: x[1,2] = 1, Q_3 = 5, row 1, column 2, and {0: 1}.
-    (r"\b[a-z]+[_\[(]+\d+[_,\]\[ ]+\d+[\])]*\h*[=:]\h*(-?0(\.0*)?|false)\b", "", "¤"),
-    (r"\b[a-z]+[_\[(]+(\d+)[_,\]\[ ]+(\d+)[\])]*\h*[=:]\h*(1(\.0*)?|true)\b", "", "«$1,$2»"),
+    (r"\b[a-z]+[_\[(]+(\d+)[_,\]\[ ]+(\d+)([\])]*\h*[=:]|\])\h*(0\.999\d*|1(\.0\d*)?|true)\b", "", "«$1,$2»"),
+    (r"\b[a-z]+[_\[(]+\d+[_,\]\[ ]+\d+([\])]*\h*[=:]|\])\h*(-?0(\.0\d*)?|false)([\s,}\]]|\z)", "", "¤$4"),
+    (r#"\{(\s*)['"](?:row|col\w*|[xy])['"]: ?(\d+),(\s*)['"](?:row|col\w*|[xy])['"]: ?(\d+)(\s*)\}"#, "", "¤$1¤($2,$3$4)¤$5¤"),
     (r#"\b(?:[a-z]|queens?|rows?|cols?|pos|board|var)[_\[(]?(\d+)[\])'"]*\h*(?:[:=]|[-=]>)\h*(\d+)\b"#, "", "«$1,$2»"),
     (r"^(?:.*\h)?row[\h:=]+(\d+)[\h,:>-]+(?:[a-z]+\h)*col[a-z]*[\h:=]+(\d+)[\h.]*$", "", "«$1,$2»"),
     (r#"[{\[]\s*(['"]?\d+['"]?\h*([:=]|[-=]>)\h*\d+[\s,]*){2,}[}\]]"#, r"(\d+)[^\d]+(\d+)", "«$1,$2»"),
     (r"^\h*(?:queen\h|row\h|\[)?(\d+)\]?\h*(?:[:=]|[-=]>)\h*(\d{1,3})\h*$", "", "«$1,$2»"),
     (r"\A(\s*)\[?\((1,\h*1|0,\h*0)\)\]?\s*\z", "", "$1«$2»"),
-    // Facts. Those with one argument only name the lines of the board.
-    (r"\b(?:rows?|cols?|columns?|num|number|index|size|board|dim)\(\d+\)\.?", "", "¤"),
+    // Facts. Those with one argument give the size of the board, or only name its lines.
+    (r"\b(?:size|board|dim)\((\d+)\)\.?", "", "§$1 "),
+    (r"\b(?:rows?|cols?|columns?|num|number|index)\(\d+\)\.?", "", "¤"),
     (r"\b(?:q\w*|at|pos\w*|place\w*|put|x)(\(\d+,\h*\d+\))\.?", "", "$1"),
     // Arrays, without their types and what ends an answer.
+    (r"\barray\dd\(1\.\.(\d+),(?:\h*\d+\.\.\d+,)*", "", "(§$1 "),
     (r"\b(array\dd\()(?:\d+\.\.\d+,\h*)+|,\h*dtype=[\w.']+", "", "$1"),
-    (r"\b[a-z][\w.]*!?([(\[](?:[(\[]|\d+\h*,\h*\d+\h*,\h*\d))", "", "$1"),
+    (r"\b[a-z][\w.]*!?([(\[])(?:(?:[a-z]\w*)?([(\[])|(\d+\h*,\h*\d+\h*,\h*\d))", "", "$1$2$3"),
     (r"(\])\h*[.?][\h;]*$", "", "$1"),
     // Separators: 2-4-1-3, [1/2, 2/4], 1,2 2,4, [| 0, 1 | 1, 0 |], [2 4 1 3; 3 1 4 2] and [Q][ ].
     (r"^\h*\d+(\h*[-:/]\h*\d+){3,}\h*$", "[-:/]", " "),
@@ -78,11 +83,9 @@ pub(super) fn rewrite(text: &str) -> Result<Cow<'_, str>, Error> {
         }
     }
     let vectors = pattern!(r"^\h*\[1\]\h+[^\[\s].*(\s+\[\d+\]\h+[^\[\s].*)*");
-    Ok(if vectors.is_match(&text) {
-        vectors.replace_all(&text, r_vectors).into_owned().into()
-    } else {
-        text
-    })
+    let bracketed =
+        vectors.is_match(&text).then(|| vectors.replace_all(&text, r_vectors).into_owned());
+    Ok(bracketed.map_or(text, Cow::Owned))
 }
 
 /// R labels each line of a vector with the index that it begins at. Any other label begins another.
@@ -111,16 +114,13 @@ fn sat_models(text: &str) -> Result<Cow<'_, str>, Error> {
         let is_in_order =
             literals.iter().zip(1..).all(|(literal, at)| literal.unsigned_abs() == at);
         if !is_in_order || literals.len().isqrt().pow(2) != literals.len() {
-            fault.get_or_insert(model.get_match().start());
+            fault.get_or_insert_with(|| line_at(&text.as_bytes()[..model.get_match().start()]));
         }
         let cells = literals.iter().map(|&literal| if literal > 0 { "1 " } else { "0 " });
         format!("[{}]{}", String::from_iter(cells), String::from_iter(model[0].matches('\n')))
     });
     match (fault, matrices) {
-        (Some(at), _) => refuse!(
-            line_at(&text.as_bytes()[..at]),
-            "a model must give variables 1 to n², in order, and no more"
-        ),
+        (Some(line), _) => refuse!(line, "a model must give just the variables 1 to n², in order"),
         (_, Cow::Owned(text)) => Ok(pattern!(r"^c\b").replace_all(&text, "¶c").into_owned().into()),
         (_, unchanged) => Ok(unchanged),
     }

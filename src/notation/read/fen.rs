@@ -7,7 +7,7 @@ use crate::error::Error;
 /// `None` if the line is no FEN. Two slashes and only digits make a date.
 pub(super) fn read(line: &str, number: usize) -> Option<Result<Reading, Error>> {
     let fen = pattern!(
-        r#"\A(?:[^/]*:)?[\h"',;]*(?:([\d/kqrbnp]+)[\h,;]+[wb]|([\d/kqrbnp]*(?:q[\d/kqrbnp]*/|/[\d/kqrbnp]*q|(?:/[\dkqrbnp]+){3})[\d/kqrbnp]*))(?:[\h"',;]|\z)"#
+        r#"\A(?:[^/]*:)?[\h"',;]*(?:([\d/kqrbnp]+)[\h,;]+[wb]|([\d/kqrbnp]*(?:q[\d/kqrbnp]*/|/[\d/kqrbnp]*q|(?:/[\dkqrbnp]+){3})[\d/kqrbnp]*))(?:[\h"',;][^/]*)?\z"#
     );
     let fields = fen.is_match(line).then(|| fen.captures(line))??;
     Some(read_board(fields.get(1).or(fields.get(2))?.as_str(), number))

@@ -48,21 +48,12 @@ impl Writer<'_> {
     }
 
     fn write(&mut self, json: &str, depth: usize) -> Written {
-        let is_dictionary =
-            pattern!(r#"\A\{(\s*"[a-z_]*\d+"\s*:\s*\d+\s*,?){2,}\}\z"#).is_match(json);
-        let square = pattern!(
-            r#"\A\{\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+),\s*"(?:row|col\w*|[xyrc])"\s*:\s*(\d+)\s*\}\z"#
-        );
+        // The rules of `dialects` know an object that has only numbered columns, or one square.
+        let numbers = pattern!(r#"\A\{(\s*"([a-z_]*\d+|row|col\w*|[xy])"\s*:\s*\d+\s*,?){2,}\}\z"#);
         if depth > 2 * DEEPEST {
             return Err("values nest too deep".into());
-        } else if is_dictionary || !json.contains('{') || json.starts_with('"') {
+        } else if numbers.is_match(json) || !json.contains('{') || json.starts_with('"') {
             return self.put(json, json);
-        } else if square.is_match(json) {
-            return self.put(
-                json,
-                &(square.replace(json, "($1,$2)").into_owned()
-                    + &String::from_iter(json.matches('\n'))),
-            );
         } else if json.starts_with('[') {
             self.put(&json[..1], "[")?;
             from_str::<Vec<&RawValue>>(json)?
@@ -70,27 +61,19 @@ impl Writer<'_> {
                 .try_for_each(|item| self.write(item.get(), depth + 1))?;
             return self.put(&json[json.len() - 1..], "]");
         }
-        self.put(&json[..1], "¤")?;
         let mut members = Vec::from_iter(from_str::<BTreeMap<String, &RawValue>>(json)?);
         members.sort_by_key(|(_, value)| value.get().as_ptr());
-        let stated = |(key, value): &(String, &RawValue)| {
-            from_str::<usize>(value.get()).ok().filter(|_| key.eq_ignore_ascii_case("n"))
-        };
-        let size = members.iter().find_map(stated);
-        for member @ (key, value) in &members {
-            match (value.get(), size.zip(from_str::<Vec<u32>>(value.get()).ok())) {
-                (_, Some((size, list)))
-                    if ![size, size.saturating_pow(2)].contains(&list.len()) =>
-                {
-                    return Err(
-                        format!("n is given as {size}, but a list has {}", list.len()).into()
-                    );
-                }
-                (value, _) if stated(member).is_some() => self.put(value, "¤")?,
-                (value, _) if value.starts_with(['[', '{']) => self.write(value, depth + 1)?,
-                (value, _) => self.put(value, &format!("{}: {value}", key.escape_debug()))?,
+        let is_size =
+            |key: &str, value: &str| key.eq_ignore_ascii_case("n") && value.parse::<u32>().is_ok();
+        let size = members.iter().find(|(key, value)| is_size(key, value.get()));
+        self.put(&json[..1], &size.map_or("¤".to_owned(), |(_, size)| format!("§{size}")))?;
+        for (key, value) in members.iter().map(|(key, value)| (key, value.get())) {
+            match value {
+                _ if is_size(key, value) => self.put(value, "¤")?,
+                _ if value.starts_with(['[', '{']) => self.write(value, depth + 1)?,
+                _ => self.put(value, &format!("{}: {value}", key.escape_debug()))?,
             }
         }
-        self.put(&json[json.len() - 1..], "¤")
+        self.put(&json[json.len() - 1..], size.map_or("¤", |_| "§"))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::parameters::may_constrain;
 use super::rows::Rows;
 use super::tokens::{MARKS, NUMBER, WORD, is_separator, tokens};
 use super::{Reading, dialects, fen, json, quoted};
@@ -19,12 +20,13 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
     let mixed = pattern!(r"^\h*[-_#*.]*(q[-_#*.]|[-_#*.]q|[-_.]#|#[-_.])[-_#*.q]*\h*$").find(&text);
     let (mixed, is_framed) =
         (mixed.map_or("", |row| row.as_str().trim()), text.contains(['|', '│']));
-    let marks = if is_board { format!("{mixed}_#") } else { mixed.replace('-', "") };
+    let marks = if is_board { format!("{mixed}_#") } else { mixed.to_owned() };
     for (number, line) in (1..).zip(text.split('\n')) {
         for line in line.split('\r').filter(|it| !it.contains('¤') || tokens(it).next().is_some())
         {
             let bare = line.trim_matches(is_separator);
-            let fits = bare.len() == mixed.len() || is_board && mixed.is_empty();
+            let is_due = is_board || !bare.starts_with('-') || !rows.assembler.grid.is_empty();
+            let fits = is_due && bare.len() == mixed.len() || is_board && mixed.is_empty();
             if bare.is_empty()
                 || rule.is_match(bare) && !(fits && bare.starts_with(|it| marks.contains(it)))
             {
@@ -37,7 +39,7 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
                 rows.line(number, data)?;
             } else {
                 let word = tokens(line).find(|token| token.0 == WORD).map_or(line, |token| token.1);
-                let is_constraint = is_board && pattern!(r"\b\d\d?\h*,\h*\d\d?\b").is_match(line);
+                let is_constraint = is_board && may_constrain(line);
                 if is_constraint || !rows.row.items.is_empty() || may_be_damaged(line) {
                     return Err(not_data(number, word));
                 }
@@ -72,9 +74,10 @@ fn data(line: &str) -> Option<&str> {
         end += pattern!(r"\A([\h\d#]*)(?:[\[{«]|\h\()").captures(&line[end..])?[1].len();
     }
     let (label, rest) = line.split_at(end);
-    let left_open = pattern!(r"[\[{(][^\])}]*\z");
+    let left_open = pattern!(r"[\[{(][^\])}]*\z|\d:\h*(\d{4}|\d+\h\d)");
     // `Total: 14200` is a statistic, but `Solution 1: 2413` is data.
-    let is_numbered = pattern!(r"\A[^=]*(\d|solution)\h*[:=]\z").is_match(label);
+    let is_numbered =
+        pattern!(r"\A\h*((sol\w*\h+)?[a-z]*[\h#.]*\d+|solution)\h*[:=]\z").is_match(label);
     let is_long = tokens(rest).nth(3).is_some() || is_numbered && rest.trim().len() > 3;
     let is_clean = !may_be_damaged(label) && !may_be_damaged(remark) && !left_open.is_match(label);
     (is_clean && (is_long || left_open.is_match(rest))).then_some(rest)
@@ -102,9 +105,11 @@ fn may_be_damaged(line: &str) -> bool {
     let count = |text: &str, kinds: &str| tokens(text).filter(|it| kinds.contains(it.0)).count();
     let is_mostly_numbers = |text: &str| count(text, "nc") >= 3 * count(text, "w").max(1);
     let (digits, bare) = (line.bytes().filter(u8::is_ascii_digit).count(), line.trim());
-    // It begins like a list, has a longer run of numbers, or has a fact or an assignment.
+    // It begins like a list, has a longer run of numbers, has a fact or an assignment, or lacks a value.
     let list = pattern!(
-        r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;()\[\]]+\d+){3}\b|\w\(\d+,\h*\d*\)|«|\[.*\d,.*\d,"
+        r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;()\[\]]+\d+){3}\b|\[.*\d,.*\d,|q\d*/\d*q|",
+        r"\w\(\d+,\h*\d*\)|«|solution[\h#]*\d+:\h*\d+[\h,]+\d+\h*\z|",
+        r"(\A\h*\w*\[?\d+\]?\h*[:=]|solution[\h#]*\d+:|col\w*)[\h\[]*(-1|none|null|nan)\b"
     );
     let is_suspect = list.is_match(line)
         || [line, line.rsplit([':', '=']).next().unwrap_or(line)]

@@ -6,8 +6,9 @@
 //! letting blocks = [[1, 2]]          block(1,2).
 //! ```
 
+use regex::Match;
+
 use super::decode::line_at;
-use super::tokens::is_separator;
 use super::{quoted, unreadable};
 use crate::board::{Board, Square};
 use crate::error::Error;
@@ -16,75 +17,66 @@ pub(super) fn are_in(text: &str) -> bool {
     pattern!(r#"^[\h"',;\u{feff}]*(letting\b|(init|blocks|row|diags)\h*=\h*[\[(])|\b(block\w*|queen|q)\(\d+,"#).is_match(text)
 }
 
+/// Such a line must not pass for a title, or a slip would change the board.
+pub(super) fn may_constrain(line: &str) -> bool {
+    pattern!(
+        r"\b\d\d?\h*,\h*\d\d?\b|\b(queen|block|blocked|row)\h.*(\d|diag)|\A[.q#\h]{4,}\z|[%/]\*"
+    )
+    .is_match(line)
+}
+
 pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
-    let text = pattern!(r"[$%].*|[\u{a0}\u{feff}\u{fffd}\u{200b}\x1a]").replace_all(text, " ");
+    let text =
+        pattern!(r"\$.*|%([^*\n].*)?$|[\u{a0}\u{feff}\u{fffd}\u{200b}\x1a]").replace_all(text, " ");
     let statements = pattern!(
         r#"\b(?<fact>\w+)\((?:1\.\.)?(?<arguments>\d+(?:\h*,\h*\d+)?)\)\.?|"#,
         r#"(?:(?:letting|#const)[\h,;]+)?(?<name>\w+)(?:[\h,;]*(?:=|\bbe\b)[\s,;"]*|[\h,;]+)"#,
-        r#"(?<value>\d+\b\.?|[\[({]([\s\d,;"\[\](){}]*[\])}])?)|(?<other>[^\s,;"].*)"#
+        r#"(?<value>\d+\b\.?|[\[({]([\s\d,;"\[\](){}]*[\])}])?)|[^\s,;"'].*"#
     );
-    // Each square is kept with where it is, whether it is a queen, and what it counts from.
-    let (mut size, mut names, mut squares, mut skipped) =
-        (None, Vec::new(), Vec::new(), Vec::new());
-    let (mut line, mut passed, line_of) = (1, 0, |at: usize| line_at(&text.as_bytes()[..at]));
+    let list = pattern!(
+        r#"\A[\[({][\s,;"]*([\[({][\s,;"]*\d+[\s,;"]+\d+[\s,;"]*[\])}][\s,;"]*)*[\])}]\z"#
+    );
+    let (mut size, mut line, mut passed) = (None, 1, 0);
+    let (mut names, mut squares, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
     for statement in statements.captures_iter(&text) {
         let (whole, part) = (statement.get_match(), |name: &str| statement.name(name));
         (line, passed) = (line + text[passed..whole.start()].matches('\n').count(), whole.start());
-        let name = part("fact")
-            .or(part("name"))
-            .map_or(String::new(), |name| name.as_str().to_lowercase());
-        let value = part("arguments").or(part("value")).unwrap_or(whole);
-        let numbers = pattern!(r"\d+")
-            .find_iter(value.as_str())
-            .map(|it| (value.start() + it.start(), it.as_str().parse().unwrap_or(u32::MAX)));
-        let (numbers, is_fact) = (Vec::from_iter(numbers), part("fact").is_some());
-        let is_list = pattern!(r#"\A[\[({][\s,;"]*([\[({][\s,;"]*\d+[\s,;"]+\d+[\s,;"]*[\])}][\s,;"]*)*[\])}][\s,;"]*\z"#).is_match(value.as_str());
-        let mut add = |is_queen: bool, first: u32| {
-            squares.extend(
-                numbers
-                    .chunks_exact(2)
-                    .map(|two| (two[0].0, [two[0].1, two[1].1], is_queen, first)),
-            )
-        };
-        match (&*name, numbers.len()) {
-            _ if !is_fact && !name.is_empty() && names.contains(&name) => {
-                refuse!(line, "{name} is repeated")
-            }
-            ("n", 1) if !value.as_str().starts_with(['[', '(', '{']) => {
-                size = size.max(Some((numbers[0].1, line)))
-            }
-            ("board" | "size" | "dim" | "num" | "row" | "col" | "column", 1) if is_fact => {
-                size = size.max(Some((numbers[0].1, line)))
-            }
-            ("queen" | "q" | "block" | "blocked", 2) if is_fact => add(name.starts_with('q'), 1),
-            ("init" | "blocks", _) if is_list => add(name == "init", u32::from(name == "blocks")),
-            ("n" | "init" | "blocks", _) => refuse!(
-                line,
-                "n must be a number, and init or blocks one whole list of [row, column]"
-            ),
-            // A list must not pass for a title, or a slip would change the board.
-            _ if !is_fact
-                && !pattern!(r"letting|[\[(]|\w\h*=|\d[\h,]+\d").is_match(whole.as_str()) =>
-            {
-                skipped.extend((!whole.as_str().chars().all(is_separator)).then_some(line));
-                continue;
-            }
-            ("", _) => refuse!(line, "this line is no part of a letting or a fact"),
-            _ => refuse!(line, "{} is unknown; give n, and init or blocks", quoted(&name)),
+        let name = part("fact").or(part("name")).map_or("", |name| name.as_str()).to_lowercase();
+        let (value, is_fact) =
+            (part("arguments").or(part("value")).unwrap_or(whole), part("fact").is_some());
+        let name = if is_fact && ["board", "size", "dim"].contains(&&*name) { "n" } else { &name };
+        let number =
+            |it: Match<'_>| (it.as_str().parse().unwrap_or(!0), value.start() + it.start());
+        let numbers: Vec<(u32, usize)> =
+            pattern!(r"\d+").find_iter(value.as_str()).map(number).collect();
+        let is_statement = pattern!(r"letting|[\[(]|\w\h*=|\d[\h,]+\d").is_match(whole.as_str());
+        // Whether its squares are queens, and what they count from.
+        let mut add =
+            |kind: (bool, u32)| squares.extend(numbers.chunks(2).map(|it| (it[0], it[1], kind)));
+        match (name, numbers.len(), is_fact) {
+            _ if names.iter().any(|known| known == name) => refuse!(line, "{name} is repeated"),
+            ("n", 1, _) | ("num" | "row" | "col", 1, true) => size = size.max(Some(numbers[0])),
+            ("queen" | "q" | "block" | "blocked", 2, true) => add((name.starts_with('q'), 1)),
+            ("init", ..) if list.is_match(value.as_str()) => add((true, 0)),
+            ("blocks", ..) if list.is_match(value.as_str()) => add((false, 1)),
+            ("n", ..) => refuse!(line, "n must be a number"),
+            ("init" | "blocks", ..) => refuse!(line, "give one whole list of [row, column]"),
+            _ if !is_statement && !may_constrain(whole.as_str()) => skipped.push(line),
+            ("", ..) => refuse!(line, "this line is no part of a letting or a fact"),
+            _ => refuse!(line, "{} is unknown; give n, and init or blocks", quoted(name)),
         }
-        names.extend((!is_fact).then_some(name));
+        names.extend(["n", "init", "blocks"].contains(&name).then(|| name.to_owned()));
     }
-    let Some((size, line)) = size else {
+    skipped.dedup();
+    let line_of = |at: usize| line_at(&text.as_bytes()[..at]);
+    let Some((size, at)) = size else {
         refuse!(1, "'letting n = …' or 'board(…).' is missing")
     };
-    let mut board = Board::new(size as usize).map_err(|error| unreadable(line, error))?;
-    for (at, [row, column], is_queen, first) in squares {
+    let mut board = Board::new(size as usize).map_err(|error| unreadable(line_of(at), error))?;
+    for ((row, at), (column, _), (is_queen, first)) in squares {
         let square = Square::new(row.saturating_add(1 - first), column.saturating_add(1 - first));
         if !square.is_on(board.size()) {
-            refuse!(
-                line_of(at),
-                "[{row}, {column}] is off the {size} × {size} board; this list counts from {first}"
-            );
+            refuse!(line_of(at), "[{row}, {column}] is off the board; it counts from {first}");
         }
         board = if is_queen { board.with_queen(square) } else { board.with_block(square) }?;
     }

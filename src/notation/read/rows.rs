@@ -25,7 +25,7 @@ impl Rows<'_> {
         let filled = self.brackets.is_empty().then(|| fill_cells(text)).flatten();
         let (text, before) =
             (filled.as_deref().unwrap_or(text), self.assembler.queens.numbers.len());
-        if pattern!(r"\A[^\[({]*\w[^\[({]*[,;]\h*[,;][\h,;]*[\w.#][^\[({]*\z").is_match(text) {
+        if pattern!(r#"[\w.#][\h"]*[,;]\h*[,;][\h,;"]*[\w.#]"#).is_match(text) {
             refuse!(number, "a cell is empty; fill it in");
         }
         // Several words of marks are a row each. One may have labels beside it.
@@ -48,6 +48,7 @@ impl Rows<'_> {
                 self.row.first_word += if is_first { word } else { "" };
                 self.push(word.parse().unwrap_or(MARK).min(MARK - 1))
             }
+            '§' => self.assembler.state_size(word),
             MARKS | WORD => word.chars().try_for_each(|mark| self.push(MARK | u32::from(mark))),
             CHESS if !is_first => refuse!(line, "chess squares are mixed with something else"),
             CHESS => chess_squares(word).try_for_each(|(file, rank, _)| {

@@ -47,6 +47,7 @@ fn classify(word: &str) -> (char, &str) {
         }
         // Before marks, which `q11` could also be.
         _ if chess_squares(word).last().is_some_and(|(.., rest)| rest.is_empty()) => (CHESS, word),
+        _ if word.starts_with('§') => ('§', word.trim_start_matches('§')),
         _ if word.chars().all(is_known_mark) => (MARKS, word),
         _ if word.eq_ignore_ascii_case("false") => (NUMBER, "0"),
         _ if word.eq_ignore_ascii_case("true") => (NUMBER, "1"),
