@@ -147,7 +147,7 @@ fn a_restart_waits_for_a_dying_process_to_let_go() {
     held.lock().unwrap();
     let restart = home.start("8 --checkpoint f");
     std::thread::sleep(std::time::Duration::from_millis(500));
-    held.unlock().unwrap();
+    drop(held);
     Ran::wait(restart).gives(0, "92\n");
 }
 

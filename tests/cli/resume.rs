@@ -160,7 +160,10 @@ fn trouble_with_the_automatic_file_only_warns() {
 
     let home = Home::new();
     home.run("16 --time-limit 1ns").gives(3, "");
-    let held = fs::File::open(home.path("state/nqueens/n16-checkerboard-2.ckpt")).unwrap();
+    let held = fs::File::options()
+        .write(true)
+        .open(home.path("state/nqueens/n16-checkerboard-2.ckpt"))
+        .unwrap();
     held.lock().unwrap();
     home.run("16 -q").gives(0, "14772512\n").says("another process");
 }
@@ -176,4 +179,15 @@ fn a_count_that_the_former_default_began_resumes_under_its_plan() {
         assert_eq!(home.run(&format!("{count} --format json")).json()["plan"], "checkerboard-1");
     }
     assert_eq!(home.run("16 --format json").json()["plan"], "checkerboard-2");
+}
+
+#[test]
+fn a_live_checkpoint_can_be_read_but_not_taken() {
+    let home = Home::new();
+    let counting = home.start("24 -j 1 --checkpoint f");
+    wait_until(|| home.units_in("f") > 0);
+    assert!(home.run("status f").out.contains("n = 24"));
+    home.run("merge f -o f").refuses("another process");
+    drop(counting);
+    home.run("merge f -o f").gives(3, "").says("wrote f");
 }
