@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures everything in results/ again, on this machine. Run nothing else meanwhile.
+# Measures the CSV files and plots in results/ again, on this machine. Run nothing else meanwhile.
 # It takes about 5 minutes on two cores, and needs gnuplot.
 set -euo pipefail
 cd "$(dirname "$0")/.."

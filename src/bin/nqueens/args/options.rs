@@ -87,7 +87,7 @@ impl Engine {
         let is_hidden = !missing.is_empty() && !missing.iter().any(|name| name.starts_with("avx"));
         (matches!(self.simd, SimdArg::Auto) && is_hidden).then(|| {
             format!(
-                "this system hides {} of its CPU, so the count runs {}, not the faster avx512; on Zen 5, a microcode update brings back rdseed",
+                "this system hides {} of its CPU, so the count runs {}, not the faster avx512; docs/commands.md says how to get that",
                 missing.join(", "),
                 SimdLevel::best()
             )
