@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
 use super::{ESTIMATE_SAMPLES, ESTIMATE_SEED, FileDigest, Report};
+use crate::board::Square;
 use crate::checkpoint::{AuditSummary, RunState, RunStatus};
 use crate::method::Method;
 
@@ -147,8 +148,7 @@ impl Report {
             shlex::try_quote(&name).unwrap_or_default().into_owned()
         };
         let files = Vec::from_iter(self.files.iter().map(word)).join(" ");
-        let blocks: String =
-            self.blocked().map(|it| format!(" --block {},{}", it.row, it.column)).collect();
+        let blocks = self.block_options();
         let unique = if blocks.is_empty() { " --unique" } else { "" };
         let mut lines = vec![format!("sha256sum {files}")];
         if self.status.method == Method::Checkerboard {
@@ -171,6 +171,21 @@ impl Report {
              Each recount takes about a hundred times a unit's share of the count.\n\n{fence}sh\n{}\n{fence}",
             lines.join("\n")
         )
+    }
+
+    /// The options that give the board to a command.
+    fn block_options(&self) -> String {
+        let size = self.status.size;
+        let is_diagonal =
+            |it: &Square| it.row == it.column || (it.row + it.column) as usize == size + 1;
+        let has_both =
+            size > 0 && self.blocked().filter(is_diagonal).count() == 2 * size - size % 2;
+        let named = has_both.then(|| " --block diagonals".to_owned());
+        let others = self.blocked().filter(|it| !(has_both && is_diagonal(it)));
+        named
+            .into_iter()
+            .chain(others.map(|it| format!(" --block {},{}", it.row, it.column)))
+            .collect()
     }
 }
 

@@ -61,3 +61,15 @@ fn text_from_a_checkpoint_stays_text_and_hosts_can_be_left_out() {
             && report.json()["units_confirmed_across_hosts"] == report.json()["units"]
     );
 }
+
+#[test]
+fn a_report_names_the_diagonals_only_if_both_are_blocked() {
+    for (size, blocks) in
+        [(8, "diagonals"), (9, "diagonals --block 1,2"), (8, "1,1 --block 1,8 --block 2,2")]
+    {
+        let home = Home::new();
+        home.run(&format!("{size} --block {blocks} --method checkerboard --checkpoint f"));
+        let page = home.run("report f").out;
+        assert!(page.contains(&format!("checkerboard-2 --block {blocks} | ./verify f")), "{page}");
+    }
+}
