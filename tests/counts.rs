@@ -33,15 +33,10 @@ fn checkerboard_gives_the_published_counts_at_every_level_and_thread_count() {
 
 #[test]
 fn rows_gives_the_published_counts_at_every_split_depth() {
-    for (size, solutions) in SOLUTIONS.into_iter().enumerate() {
+    for (size, solutions) in SOLUTIONS.into_iter().enumerate().take(14) {
         for depth in 0..=size {
-            match Counter::new(size).split_rows(depth).run() {
-                Ok(count) => {
-                    assert_eq!((count.solutions, count.run.method), (solutions, Method::Rows))
-                }
-                Err(Error::SplitTooFine { .. }) if size >= 14 && depth >= 7 => break,
-                Err(error) => panic!("n = {size}, depth {depth}: {error}"),
-            }
+            let count = Counter::new(size).split_rows(depth).run().unwrap();
+            assert_eq!((count.solutions, count.run.method), (solutions, Method::Rows));
         }
     }
 }

@@ -12,7 +12,7 @@ fn saved_bytes(home: &Home, name: &str) -> u64 {
 #[test]
 fn a_run_killed_at_many_moments_resumes_to_the_exact_count() {
     let mut random = Pcg64::seed_from_u64(5);
-    for (arguments, solutions) in [("19", "4968057848\n"), ("17 --split-rows 3", "95815104\n")] {
+    for (arguments, solutions) in [("18", "666090624\n"), ("16 --split-rows 3", "14772512\n")] {
         let home = Home::new();
         for _ in 0..8 {
             let before = home.units_in("f");
@@ -34,13 +34,9 @@ fn a_signal_saves_and_says_how_to_continue() {
     for (name, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let home = Home::new();
         let mut command =
-            home.wrapped(&["env", "--default-signal=HUP"], "23 -q -j 1 --checkpoint f");
+            home.wrapped(&["env", "--default-signal=HUP"], "22 -q -j 1 --checkpoint f");
         let child = Running::from(command.spawn().unwrap());
         wait_until(|| saved_bytes(&home, "f") > 500);
-        if name == "INT" {
-            let others = ["23 --checkpoint f", "merge f -o f"].map(|other| home.start(other));
-            others.into_iter().for_each(|other| Ran::wait(other).refuses("another process"));
-        }
         assert_eq!(home.run("status f --format json").json()["complete"], false);
         crate::support::signal(&child, name);
         Ran::wait(child).gives(status, "").says("run the same command again");
@@ -187,7 +183,8 @@ fn a_live_checkpoint_can_be_read_but_not_taken() {
     let counting = home.start("24 -j 1 --checkpoint f");
     wait_until(|| home.units_in("f") > 0);
     assert!(home.run("status f").out.contains("n = 24"));
-    home.run("merge f -o f").refuses("another process");
+    let others = ["24 --checkpoint f", "merge f -o f"].map(|other| home.start(other));
+    others.into_iter().for_each(|other| Ran::wait(other).refuses("another process"));
     drop(counting);
     home.run("merge f -o f").gives(3, "").says("wrote f");
 }
