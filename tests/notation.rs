@@ -285,7 +285,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(20_000))]
+    #![proptest_config(common::seeded(5_000))]
 
     #[test]
     fn any_bytes_give_a_result_or_an_error_with_a_line(

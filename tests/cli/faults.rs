@@ -10,7 +10,7 @@ use crate::support::{Home, Ran, wait_until};
 fn disturbed(mischief: impl FnOnce(&Home)) -> (Home, Ran) {
     let home = Home::new();
     home.run("8 --checkpoint other").gives(0, "92\n");
-    let child = home.start("20 -j 1 --shard 1/20 --checkpoint a");
+    let child = home.start("20 -j 1 --shard 1/12 --checkpoint a");
     wait_until(|| home.units_in("a") > 0);
     crate::support::signal(&child, "STOP");
     wait_until(|| {
@@ -68,7 +68,7 @@ fn another_jobs_file_is_left_alone_and_the_work_saved_beside_it() {
 #[cfg(target_os = "linux")]
 fn a_writer_that_the_lock_did_not_stop_is_noticed() {
     let (home, ran) = disturbed(|home| {
-        home.run("20 --shard 1/20 --checkpoint b --time-limit 1ns").gives(3, "");
+        home.run("20 --shard 1/12 --checkpoint b --time-limit 1ns").gives(3, "");
         let mut file = fs::File::options().append(true).open(home.path("a")).unwrap();
         file.write_all(&fs::read(home.path("b")).unwrap()).unwrap();
     });
@@ -101,21 +101,21 @@ fn a_checkpoint_stays_until_the_result_is_out() {
 #[cfg(target_os = "linux")]
 fn a_stopped_range_resumes_and_prints_in_full() {
     let home = Home::new();
-    let stopped = home.start("14..18 -j 1");
+    let stop_at_19 = home.start("15..19 -j 1");
     wait_until(|| {
-        let io = fs::read_to_string(format!("/proc/{}/io", stopped.id())).unwrap();
+        let io = fs::read_to_string(format!("/proc/{}/io", stop_at_19.id())).unwrap();
         io.lines().any(|line| {
             line.strip_prefix("syscw: ").is_some_and(|writes| writes.parse::<u32>().unwrap() >= 4)
         })
     });
-    crate::support::signal(&stopped, "INT");
-    assert_eq!(Ran::wait(stopped).status, 130);
+    crate::support::signal(&stop_at_19, "INT");
+    assert_eq!(Ran::wait(stop_at_19).status, 130);
 
-    let results = home.run("14..18 --format json").json_lines();
-    assert_eq!((results.len(), &results[4]["solutions"]), (5, &"666090624".into()));
+    let results = home.run("15..19 --format json").json_lines();
+    assert_eq!((results.len(), &results[4]["solutions"]), (5, &"4968057848".into()));
     assert_eq!(
         (&results[1]["solutions"], &results[1]["resumed"]),
-        (&"2279184".into(), &true.into())
+        (&"14772512".into(), &true.into())
     );
     home.run("status").gives(0, "");
 }

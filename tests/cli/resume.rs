@@ -12,7 +12,7 @@ fn saved_bytes(home: &Home, name: &str) -> u64 {
 #[test]
 fn a_run_killed_at_many_moments_resumes_to_the_exact_count() {
     let mut random = Pcg64::seed_from_u64(5);
-    for (arguments, solutions) in [("18", "666090624\n"), ("16 --split-rows 3", "14772512\n")] {
+    for (arguments, solutions) in [("19", "4968057848\n"), ("17 --split-rows 3", "95815104\n")] {
         let home = Home::new();
         for _ in 0..8 {
             let before = home.units_in("f");
@@ -34,7 +34,7 @@ fn a_signal_saves_and_says_how_to_continue() {
     for (name, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let home = Home::new();
         let mut command =
-            home.wrapped(&["env", "--default-signal=HUP"], "22 -q -j 1 --checkpoint f");
+            home.wrapped(&["env", "--default-signal=HUP"], "23 -q -j 1 --checkpoint f");
         let child = Running::from(command.spawn().unwrap());
         wait_until(|| saved_bytes(&home, "f") > 500);
         assert_eq!(home.run("status f --format json").json()["complete"], false);

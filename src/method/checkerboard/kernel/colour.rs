@@ -84,7 +84,7 @@ impl Colour<'_> {
 
     /// The squares of `row` in the columns of one parity, [`EVEN`] or [`ODD`].
     pub(super) fn row(&self, row: usize, columns: u32) -> ColourRow {
-        debug_assert!(self.board.size().div_ceil(2) <= HALF_BITS as usize);
+        assert!(self.board.size().div_ceil(2) <= HALF_BITS as usize);
         let parity = u32::from(columns == ODD);
         ColourRow {
             open: bits::pack(self.board.open_in_row(row) & columns),

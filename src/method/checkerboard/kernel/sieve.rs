@@ -65,7 +65,7 @@ impl Lists {
     fn reserve(&mut self, longest: usize) {
         // An odd number of cache lines spreads the lanes over the cache's sets.
         self.stride = ((longest.div_ceil(SLOTS) + 1) | 1) * SLOTS;
-        debug_assert!(MAX_LANES * self.stride < 1 << (u32::BITS - LANE_BITS));
+        assert!(MAX_LANES * self.stride < 1 << (u32::BITS - LANE_BITS));
         self.words.grow(MAX_LANES * self.stride);
     }
 

@@ -32,7 +32,7 @@ impl Index {
     /// Numbers `sets`, which are subsets of `0..width`.
     pub(super) fn new(width: usize, sets: impl ExactSizeIterator<Item = u32>) -> Self {
         let len = sets.len();
-        debug_assert!(width <= 16 && len <= usize::from(u16::MAX));
+        assert!(width <= 16 && len <= usize::from(u16::MAX));
         let (mut numbers, mut completions) = (vec![len as u16; 1 << width], vec![0; 1 << width]);
         for (number, set) in (0..).zip(sets) {
             numbers[set as usize] = number;
@@ -98,7 +98,7 @@ pub(super) enum Digit {
 
 impl Tables {
     pub(super) fn reset(&mut self, blocks: usize, cells_each: usize, cell_bits: u32) {
-        debug_assert!((u8::BITS..=CELL_BITS).contains(&cell_bits));
+        assert!((u8::BITS..=CELL_BITS).contains(&cell_bits));
         self.high[..self.carries.end].fill(0);
         self.low.grow(blocks * cells_each);
         self.high.grow(blocks * cells_each);

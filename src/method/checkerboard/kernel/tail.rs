@@ -30,7 +30,7 @@ const CELL_BITS: u32 = 24;
 impl Tip {
     #[inline(always)]
     pub(super) fn new(cell: usize, square: usize) -> Self {
-        debug_assert!(cell < 1 << CELL_BITS && square <= usize::from(u8::MAX));
+        assert!(cell < 1 << CELL_BITS && square <= usize::from(u8::MAX));
         Self((square << CELL_BITS | cell) as u32)
     }
 
