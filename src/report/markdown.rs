@@ -168,7 +168,7 @@ impl Report {
         writeln!(
             out,
             "\n## To check it yourself\n\nPut the files beside the source of nqueens. Its `docs/units.md` says what a unit is. \
-             Each recount takes about a hundred times a unit's share of the count.\n\n{fence}sh\n{}\n{fence}",
+             A recount can take a hundred times a unit's share of the count.\n\n{fence}sh\n{}\n{fence}",
             lines.join("\n")
         )
     }
