@@ -63,7 +63,7 @@ fn one_small_faulty_run_cannot_hide() {
 fn an_audit_saves_resumes_shards_and_projects() {
     let home = Home::new();
     // A blocked square spares each report its estimate.
-    let total = home.run("15 --block 1,1 --checkpoint 1").out;
+    home.run("15 --block 1,1 --checkpoint 1").gives(0, "2209668\n");
     let shard = |index| format!("audit 1 --sample 30 --shard {index}/2 --checkpoint a{index}");
     let bound = |files: &str| {
         home.run(&format!("report 1 {files} --format json")).json()["audits"][0]["bad_share_bound"]
@@ -82,7 +82,7 @@ fn an_audit_saves_resumes_shards_and_projects() {
         home.run("audit 1 --sample 30 --format json").json()["bad_share_bound"]
     );
     home.run("merge 1 a1 a2")
-        .gives(0, &total)
+        .gives(0, "2209668\n")
         .says("agree on 30 of")
         .says("0 of them on different hosts");
     for other in ["--checkpoint 1", "--checkpoint a1", "--checkpoint a1 --shard 1/2 --seed 5"] {
