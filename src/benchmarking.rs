@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use crate::board::Board;
 use crate::error::Error;
+use crate::method::checkerboard::kernel::tile::{CountTile, Workspace};
 use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
-use crate::method::checkerboard::{self, Edition, Layout, Room};
+use crate::method::checkerboard::{Edition, Layout, Room};
 use crate::method::{Plan, PlanId};
 use crate::run::Engine;
 use crate::search::{Backend, CancelToken, SimdLevel};
@@ -32,7 +33,9 @@ pub fn tile_counter(
     kernel: Kernel,
 ) -> Option<impl FnMut() -> Option<u128>> {
     let board = Board::new(size).ok()?;
-    let layout = Layout::new(&board, Edition::Second);
+    let layout = Edition::numbered(2).lay_out(&board);
+    let tuning = Room::most(size, &layout).tuning();
+    let Layout::Tiles(layout) = layout else { return None };
     let class: Vec<u64> =
         (0..layout.tiles()).filter(|&tile| layout.shape(tile).odd_queens == odd_queens).collect();
     let mut tile = layout.tile(*class.get(class.len() * 2 / 3)?);
@@ -43,18 +46,17 @@ pub fn tile_counter(
         Kernel::Bulk3 => |quarter| quarter.bulk(3),
         Kernel::Bulk4 => |quarter| quarter.bulk(4),
     };
-    let tuning = Tuning::new(choose, Room::most(size, &layout).script);
-    let (backend, mut workspace) =
-        (Backend::new(SimdLevel::best()).ok()?, kernel::Workspace::default());
+    let tuning = Tuning { choose, ..tuning };
+    let (backend, mut workspace) = (Backend::new(SimdLevel::best()).ok()?, Workspace::default());
     Some(move || {
-        checkerboard::count(&board, &tile, (backend, tuning), &mut workspace, &CancelToken::new())
-            .ok()
+        let (workspace, cancel) = (&mut workspace, &CancelToken::new());
+        backend.run(CountTile { board: &board, tile: &tile, tuning, workspace, cancel }).ok()
     })
 }
 
 /// The time of each of the checkerboard's units, in the plan's order.
 pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
-    let plan = Plan::new(Board::new(size)?, PlanId::CHECKERBOARDS[0])?;
+    let plan = Plan::new(Board::new(size)?, PlanId::Checkerboard(Edition::NEWEST))?;
     let mut units: Vec<u64> = (0..plan.units()).collect();
     // Counted out of order, so that a slow spell of the machine falls on all shards alike.
     units.sort_by_key(|unit| unit.reverse_bits());

@@ -48,18 +48,20 @@ impl Destination {
         Some(Reader::new(&file, path).header().ok()??.job)
     }
 
-    /// Of `plans`, the one whose automatic file has come furthest. On a tie it is the first.
-    pub(crate) fn furthest(&self, board: &Board, plans: [PlanId; 2]) -> PlanId {
+    /// Of `plans`, the one whose automatic file has come furthest, if any has one. On a tie it is the first.
+    pub(crate) fn furthest(&self, board: &Board, mut plans: Vec<PlanId>) -> Option<PlanId> {
         let share_done = |plan: PlanId| {
             let path = self.path(board, plan).filter(|path| path.is_file())?;
             let (done, total) =
                 Reader::new(&File::open(&path).ok()?, &path).ledger(&mut drop).ok()??.progress();
             Some(done as f64 / total as f64)
         };
-        let is_automatic = matches!(self, Self::Automatic { .. });
-        let is_behind = is_automatic
-            && share_done(plans[1]).is_some_and(|done| share_done(plans[0]) < Some(done));
-        plans[usize::from(is_behind)]
+        plans.dedup();
+        if plans.len() == 1 || !matches!(self, Self::Automatic { .. }) {
+            return None;
+        }
+        let begun = plans.into_iter().rev().filter_map(|plan| Some((share_done(plan)?, plan)));
+        begun.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, plan)| plan)
     }
 
     /// What a run would resume from. Nothing is locked or written.

@@ -42,9 +42,8 @@ impl Counter<'_> {
             _ => {
                 let choose =
                     |edition| PlanId::choose_as_of(edition, board, self.method, self.split_rows);
-                Ok(self
-                    .destination
-                    .furthest(board, [choose(Edition::Second)?, choose(Edition::First)?]))
+                let plans = Edition::all().map(choose).collect::<Result<Vec<_>, _>>()?;
+                Ok(self.destination.furthest(board, plans).unwrap_or(choose(Edition::NEWEST)?))
             }
         }
     }

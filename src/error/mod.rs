@@ -140,12 +140,14 @@ pub enum Error {
     },
     /// This release has no such plan.
     #[error(
-        "there is no plan '{plan}'; use checkerboard-2, checkerboard-1, or rows-1-splitD with D rows"
+        "there is no plan '{plan}'; use {}, or rows-1-splitD with D rows", known.join(", ")
     )]
     #[non_exhaustive]
     UnknownPlan {
         /// The id asked for.
         plan: String,
+        /// The ids of the checkerboard's plans, the newest first.
+        known: Vec<String>,
     },
     /// The plan has another method or split than was asked for.
     #[error("plan {plan} has another method or split; give the plan alone")]

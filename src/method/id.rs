@@ -46,8 +46,9 @@ pub(crate) enum PlanId {
 
 impl PlanId {
     /// The newest first.
-    pub(crate) const CHECKERBOARDS: [Self; 2] =
-        [Self::Checkerboard(Edition::Second), Self::Checkerboard(Edition::First)];
+    pub(crate) fn checkerboards() -> impl DoubleEndedIterator<Item = Self> {
+        Edition::all().map(Self::Checkerboard)
+    }
 
     pub(crate) fn method(self) -> Method {
         match self {
@@ -61,7 +62,7 @@ impl fmt::Display for PlanId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rows { split } => write!(formatter, "rows-1-split{split}"),
-            Self::Checkerboard(edition) => write!(formatter, "checkerboard-{}", *edition as u8),
+            Self::Checkerboard(edition) => edition.fmt(formatter),
         }
     }
 }
@@ -72,8 +73,10 @@ impl FromStr for PlanId {
     fn from_str(text: &str) -> Result<Self, Error> {
         let split = text.strip_prefix("rows-1-split").and_then(|split| split.parse().ok());
         let mut ids =
-            split.map(|split| Self::Rows { split }).into_iter().chain(Self::CHECKERBOARDS);
-        ids.find(|id| id.to_string() == text)
-            .ok_or_else(|| Error::UnknownPlan { plan: text.to_owned() })
+            split.map(|split| Self::Rows { split }).into_iter().chain(Self::checkerboards());
+        ids.find(|id| id.to_string() == text).ok_or_else(|| Error::UnknownPlan {
+            plan: text.to_owned(),
+            known: Self::checkerboards().map(|id| id.to_string()).collect(),
+        })
     }
 }

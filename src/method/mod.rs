@@ -5,6 +5,7 @@
 //! It splits into *pieces*, which idle threads steal and which are never saved.
 
 pub(crate) mod checkerboard;
+mod choice;
 mod id;
 mod order;
 mod plan;
@@ -18,5 +19,5 @@ pub(crate) use checkerboard::Edition;
 pub use id::Method;
 pub(crate) use id::PlanId;
 pub(crate) use order::Order;
-pub(crate) use plan::{MAX_UNITS, Piece, Plan, Workspace};
+pub(crate) use plan::{MAX_UNITS, Piece, Plan, Probe, Workspace};
 pub use unit::{Unit, WeightedColumns};

@@ -1,6 +1,7 @@
 //! What a unit counts, said in full. `docs/units.md` has the mathematics.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Piece;
 use super::checkerboard::Tile;
@@ -31,6 +32,23 @@ pub enum Unit {
         /// The odd columns that a weight depends on.
         odd_window: u32,
     },
+    /// The solutions whose queens on light squares take these even rows, one set of odd rows from
+    /// the list, and any columns up to a rank.
+    #[non_exhaustive]
+    Cut {
+        /// The even rows.
+        even_rows: u32,
+        /// The choices of odd rows.
+        odd_rows: Vec<u32>,
+        /// How many times a solution counts, from 1 to 4, for each choice of odd rows. It counts
+        /// twice that if both its even and its odd columns rank below `rank`.
+        weights: Vec<u8>,
+        /// The highest rank that the even columns, and the odd ones, may have.
+        rank: usize,
+        /// The sets of even columns that have each rank. A set of odd columns has the rank of
+        /// the even ones just before them. All units with as many queens share this list.
+        sets_by_rank: Arc<[Vec<u32>]>,
+    },
 }
 
 /// Sets of even columns that have the same weights.
@@ -57,13 +75,20 @@ impl Unit {
                 even_rows: tile.even_rows,
                 odd_rows: tile.odd_rows,
             },
+            Piece::Cut(cut) => Self::Cut {
+                weights: cut.odd_rows.iter().map(|&rows| cut.rows_weight(rows) as u8).collect(),
+                rank: cut.rank(),
+                sets_by_rank: Arc::clone(&cut.ranks.sets_by_rank),
+                even_rows: cut.even_rows,
+                odd_rows: cut.odd_rows,
+            },
         }
     }
 }
 
 impl WeightedColumns {
     pub(super) fn of(tile: &Tile) -> Vec<Self> {
-        let (rows, weights) = (tile.even_rows[0] | tile.odd_rows[0], tile.weights);
+        let (rows, weights) = (tile.even_rows[0] | tile.odd_rows[0], &tile.weights);
         let mut by_kind: BTreeMap<(u32, u32), Vec<u32>> = BTreeMap::new();
         for &columns in &tile.even_columns {
             by_kind.entry(weights.kind(rows, columns)).or_default().push(columns);

@@ -2,13 +2,14 @@
 
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use super::pool::Pool;
+use super::stints::Stints;
 use crate::error::Error;
-use crate::method::{Method, Piece, Plan, Workspace};
+use crate::method::{Method, Piece, Plan, Probe, Workspace};
 use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
 
 /// A counted unit.
@@ -66,12 +67,52 @@ impl Engine {
         units: &[u64],
         watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
     ) {
-        let timed = |number: usize, stop: &CancelToken| {
-            let (unit, start) = (units[number], Instant::now());
-            let subtotal = self.count_piece(plan, &plan.unit(unit), stop)?;
-            Ok(Finished { unit, subtotal, during: start..Instant::now() })
+        let stints = self.stints(plan, units);
+        let task = |stint: usize, stop: &CancelToken, give: &dyn Fn(Finished)| match units
+            [stints.places(stint)]
+        {
+            [unit] => {
+                let (start, subtotal) =
+                    (Instant::now(), self.count_piece(plan, &plan.unit(unit), stop)?);
+                give(Finished { unit, subtotal, during: start..Instant::now() });
+                Ok(())
+            }
+            ref units => self.count_stint(plan, units, stop, give),
         };
-        self.pool.run_some_at_once(self.units_at_once(plan), units.len(), timed, watch);
+        self.pool.run_some_at_once(self.units_at_once(plan), stints.len(), task, watch);
+    }
+
+    pub(crate) fn stints(&self, plan: &Plan, units: &[u64]) -> Stints {
+        if self.is_plain { Stints::single(units) } else { Stints::new(plan, units, self.threads()) }
+    }
+
+    /// The units all split alike, and each piece shares work with the same piece of the next unit.
+    fn count_stint(
+        &self,
+        plan: &Plan,
+        units: &[u64],
+        stop: &CancelToken,
+        give: &dyn Fn(Finished),
+    ) -> Result<(), Stopped> {
+        let mut pieces =
+            Vec::from_iter(units.iter().map(|&unit| smallest_pieces(plan, plan.unit(unit))));
+        let mut sums = vec![(0, Duration::ZERO); units.len()];
+        while pieces.iter().any(|pieces| !pieces.is_empty()) {
+            for ((&unit, pieces), (subtotal, time)) in units.iter().zip(&mut pieces).zip(&mut sums)
+            {
+                let (start, Some(piece)) = (Instant::now(), pieces.pop()) else { continue };
+                *subtotal += plan.count(&piece, self.backend, &mut self.workspace(), stop)?;
+                if pieces.is_empty() {
+                    give(Finished {
+                        unit,
+                        subtotal: *subtotal,
+                        during: start - *time..Instant::now(),
+                    });
+                }
+                *time += start.elapsed();
+            }
+        }
+        Ok(())
     }
 
     /// A unit's subtotal, with no piece left for another thread to steal.
@@ -81,10 +122,8 @@ impl Engine {
         piece: &Piece,
         stop: &CancelToken,
     ) -> Result<u128, Stopped> {
-        match plan.split(piece) {
-            Some(pieces) => pieces.iter().map(|piece| self.count_alone(plan, piece, stop)).sum(),
-            None => plan.count(piece, self.backend, &mut self.workspace(), stop),
-        }
+        let count = |piece: &Piece| plan.count(piece, self.backend, &mut self.workspace(), stop);
+        smallest_pieces(plan, piece.clone()).iter().map(count).sum()
     }
 
     pub(super) fn split(&self, plan: &Plan, piece: &Piece) -> Option<Vec<Piece>> {
@@ -116,7 +155,7 @@ impl Engine {
         &self,
         plan: &Plan,
         piece: &Piece,
-        seed: u64,
+        probe: Probe,
         stop: &CancelToken,
     ) -> Result<f64, Stopped> {
         if self.is_plain {
@@ -124,11 +163,18 @@ impl Engine {
             let start = Instant::now();
             return plan.recount(piece, stop).map(|_| start.elapsed().as_secs_f64());
         }
-        plan.probe(piece, seed, self.backend, &mut self.workspace(), stop)
+        plan.probe((piece, probe), self.backend, &mut self.workspace(), stop)
     }
 
     fn workspace(&self) -> MutexGuard<'_, Workspace> {
         let Slot(workspace) = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
         workspace.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn smallest_pieces(plan: &Plan, piece: Piece) -> Vec<Piece> {
+    match plan.split(&piece) {
+        Some(pieces) => pieces.into_iter().flat_map(|piece| smallest_pieces(plan, piece)).collect(),
+        None => vec![piece],
     }
 }

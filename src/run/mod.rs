@@ -8,6 +8,7 @@ mod progress;
 mod projection;
 mod published;
 mod seed;
+mod stints;
 mod symmetric;
 mod verdict;
 
@@ -20,6 +21,7 @@ pub use projection::Projection;
 pub(crate) use projection::project;
 pub use published::{Confirmation, Published};
 pub(crate) use seed::random_seed;
+pub(crate) use stints::Stints;
 pub use symmetric::Symmetric;
 pub(crate) use symmetric::count_symmetric;
 pub use verdict::Verdict;

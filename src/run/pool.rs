@@ -63,15 +63,18 @@ impl Pool {
         task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
         watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
     ) {
+        let task =
+            |number: usize, stop: &CancelToken, give: &dyn Fn(T)| task(number, stop).map(give);
         self.run_some_at_once(self.threads(), tasks, task, watch);
     }
 
     /// The same, but only so many threads take tasks. The others steal from the start.
+    /// A task gives any number of results, each as soon as it has it.
     pub(crate) fn run_some_at_once<T: Send>(
         &self,
         at_once: usize,
         tasks: usize,
-        task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
+        task: impl Fn(usize, &CancelToken, &dyn Fn(T)) -> Result<(), Stopped> + Sync,
         mut watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
     ) {
         let (next, stop) = (&AtomicUsize::new(0), &CancelToken::new());
@@ -92,9 +95,9 @@ impl Pool {
                     && !stop.is_cancelled()
                     && let number = next.fetch_add(1, Ordering::Relaxed)
                     && number < tasks
-                    && let Ok(result) = task(number, stop)
-                    && sender.send(result).is_ok()
-                {}
+                    && task(number, stop, &|result| drop(sender.send(result))).is_ok()
+                {
+                }
             });
             loop {
                 let running = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);

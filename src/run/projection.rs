@@ -12,9 +12,9 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::clock::Clock;
-use super::{Engine, Progress, Watcher};
+use super::{Engine, Progress, Stints, Watcher};
 use crate::error::Error;
-use crate::method::{Method, Plan};
+use crate::method::{Method, Plan, Probe};
 use crate::search::{CancelToken, SimdLevel, Stopped};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(28);
@@ -94,6 +94,7 @@ struct Sampler<'a> {
     engine: &'a Engine,
     plan: &'a Plan,
     units: &'a [u64],
+    stints: Stints,
     /// The cost of the units up to each. Empty if they are all taken in order.
     running_cost: Vec<f64>,
     longest_whole_piece: f64,
@@ -102,13 +103,14 @@ struct Sampler<'a> {
 impl Sampler<'_> {
     fn sample(&self, number: usize, stop: &CancelToken) -> Result<Sample, Stopped> {
         let (plan, mut random) = (self.plan, Pcg64::seed_from_u64(number as u64));
-        let (unit, weight) = match self.running_cost.last() {
+        let (place, weight) = match self.running_cost.last() {
             Some(total) => {
                 let drawn = total * random.random::<f64>();
-                (self.units[self.running_cost.partition_point(|&cost| cost < drawn)], 1.0)
+                (self.running_cost.partition_point(|&cost| cost < drawn), 1.0)
             }
-            None => (self.units[number], plan.cost(self.units[number])),
+            None => (number, plan.cost(self.units[number])),
         };
+        let unit = self.units[place];
         let (mut piece, cost, mut scale) = (plan.unit(unit), plan.cost(unit), 1.0);
         while let Some(mut pieces) = self.engine.split(plan, &piece) {
             if pieces.is_empty() {
@@ -117,9 +119,17 @@ impl Sampler<'_> {
             scale *= pieces.len() as f64;
             piece = pieces.swap_remove(random.random_range(0..pieces.len()));
         }
-        let (start, is_probed) = (Instant::now(), cost / scale > self.longest_whole_piece);
+        // Counted whole and by itself, a unit in the midst of a stint would take too long.
+        let is_warm = !self.stints.one_starts_at(place);
+        let (start, is_probed) =
+            (Instant::now(), is_warm || cost / scale > self.longest_whole_piece);
         let seconds = if is_probed {
-            self.engine.probe_piece(plan, &piece, random.next_u64(), stop)?
+            self.engine.probe_piece(
+                plan,
+                &piece,
+                Probe { seed: random.next_u64(), is_warm },
+                stop,
+            )?
         } else {
             self.engine.count_piece(plan, &piece, stop).map(|_| start.elapsed().as_secs_f64())?
         };
@@ -173,7 +183,7 @@ pub(crate) fn project(
     let (threads, budget) = (engine.threads() as f64, time.unwrap_or(DEFAULT_TIME));
     let (mut total, mut greatest) = (0.0, 0.0);
     let mut running_cost = Vec::from_iter(units.iter().map(|&unit| {
-        (total, greatest) = (total + plan.cost(unit), plan.cost(unit).max(greatest));
+        (total, greatest) = (total + plan.cost(unit), plan.cost_until_saved(unit).max(greatest));
         total
     }));
     if total * WHOLE_COUNTS <= budget.as_secs_f64() && !engine.is_plain {
@@ -181,7 +191,8 @@ pub(crate) fn project(
     }
     let longest_whole_piece = budget.as_secs_f64() / WHOLE_PIECES;
     let in_order = running_cost.is_empty();
-    let sampler = Sampler { engine, plan, units, running_cost, longest_whole_piece };
+    let stints = engine.stints(plan, units);
+    let sampler = Sampler { engine, plan, units, stints, running_cost, longest_whole_piece };
     let mut samples = sampler.run(budget, time.is_none(), watcher);
     watcher.cancel.check().map_err(|Stopped| Error::Cancelled)?;
 

@@ -27,7 +27,7 @@ const fn item(unit: u64, subtotal: u128, points: u64) -> Item {
 const CHECKERBOARD: Basket = Basket {
     name: "basket-1",
     size: 24,
-    plan: PlanId::Checkerboard(Edition::Second),
+    plan: PlanId::Checkerboard(Edition::numbered(2)),
     items: &[
         item(6, 2_342_566_272, 214),
         item(15, 10_003_645_256, 156),

@@ -1,6 +1,6 @@
 //! A tile's subtotal straight from its definition, by the plain search.
 
-use super::layout::Tile;
+use super::terms::Tile;
 use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
 use crate::search::plain::{self, Row};

@@ -1,7 +1,8 @@
 //! Dividing one thread's memory among the kernels' parts.
 
-use super::kernel::{CELL_BYTES, MAX_LANES, Quarter};
-use super::layout::{Layout, Shape};
+use super::kernel::{CELL_BYTES, MAX_LANES, Quarter, Tuning, fastest};
+use super::layout::{Layout, Tiling, Walks};
+use super::terms::Shape;
 
 /// More than this for a colour's tables, or for a script, gains no speed.
 const MOST_TABLES: usize = 150 << 20;
@@ -9,13 +10,18 @@ pub(super) const MOST_SCRIPT: usize = 64 << 20;
 const LEAST_SCRIPT: usize = 4 << 20;
 /// With fewer lanes in a piece, writing its scripts takes longer than running them.
 const FEWEST_LANES: usize = 2 * MAX_LANES;
+/// It keeps a thread within 2 GB, and holds all the cells of nearly every walk of n = 30.
+const MOST_HELD: usize = 1_720_000_000;
+const LEAST_HELD: usize = 32 << 20;
 
 /// The most bytes that each part of a thread's workspace takes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Room {
-    /// For each of the two colours.
+    /// For the colour that is being filled.
     tables: usize,
-    pub(crate) script: usize,
+    /// For the cells that wait to be multiplied: a tile's other colour, or both of a walk's.
+    held: usize,
+    script: usize,
     /// The lists of placements and tails, which no smaller piece would shorten.
     lists: usize,
 }
@@ -25,36 +31,65 @@ fn lane_bytes(members: usize, odd_columns: usize) -> usize {
     members * (odd_columns + 1) * CELL_BYTES
 }
 
+/// Both colours have a cell for each term between them, and symmetric bracelets add a few.
+pub(super) fn held_bytes(shape: Shape) -> usize {
+    let with_more = |sets: usize| sets + sets.isqrt();
+    with_more(shape.even_columns) * with_more(shape.odd_columns) * shape.odd_rows * CELL_BYTES
+}
+
 impl Room {
-    /// What the layout's tiles can use, with at most so many lanes and so long a script.
-    fn for_pieces(size: usize, layout: &Layout, most_lanes: usize, most_script: usize) -> Self {
+    /// What the layout's units can use, but no more than each limit.
+    fn up_to(size: usize, layout: &Layout, lanes: usize, held: usize, script: usize) -> Self {
         // 6 MB at n = 24, and 36 MB at n = 32.
         let lists = (6e6 * 1.25f64.powi(size as i32 - 24)) as usize;
-        let mut room = Self { tables: 0, script: 0, lists };
+        let mut room = Self { lists, ..Self::default() };
+        match layout {
+            Layout::Tiles(tiling) => room.fit_tiles(size, tiling, lanes),
+            Layout::Cuts(walks) => room.fit_cuts(size, walks, lanes),
+        }
+        room.tables = room.tables.min(MOST_TABLES);
+        room.held = if let Layout::Tiles(_) = layout { room.tables } else { room.held.min(held) };
+        Self { script: room.script.min(script), ..room }
+    }
+
+    fn fit_tiles(&mut self, size: usize, tiling: &Tiling, most_lanes: usize) {
         for Shape { odd_queens, even_rows, odd_rows, even_columns, odd_columns, .. } in
-            layout.shapes()
+            tiling.shapes()
         {
             let dark = size / 2 - odd_queens;
             for (queens, even_queens, members, lane_rows) in [
                 (odd_queens, odd_queens + size % 2, odd_rows, even_rows),
                 (dark, dark, even_rows, odd_rows),
             ] {
-                let lanes = (lane_rows * even_columns).next_multiple_of(MAX_LANES).min(most_lanes);
-                let script =
-                    Quarter { size, queens, even_queens, members, spread: 1.0 }.script_bytes(0);
-                room.tables = room.tables.max(lanes * lane_bytes(members, odd_columns));
-                room.script = room.script.max(script.min(most_script));
+                let quarter = Quarter { size, queens, even_queens, members, spread: 1.0 };
+                self.fit_fill(quarter, (lane_rows * even_columns).min(most_lanes), odd_columns);
             }
         }
-        Self { tables: room.tables.min(MOST_TABLES), ..room }
+    }
+
+    fn fit_cuts(&mut self, size: usize, walks: &Walks, most_lanes: usize) {
+        for shape in walks.shapes() {
+            let Shape { odd_queens: queens, odd_rows: members, even_columns, odd_columns, .. } =
+                shape;
+            let quarter = Quarter { size, queens, even_queens: queens, members, spread: 1.0 };
+            // About a third of the even columns are full lanes, and the half lanes have no more cells.
+            self.fit_fill(quarter, (even_columns / 3).min(most_lanes / 2), odd_columns);
+            self.held = self.held.max(held_bytes(shape));
+        }
+    }
+
+    fn fit_fill(&mut self, quarter: Quarter, lanes: usize, odd_columns: usize) {
+        let lanes = lanes.max(1).next_multiple_of(MAX_LANES);
+        self.tables = self.tables.max(lanes * lane_bytes(quarter.members, odd_columns));
+        self.script = self.script.max(quarter.script_bytes(0));
     }
 
     pub(crate) fn most(size: usize, layout: &Layout) -> Self {
-        Self::for_pieces(size, layout, usize::MAX, MOST_SCRIPT)
+        Self::up_to(size, layout, usize::MAX, MOST_HELD, MOST_SCRIPT)
     }
 
     pub(crate) fn least(size: usize, layout: &Layout) -> Self {
-        Self::for_pieces(size, layout, FEWEST_LANES, LEAST_SCRIPT)
+        Self::up_to(size, layout, FEWEST_LANES, LEAST_HELD, LEAST_SCRIPT)
     }
 
     /// As much as fits in `bytes`, but no less than the least.
@@ -67,13 +102,23 @@ impl Room {
         };
         Self {
             tables: part(least.tables, most.tables),
+            held: part(least.held, most.held),
             script: part(least.script, most.script),
             ..most
         }
     }
 
     pub(crate) fn bytes(self) -> u64 {
-        (2 * self.tables + self.script + self.lists) as u64
+        (self.tables + self.held + self.script + self.lists) as u64
+    }
+
+    pub(crate) fn tuning(self) -> Tuning {
+        Tuning::new(fastest, self.script, self.tables)
+    }
+
+    /// Whether a cut of this shape can hold all its cells.
+    pub(crate) fn holds(self, cut: Shape) -> bool {
+        held_bytes(cut) <= self.held
     }
 
     /// How many sets of even columns fit in a piece with families of these sizes.

@@ -39,13 +39,15 @@ pub(crate) type Chooser = fn(Quarter) -> Strategy;
 pub(crate) struct Tuning {
     pub(crate) choose: Chooser,
     pub(crate) script_bytes: usize,
+    /// A cut fills its lanes in strips whose tables fit in this.
+    pub(crate) table_bytes: usize,
     /// From 8 to [`CELL_BITS`]. Tests make cells narrow, so that small boards spill.
     pub(crate) cell_bits: u32,
 }
 
 impl Tuning {
-    pub(crate) const fn new(choose: Chooser, script_bytes: usize) -> Self {
-        Self { choose, script_bytes, cell_bits: CELL_BITS }
+    pub(crate) const fn new(choose: Chooser, script_bytes: usize, table_bytes: usize) -> Self {
+        Self { choose, script_bytes, table_bytes, cell_bits: CELL_BITS }
     }
 }
 

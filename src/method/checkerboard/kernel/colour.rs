@@ -9,11 +9,11 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::super::layout::spread;
 use super::choice::Quarter;
 use super::table::Index;
 use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::terms::spread;
 use crate::search::vector::{Descent, Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped};
 

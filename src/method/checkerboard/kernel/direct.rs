@@ -5,10 +5,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::super::layout::FAMILY_ROWS;
 use super::colour::{Beyond, BlockSearch, Colour, ColourRow, HALF_BITS};
 use super::table::{Table, Tables, WRAP};
 use crate::board::bits::{self, ODD};
+use crate::method::checkerboard::terms::FAMILY_ROWS;
 use crate::search::vector::{Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped, outlined};
 

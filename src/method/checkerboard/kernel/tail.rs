@@ -3,8 +3,8 @@
 //! A *tail* is a *stem* of two or three queens, and one more, its *tip*. Squares are numbered
 //! along the rows that the tails have.
 
-use super::super::layout::{FAMILY_ROWS, LARGEST_FAMILY};
 use super::MAX_LANES;
+use crate::method::checkerboard::terms::{FAMILY_ROWS, LARGEST_FAMILY};
 
 /// The fewest and the most queens in a tail.
 pub(super) const SHORTEST_TAIL: usize = FAMILY_ROWS;
@@ -25,25 +25,30 @@ pub(super) struct Stem {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tip(u32);
 
-const CELL_BITS: u32 = 24;
+const ADDRESS_BITS: u32 = 24;
 
 impl Tip {
     #[inline(always)]
     pub(super) fn new(cell: usize, square: usize) -> Self {
-        assert!(cell < 1 << CELL_BITS && square <= usize::from(u8::MAX));
-        Self((square << CELL_BITS | cell) as u32)
+        assert!(cell < 1 << ADDRESS_BITS && square <= usize::from(u8::MAX));
+        Self((square << ADDRESS_BITS | cell) as u32)
     }
 
     #[inline(always)]
     pub(super) fn cell(self) -> usize {
-        (self.0 & ((1 << CELL_BITS) - 1)) as usize
+        (self.0 & ((1 << ADDRESS_BITS) - 1)) as usize
     }
 
     #[inline(always)]
     pub(super) fn square(self) -> u8 {
-        (self.0 >> CELL_BITS) as u8
+        (self.0 >> ADDRESS_BITS) as u8
     }
 }
 
-// The largest table: n = 32 has 12,870 sets of odd columns.
-const _: () = assert!(LARGEST_FAMILY * 12_871 * MAX_LANES < 1 << CELL_BITS);
+/// The most members that tips can address in a table with so many sets of odd columns.
+pub(super) const fn most_members(sets: usize) -> usize {
+    (1 << ADDRESS_BITS) / ((sets + 1) * MAX_LANES)
+}
+
+// A tile's family is filled whole, and n = 32 has 12,870 sets of odd columns.
+const _: () = assert!(LARGEST_FAMILY <= most_members(12_870));

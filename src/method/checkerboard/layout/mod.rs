@@ -1,68 +1,28 @@
-//! How the checkerboard sum is cut into numbered tiles.
+//! Finding a unit by its number, without listing them all.
 //!
-//! Everything in this folder belongs to the plans: a change here gives the same total from
-//! different subtotals, so it needs a new plan id.
+//! This folder belongs to the plans: a change here gives the same total from different subtotals.
 
-mod columns;
-#[cfg(test)]
-mod coverage;
-mod first;
-mod second;
 mod sector;
-mod tile;
+mod tiling;
+mod walks;
 
-pub(super) use self::columns::{spread, twin};
-use self::sector::Sector;
-pub(crate) use self::tile::Tile;
-pub(super) use self::tile::{FAMILY_ROWS, LARGEST_FAMILY, Shape};
+pub(super) use self::sector::{Families, Sector};
+pub(crate) use self::tiling::Tiling;
+pub(super) use self::walks::Walk;
+pub(crate) use self::walks::Walks;
 use crate::board::Board;
 
-/// The number in a checkerboard plan's id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edition {
-    First = 1,
-    Second = 2,
+/// A board's units.
+pub(crate) enum Layout {
+    Tiles(Tiling),
+    Cuts(Walks),
 }
 
-/// The tiles of a board, with those of like cost together.
-pub(crate) struct Layout {
-    sectors: Vec<Sector>,
-    tiles: u64,
-}
-
-impl Layout {
-    pub(crate) fn new(board: &Board, edition: Edition) -> Self {
-        let mut sectors = match edition {
-            Edition::First => first::sectors(board.size(), board.is_open()),
-            Edition::Second => second::sectors(board.size(), board.is_symmetric()),
-        };
-        sectors.sort_by_key(|sector| (sector.shape.odd_queens, sector.shape.effort()));
-        let mut tiles = 0;
-        for sector in &mut sectors {
-            sector.first_tile = tiles;
-            tiles += sector.tiles();
-        }
-        Self { sectors, tiles }
-    }
-
-    pub(crate) fn tiles(&self) -> u64 {
-        self.tiles
-    }
-
-    fn sector(&self, tile: u64) -> &Sector {
-        &self.sectors[self.sectors.partition_point(|sector| sector.first_tile <= tile) - 1]
-    }
-
-    /// The last strip of columns may be a little narrower than this says.
-    pub(crate) fn shape(&self, tile: u64) -> Shape {
-        self.sector(tile).shape
-    }
-
-    pub(super) fn shapes(&self) -> impl Iterator<Item = Shape> {
-        self.sectors.iter().map(|sector| sector.shape)
-    }
-
-    pub(crate) fn tile(&self, number: u64) -> Tile {
-        self.sector(number).tile(number)
-    }
+/// What a plan supplies.
+pub(super) struct Design {
+    pub(super) lay_out: fn(&Board) -> Layout,
+    /// Whether it counts the board faster than the plans before it do.
+    pub(super) improves: fn(&Board) -> bool,
+    /// Whether it counts only one of the terms that the board's symmetries link.
+    pub(super) uses_symmetry: fn(&Board) -> bool,
 }

@@ -2,35 +2,34 @@
 
 use std::sync::Arc;
 
-use super::columns::spread;
-use super::tile::{Shape, Tile, Weights};
 use crate::board::bits::{EVEN, ODD};
+use crate::method::checkerboard::terms::{Shape, Tile, Weights, spread};
 
 /// Families of one size.
-pub(super) type Families = Arc<[Vec<u32>]>;
+pub(crate) type Families = Arc<[Vec<u32>]>;
 
 /// A tile for each family of even rows, family of odd rows and strip of even columns.
-pub(super) struct Sector {
-    pub(super) first_tile: u64,
-    pub(super) shape: Shape,
-    pub(super) weights: Weights,
+pub(crate) struct Sector {
+    pub(crate) first_tile: u64,
+    pub(crate) shape: Shape,
+    pub(crate) weights: Arc<dyn Weights>,
     /// The light rows before the families take dark even ones out, and put light odd ones in.
-    pub(super) light_rows: u32,
-    pub(super) dark_even_rows: Families,
-    pub(super) light_odd_rows: Families,
-    pub(super) even_columns: Arc<[u32]>,
+    pub(crate) light_rows: u32,
+    pub(crate) dark_even_rows: Families,
+    pub(crate) light_odd_rows: Families,
+    pub(crate) even_columns: Arc<[u32]>,
     /// The order of the tiles, if it is not that of their digits.
-    pub(super) order: Option<Box<[u32]>>,
+    pub(crate) order: Option<Box<[u32]>>,
 }
 
 impl Sector {
-    pub(super) fn tiles(&self) -> u64 {
+    pub(crate) fn tiles(&self) -> u64 {
         let strips = self.even_columns.len().div_ceil(self.shape.even_columns);
         (strips * self.dark_even_rows.len() * self.light_odd_rows.len()) as u64
     }
 
     /// Lists tiles of like cost together, by the spread of their first lines. That evens out shards.
-    pub(super) fn sorted_by_spread(self) -> Self {
+    pub(crate) fn sorted_by_spread(self) -> Self {
         let mut order: Box<[u32]> = (0..self.tiles() as u32).collect();
         order.sort_by_cached_key(|&digits| {
             let (dark_even, light_odd, first_columns) = self.parts(digits as usize);
@@ -48,7 +47,7 @@ impl Sector {
         (&self.dark_even_rows[even], &self.light_odd_rows[odd], strip * self.shape.even_columns)
     }
 
-    pub(super) fn tile(&self, number: u64) -> Tile {
+    pub(crate) fn tile(&self, number: u64) -> Tile {
         let place = (number - self.first_tile) as usize;
         let (dark_even, light_odd, first_columns) =
             self.parts(self.order.as_ref().map_or(place, |order| order[place] as usize));
@@ -61,7 +60,7 @@ impl Sector {
                 .copied()
                 .collect(),
             odd_queens: self.shape.odd_queens,
-            weights: self.weights,
+            weights: Arc::clone(&self.weights),
         }
     }
 }

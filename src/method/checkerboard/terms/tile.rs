@@ -1,10 +1,8 @@
 //! A tile of the checkerboard sum, and its size.
 
 use std::cmp::Ordering;
-
-use super::first::Symmetry;
-use super::second::Ranking;
-use crate::board::bits::{EVEN, ODD};
+use std::fmt::Debug;
+use std::sync::Arc;
 
 /// The rows of a set that its family need not share.
 pub(crate) const FAMILY_ROWS: usize = 3;
@@ -21,48 +19,36 @@ pub(crate) struct Tile {
     pub(crate) odd_rows: Vec<u32>,
     pub(crate) even_columns: Vec<u32>,
     pub(crate) odd_queens: usize,
-    pub(crate) weights: Weights,
+    pub(crate) weights: Arc<dyn Weights>,
 }
 
 /// How many times each term is counted. All the row sets of a tile give the same weights.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Weights {
-    First(Symmetry),
-    Second(Ranking),
-}
-
-impl Weights {
+pub(crate) trait Weights: Debug + Send + Sync {
     /// For the term with these light rows and columns.
-    pub(crate) fn of(self, rows: u32, columns: u32) -> u32 {
-        match self {
-            Self::First(symmetry) => symmetry.weight(rows, columns),
-            Self::Second(ranking) => ranking.weight(rows, columns),
-        }
-    }
+    fn of(&self, rows: u32, columns: u32) -> u32;
 
     /// Even columns of one kind have the same weights with these rows.
-    pub(crate) fn kind(self, rows: u32, even_columns: u32) -> (u32, u32) {
-        match self {
-            Self::First(symmetry) => {
-                (symmetry.weighed(even_columns), symmetry.column_weight(even_columns))
-            }
-            Self::Second(ranking) => {
-                (0, ranking.even_columns_weight(ranking.rank(rows & EVEN), even_columns))
-            }
-        }
-    }
+    fn kind(&self, rows: u32, even_columns: u32) -> (u32, u32);
 
     /// The odd columns that a weight can depend on.
-    pub(crate) fn window(self) -> u32 {
-        match self {
-            Self::First(symmetry) => symmetry.weighed(ODD),
-            Self::Second(ranking) => ranking.odd_window(),
+    fn window(&self) -> u32;
+}
+
+impl Tile {
+    /// Its terms that have these lines.
+    pub(crate) fn part(&self, even_rows: &[u32], odd_rows: &[u32], even_columns: &[u32]) -> Self {
+        Self {
+            even_rows: even_rows.to_vec(),
+            odd_rows: odd_rows.to_vec(),
+            even_columns: even_columns.to_vec(),
+            odd_queens: self.odd_queens,
+            weights: Arc::clone(&self.weights),
         }
     }
 }
 
 /// Of two things that mirror each other the greater stands for both.
-pub(super) fn pair_weight(order: Ordering) -> u32 {
+pub(crate) fn pair_weight(order: Ordering) -> u32 {
     match order {
         Ordering::Greater => 2,
         Ordering::Equal => 1,
@@ -70,7 +56,7 @@ pub(super) fn pair_weight(order: Ordering) -> u32 {
     }
 }
 
-/// How many choices a tile has of each kind of line.
+/// How many choices a unit has of each kind of line.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
     pub(crate) odd_queens: usize,
@@ -83,7 +69,21 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// It orders the tiles, so it must never change.
+    /// A cut has one set of even rows, and has only those odd columns that it counts.
+    pub(crate) fn of_cut(odd_queens: usize, members: usize, columns: [usize; 2]) -> Self {
+        let [even_columns, odd_columns] = columns;
+        let counted_odd_columns = odd_columns;
+        Self {
+            odd_queens,
+            even_rows: 1,
+            odd_rows: members,
+            even_columns,
+            odd_columns,
+            counted_odd_columns,
+        }
+    }
+
+    /// It orders the units, so it must never change.
     pub(crate) fn effort(self) -> u64 {
         let row_sets = self.even_rows * self.odd_rows + 3 * (self.even_rows + self.odd_rows);
         row_sets as u64 * (self.even_columns * self.counted_odd_columns) as u64

@@ -8,12 +8,12 @@
 
 use std::cmp::Ordering;
 
-use super::super::tile::pair_weight;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::terms::{Weights, pair_weight};
 
 /// The weights of the terms in which the light queens stand on a given number of odd rows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Symmetry {
+pub(super) struct Symmetry {
     size: usize,
     /// The central lines. Its own mirror image.
     window: u32,
@@ -33,6 +33,24 @@ enum Kind {
 
 type Rank = (usize, u32);
 
+impl Weights for Symmetry {
+    fn of(&self, rows: u32, columns: u32) -> u32 {
+        let transposition = match self.kind {
+            Kind::Constrained => 1,
+            _ => pair_weight(self.key(rows).cmp(&self.key(columns))),
+        };
+        self.row_weight(rows) * self.column_weight(columns & EVEN) * transposition
+    }
+
+    fn kind(&self, _rows: u32, even_columns: u32) -> (u32, u32) {
+        (self.weighed(even_columns), self.column_weight(even_columns))
+    }
+
+    fn window(&self) -> u32 {
+        self.weighed(ODD)
+    }
+}
+
 impl Symmetry {
     pub(super) fn new(size: usize, window: u32, odd_queens: usize, symmetric: bool) -> Self {
         let kind = match (symmetric, size % 2) {
@@ -43,21 +61,12 @@ impl Symmetry {
         Self { size, window, kind }
     }
 
-    /// How many times the term with these light rows and columns is counted.
-    pub(crate) fn weight(self, rows: u32, columns: u32) -> u32 {
-        let transposition = match self.kind {
-            Kind::Constrained => 1,
-            _ => pair_weight(self.key(rows).cmp(&self.key(columns))),
-        };
-        self.row_weight(rows) * self.column_weight(columns & EVEN) * transposition
-    }
-
     pub(super) fn core(self, lines: u32) -> u32 {
         lines & self.window
     }
 
     /// The part of `lines` that a weight can depend on, besides the column weight.
-    pub(crate) fn weighed(self, lines: u32) -> u32 {
+    fn weighed(self, lines: u32) -> u32 {
         if self.kind == Kind::Constrained { 0 } else { self.core(lines) }
     }
 
@@ -100,7 +109,7 @@ impl Symmetry {
     }
 
     /// Only an odd board has a mirror that moves the columns alone.
-    pub(crate) fn column_weight(self, even_columns: u32) -> u32 {
+    fn column_weight(self, even_columns: u32) -> u32 {
         match self.kind {
             Kind::OddBoard => pair_weight(even_columns.cmp(&self.flip(even_columns))),
             _ => 1,

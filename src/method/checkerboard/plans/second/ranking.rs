@@ -8,11 +8,11 @@
 //! even n:  w((|a|, fold a), (|not a|, fold not a)) · w(rank a, rank b) · w(rank a, max(rank c, rank d))
 //! ```
 
-use super::super::tile::pair_weight;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::terms::{Weights, pair_weight};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ranking {
+pub(super) struct Ranking {
     size: usize,
     /// How many pairs of lines a fold looks at. `None` if the board has no symmetry.
     pairs: Option<usize>,
@@ -20,18 +20,30 @@ pub(crate) struct Ranking {
     is_balanced: bool,
 }
 
-impl Ranking {
-    pub(super) fn new(size: usize, pairs: Option<usize>, odd_queens: usize) -> Self {
-        Self { size, pairs, is_balanced: 4 * odd_queens == size }
-    }
-
-    pub(crate) fn weight(self, rows: u32, columns: u32) -> u32 {
+impl Weights for Ranking {
+    fn of(&self, rows: u32, columns: u32) -> u32 {
         let rank = self.rank(rows & EVEN);
         self.own_weight(rows & EVEN)
             * self.odd_rows_weight(rank, rows & ODD)
             * self
                 .even_columns_weight(rank, columns & EVEN)
                 .min(self.odd_columns_weight(rank, columns & ODD))
+    }
+
+    fn kind(&self, rows: u32, even_columns: u32) -> (u32, u32) {
+        (0, self.even_columns_weight(self.rank(rows & EVEN), even_columns))
+    }
+
+    fn window(&self) -> u32 {
+        let lines = 2 * self.pairs.unwrap_or(0) + self.size / 2 % 2;
+        let is_ranked = self.pairs.is_some() && self.size.is_multiple_of(2);
+        if is_ranked { ODD & bits::lowest(2 * lines) << (self.size / 2 - lines) } else { 0 }
+    }
+}
+
+impl Ranking {
+    pub(super) fn new(size: usize, pairs: Option<usize>, odd_queens: usize) -> Self {
+        Self { size, pairs, is_balanced: 4 * odd_queens == size }
     }
 
     /// The factor that depends on the even rows alone.
@@ -52,7 +64,7 @@ impl Ranking {
     }
 
     /// The lesser of this and the next is the columns' factor.
-    pub(crate) fn even_columns_weight(self, even_rows_rank: u32, even_columns: u32) -> u32 {
+    pub(super) fn even_columns_weight(self, even_rows_rank: u32, even_columns: u32) -> u32 {
         let against = pair_weight(even_rows_rank.cmp(&self.rank(even_columns)));
         match (self.pairs, self.size % 2) {
             (None, _) => 1,
@@ -68,14 +80,8 @@ impl Ranking {
         }
     }
 
-    pub(crate) fn odd_window(self) -> u32 {
-        let lines = 2 * self.pairs.unwrap_or(0) + self.size / 2 % 2;
-        let is_ranked = self.pairs.is_some() && self.size.is_multiple_of(2);
-        if is_ranked { ODD & bits::lowest(2 * lines) << (self.size / 2 - lines) } else { 0 }
-    }
-
     /// Of a set of lines of one parity. No symmetry that keeps its class changes it.
-    pub(crate) fn rank(self, lines: u32) -> u32 {
+    pub(super) fn rank(self, lines: u32) -> u32 {
         self.fold(lines).max(if self.is_balanced { self.fold(self.others(lines)) } else { 0 })
     }
 

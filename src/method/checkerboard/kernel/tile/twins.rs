@@ -6,9 +6,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::super::layout::{Tile, twin};
 use crate::board::Board;
 use crate::board::bits::{self, ODD};
+use crate::method::checkerboard::terms::{Tile, twin};
 
 /// Where one colour has the cells of a [`Span`].
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ pub(crate) fn spread(lines: u32) -> usize {
 
 /// Every set of even columns, the most widely spread first. Neighbours then have about as
 /// many placements, which keeps the kernel's lanes evenly filled. Twins are neighbours.
-pub(super) fn columns_by_spread(size: usize, queens: usize) -> Vec<u32> {
+pub(crate) fn columns_by_spread(size: usize, queens: usize) -> Vec<u32> {
     let mut sets: Vec<u32> = bits::combinations(bits::lowest(size) & EVEN, queens).collect();
     sets.sort_by_cached_key(|&columns| {
         let twin = if size.is_multiple_of(2) { twin(columns, size) } else { columns };

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::families::families;
-pub(crate) use self::ranking::Ranking;
-use super::columns::columns_by_spread;
-use super::sector::{Families, Sector};
-use super::tile::{Shape, Weights};
+use self::ranking::Ranking;
+use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::layout::{Design, Families, Layout, Sector, Tiling};
+use crate::method::checkerboard::terms::{Shape, Weights, columns_by_spread};
 
 /// The pairs of lines in a rank. More leave fewer ties, which are counted twice, but smaller
 /// families of even rows.
@@ -36,12 +36,18 @@ fn widest_strip(size: usize, symmetric: bool, odd_queens: usize) -> usize {
     }
 }
 
-pub(super) fn sectors(size: usize, symmetric: bool) -> Vec<Sector> {
+pub(super) const DESIGN: Design =
+    Design { lay_out, improves: |_| true, uses_symmetry: Board::is_symmetric };
+
+fn lay_out(board: &Board) -> Layout {
+    let (size, symmetric) = (board.size(), board.is_symmetric());
     let class = |odd_queens: usize| {
         let ranking = Ranking::new(size, symmetric.then(|| ranked_pairs(size)), odd_queens);
         class_sectors(size, odd_queens, ranking, widest_strip(size, symmetric, odd_queens))
     };
-    (0..=size / 2).flat_map(class).map(Sector::sorted_by_spread).collect()
+    Layout::Tiles(Tiling::new(
+        (0..=size / 2).flat_map(class).map(Sector::sorted_by_spread).collect(),
+    ))
 }
 
 /// The sectors in which `odd_queens` light queens stand on odd rows.
@@ -61,6 +67,7 @@ fn class_sectors(
     }
 
     let (mut sectors, mut known) = (Vec::new(), BTreeMap::<Vec<u32>, Vec<Families>>::new());
+    let weights: Arc<dyn Weights> = Arc::new(ranking);
     for ((rank, _), dark_even_rows) in dark_even_rows {
         let counts = |columns: &u32| ranking.even_columns_weight(rank, *columns) > 0;
         let even_columns: Arc<[u32]> = even_sets.iter().copied().filter(counts).collect();
@@ -85,7 +92,7 @@ fn class_sectors(
                     odd_columns: odd_sets.len(),
                     counted_odd_columns,
                 },
-                weights: Weights::Second(ranking),
+                weights: Arc::clone(&weights),
                 light_rows: even_lines,
                 dark_even_rows: Arc::clone(&dark_even_rows),
                 light_odd_rows: Arc::clone(light_odd_rows),

@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::super::tile::{FAMILY_ROWS, LARGEST_FAMILY};
 use crate::board::bits;
+use crate::method::checkerboard::terms::{FAMILY_ROWS, LARGEST_FAMILY};
 
 /// Partitions the subsets of `0..rows` with `size` members into families.
 ///

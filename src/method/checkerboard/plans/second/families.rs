@@ -1,8 +1,8 @@
 //! Grouping any sets of rows into families that share all their rows but three.
 
-use super::super::sector::Families;
-use super::super::tile::{FAMILY_ROWS, LARGEST_FAMILY};
 use crate::board::{MAX_SIZE, bits};
+use crate::method::checkerboard::layout::Families;
+use crate::method::checkerboard::terms::{FAMILY_ROWS, LARGEST_FAMILY};
 
 /// Partitions `sets`, which are equally large subsets of `rows`, and groups the families by size.
 ///

@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::colour::Colour;
-use super::table::{Digit, Tables};
-use super::terms::{Source, Terms};
+use super::twins::{Source, Terms};
+use crate::method::checkerboard::kernel::colour::Colour;
+use crate::method::checkerboard::kernel::table::{Digit, Tables};
 use crate::search::{CancelToken, Stopped};
 
 /// Cells multiplied side by side. A span's last group reads on into cells that it ignores.

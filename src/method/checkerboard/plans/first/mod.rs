@@ -8,13 +8,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use self::cut::Cut;
-pub(crate) use self::symmetry::Symmetry;
-use super::columns::columns_by_spread;
-use super::sector::{Families, Sector};
-use super::tile::{Shape, Weights};
+use self::symmetry::Symmetry;
+use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::layout::{Design, Families, Layout, Sector, Tiling};
+use crate::method::checkerboard::terms::{Shape, Weights, columns_by_spread};
 
-pub(super) fn sectors(size: usize, symmetric: bool) -> Vec<Sector> {
+pub(super) const DESIGN: Design =
+    Design { lay_out, improves: |_| true, uses_symmetry: Board::is_open };
+
+fn lay_out(board: &Board) -> Layout {
+    let (size, symmetric) = (board.size(), board.is_open());
     let (cut, lines) = (Cut::new(size, symmetric), bits::lowest(size));
     let window =
         central(lines & EVEN, cut.even_window, size) | central(lines & ODD, cut.odd_window, size);
@@ -23,7 +27,7 @@ pub(super) fn sectors(size: usize, symmetric: bool) -> Vec<Sector> {
         let symmetry = Symmetry::new(size, window, odd_queens, symmetric);
         class_sectors(size, odd_queens, symmetry, &families, cut.columns)
     };
-    (0..=size / 2).flat_map(class).collect()
+    Layout::Tiles(Tiling::new((0..=size / 2).flat_map(class).collect()))
 }
 
 /// The sectors in which `odd_queens` light queens stand on odd rows.
@@ -38,7 +42,7 @@ fn class_sectors(
     let odd_columns = bits::combinations(bits::lowest(size / 2), odd_queens).count();
     let mut columns_by_core: HashMap<u32, Arc<[u32]>> = HashMap::new();
     let outer_even_rows = bits::lowest(size) & EVEN & !symmetry.core(!0);
-    let mut sectors = Vec::new();
+    let (mut sectors, weights) = (Vec::new(), Arc::new(symmetry) as Arc<dyn Weights>);
     for core in bits::subsets(symmetry.core(!0)).filter(|&core| symmetry.counts_rows(core)) {
         let even_columns = columns_by_core.entry(core & EVEN).or_insert_with(|| {
             all_columns
@@ -67,7 +71,7 @@ fn class_sectors(
                         odd_columns,
                         counted_odd_columns: odd_columns,
                     },
-                    weights: Weights::First(symmetry),
+                    weights: Arc::clone(&weights),
                     light_rows: core | outer_even_rows,
                     dark_even_rows: Arc::clone(dark_even_rows),
                     light_odd_rows: Arc::clone(light_odd_rows),

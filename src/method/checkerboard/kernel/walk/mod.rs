@@ -1,0 +1,161 @@
+//! Counting a cut fast, with the cells that the cut before it left.
+//!
+//! A colour's cell depends only on the shape of its rows and of its columns, and not on where they
+//! lie. So each colour keeps one cell for each shape of columns, and keeps all of a member's cells
+//! for as long as its rows only slide. From one cut of a walk to the next, that saves one colour
+//! of the two.
+//!
+//! ```text
+//! for each colour:
+//!     for each part of the family whose rows have a new shape:            parts.rs
+//!         for each strip of lanes:                                        shapes.rs
+//!             fill tables, as for a tile                                  ../fillers.rs
+//!             copy them to the held cells                                 held.rs
+//! multiply each term's two cells, for all members side by side            product.rs
+//! ```
+
+mod held;
+mod parts;
+mod probe;
+mod product;
+mod shapes;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+
+use self::held::Held;
+use self::parts::{Part, Rows};
+pub(crate) use self::probe::ProbeCut;
+use self::shapes::{Shapes, Strip};
+use super::choice::Tuning;
+use super::colour::Colour;
+use super::fillers::{Fillers, division};
+use super::storage::Pages;
+use super::table::{Index, Tables};
+use crate::board::Board;
+use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::terms::{Cut, Ranks};
+use crate::search::bytes::ByteVectors;
+use crate::search::{CancelToken, Kernel, Stopped};
+
+/// One thread's memory, kept from cut to cut.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    fillers: Fillers,
+    tables: Tables,
+    /// The light cells, and then the dark ones.
+    cells: Pages,
+    colours: Option<(Key, [Held; 2])>,
+}
+
+/// Held cells serve only cuts with the same columns, and as many members.
+#[derive(PartialEq)]
+struct Key {
+    ranks: Arc<Ranks>,
+    columns: [Range<usize>; 2],
+    members: usize,
+}
+
+/// Gives a cut's subtotal. The board is open, and of even size.
+pub(crate) struct CountCut<'a> {
+    pub(crate) board: &'a Board,
+    pub(crate) cut: &'a Cut,
+    pub(crate) tuning: Tuning,
+    pub(crate) workspace: &'a mut Workspace,
+    pub(crate) cancel: &'a CancelToken,
+}
+
+impl Kernel for CountCut<'_> {
+    type Output = Result<u128, Stopped>;
+
+    #[inline(always)]
+    fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
+        let Self { board, cut, tuning, workspace, cancel } = self;
+        let Workspace { fillers, tables, cells, colours } = workspace;
+        let colours = hold(colours, cut, board.size());
+        cells.grow((colours[0].len() + colours[1].len()) * size_of::<u16>());
+        let cells: [&mut [u16]; 2] =
+            bytemuck::cast_slice_mut(cells).split_at_mut(colours[0].len()).into();
+        for (colour, rows) in rows(cut, board.size()).iter().enumerate() {
+            let held = &mut colours[colour];
+            let stale = held.forget_all_but(rows);
+            for part in rows.parts(stale, held.shapes.sets.len()) {
+                for strip in held.shapes.strips(B::LANES, part.len(), tuning.table_bytes) {
+                    let lanes = lanes(board, (rows, &part), (&held.shapes, &strip), B::LANES);
+                    tables.reset(lanes.blocks(), lanes.cells(), tuning.cell_bits);
+                    let division = division(&lanes, tuning);
+                    fillers.fill((simd, bytes), &lanes, division.as_ref(), tables, cancel)?;
+                    tables.finish();
+                    held.copy(simd, (&lanes, tables), (&part, &strip), cells[colour], cancel)?;
+                }
+            }
+            held.remember(rows);
+        }
+        product::sum(simd, cut, (&colours[0], cells[0]), (&colours[1], cells[1]), cancel)
+    }
+}
+
+/// What is held already, if it serves the cut, or else a fresh start.
+fn hold<'a>(held: &'a mut Option<(Key, [Held; 2])>, cut: &Cut, size: usize) -> &'a mut [Held; 2] {
+    let members = cut.odd_rows.len();
+    let columns = [cut.even_ranks.clone(), cut.odd_ranks()];
+    let key = Key { ranks: Arc::clone(&cut.ranks), columns, members };
+    held.take_if(|(old, _)| *old != key);
+    let fresh = || (key, shapes(cut, size).map(|shapes| Held::new(shapes, members)));
+    &mut held.get_or_insert_with(fresh).1
+}
+
+/// The rows of the light queens, and of the dark ones.
+fn rows(cut: &Cut, size: usize) -> [Rows; 2] {
+    let lines = bits::lowest(size);
+    let dark_family = cut.odd_rows.iter().map(|rows| lines & ODD & !rows).collect();
+    [
+        Rows { lanes: cut.even_rows, family: cut.odd_rows.clone() },
+        Rows { lanes: lines & EVEN & !cut.even_rows, family: dark_family },
+    ]
+}
+
+/// The dark queens are seen in a mirror, so that those on even rows stand in even columns too.
+/// So their lanes come from the light queens' odd columns.
+fn shapes(cut: &Cut, size: usize) -> [Shapes; 2] {
+    let even = cut.ranks.sets(cut.even_ranks.clone());
+    let odd = Vec::from_iter(cut.ranks.sets(cut.odd_ranks()).iter().map(|set| set << 1));
+    let dark = |sets: &[u32], parity: u32| {
+        Vec::from_iter(sets.iter().map(|set| bits::flip(bits::lowest(size) & parity & !set, size)))
+    };
+    [Shapes::new(even, &odd, size), Shapes::new(&dark(&odd, ODD), &dark(even, EVEN), size)]
+}
+
+/// What one fill is given.
+fn lanes<'a>(
+    board: &'a Board,
+    (rows, part): (&Rows, &Part),
+    (shapes, strip): (&Shapes, &Strip),
+    block_lanes: usize,
+) -> Colour<'a> {
+    let sets = shapes.sets[..strip.sets].iter().map(|set| bits::pack(set.columns));
+    Colour {
+        board,
+        lane_rows: vec![rows.lanes],
+        lane_columns: strip.lanes.iter().map(|&lane| bits::pack(shapes.lanes[lane])).collect(),
+        lanes: 0..strip.lanes.len(),
+        block_lanes,
+        family: part.iter().map(|&member| rows.family[member]).collect(),
+        index: Index::new(board.size() / 2, sets),
+    }
+}
+
+#[cfg(test)]
+impl Workspace {
+    pub(crate) fn both_colours_spilled(&self) -> bool {
+        self.colours.iter().any(|(_, colours)| colours.iter().all(Held::has_spills))
+    }
+}
+
+/// The cells that both colours hold for each member.
+#[cfg(test)]
+pub(crate) fn held_cells(cut: &Cut, size: usize) -> usize {
+    shapes(cut, size).iter().map(|shapes| shapes.cells).sum()
+}

@@ -1,0 +1,56 @@
+//! One colour's rows in a cut, and the parts of its family that can be filled together.
+
+use std::collections::BTreeMap;
+
+use crate::board::bits;
+use crate::method::checkerboard::kernel::tail::most_members;
+use crate::method::checkerboard::terms::FAMILY_ROWS;
+
+pub(super) struct Rows {
+    /// Those of the queens in even columns.
+    pub(super) lanes: u32,
+    /// The choices for the queens in odd columns.
+    pub(super) family: Vec<u32>,
+}
+
+/// Members of the family, by number, that share all their rows but three.
+pub(super) type Part = Vec<usize>;
+
+/// A member's two sets of rows. It stays the same if they slide together, or are mirrored.
+pub(super) type RowShape = [u32; 2];
+
+impl Rows {
+    pub(super) fn shape(&self, member: usize) -> RowShape {
+        let slid = |[lanes, own]: RowShape| {
+            let gap = (lanes | own).trailing_zeros() % u32::BITS;
+            [lanes >> gap, own >> gap]
+        };
+        let rows = [self.lanes, self.family[member]];
+        slid(rows).min(slid(rows.map(u32::reverse_bits)))
+    }
+
+    /// Deals `members` to few parts, greedily. Tables are to have so many sets of odd columns.
+    pub(super) fn parts(&self, mut members: Vec<usize>, sets: usize) -> Vec<Part> {
+        let mut parts = Vec::new();
+        while let Some(head) = self.commonest_head(&members) {
+            let sharing = members.extract_if(.., |member| self.family[*member] & head == head);
+            let sharing = Vec::from_iter(sharing);
+            let fills = sharing.len().div_ceil(most_members(sets));
+            parts.extend(sharing.chunks(sharing.len().div_ceil(fills)).map(<[usize]>::to_vec));
+        }
+        parts
+    }
+
+    fn commonest_head(&self, members: &[usize]) -> Option<u32> {
+        let all_rows = || members.iter().map(|&member| self.family[member]);
+        let shared = all_rows().reduce(|all, rows| all & rows)?;
+        let mut sharers: BTreeMap<u32, usize> = BTreeMap::new();
+        for rows in all_rows() {
+            let own = rows & !shared;
+            for tail in bits::combinations(own, bits::len(own).min(FAMILY_ROWS)) {
+                *sharers.entry(rows ^ tail).or_default() += 1;
+            }
+        }
+        sharers.into_iter().max_by_key(|&(_, sharers)| sharers).map(|(head, _)| head)
+    }
+}
