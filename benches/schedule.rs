@@ -1,19 +1,19 @@
 //! Simulates many threads and shards by replaying measured unit times:
 //! `cargo bench --bench schedule -- [N]`, with n = 22 by default.
 //!
-//! Each unit goes to the first free thread, as in a real run. The simulation leaves out
+//! Each stint goes to the first free thread, as in a real run. The simulation leaves out
 //! stolen pieces, which would help, and contention for caches and memory, which would not.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
-fn finish_time(units: &[Duration], threads: u32) -> Duration {
+fn finish_time(stints: &[Duration], threads: u32) -> Duration {
     let mut free_at: BinaryHeap<Reverse<Duration>> =
         (0..threads).map(|_| Reverse(Duration::ZERO)).collect();
-    for &unit in units {
+    for &stint in stints {
         if let Some(mut first_free) = free_at.peek_mut() {
-            first_free.0 += unit;
+            first_free.0 += stint;
         }
     }
     free_at.into_iter().map(|Reverse(time)| time).max().unwrap_or_default()
@@ -21,11 +21,13 @@ fn finish_time(units: &[Duration], threads: u32) -> Duration {
 
 fn main() -> Result<(), nqueens::Error> {
     let size = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(22);
-    let units = nqueens::benchmarking::unit_times(size)?;
+    let measured = nqueens::benchmarking::UnitTimes::measure(size)?;
+    let units = &measured.times;
     let total: Duration = units.iter().sum();
     println!("n = {size}: {} units, {total:.1?} in all (measured)", units.len());
     for threads in [16, 64, 256] {
-        let efficiency = total.div_duration_f64(finish_time(&units, threads) * threads);
+        let stints = measured.stints(threads as usize);
+        let efficiency = total.div_duration_f64(finish_time(&stints, threads) * threads);
         println!("{threads} threads: {:.1}% efficiency (simulated)", 100.0 * efficiency);
     }
     for shards in [4, 16] {

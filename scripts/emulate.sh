@@ -14,7 +14,7 @@ bochs_pid=
 trap '[[ -z $bochs_pid ]] || kill -9 "$bochs_pid" 2>/dev/null; rm -rf "$scratch"' EXIT
 
 # Every kernel and every width of mask, in few enough instructions for an emulator.
-readonly TESTS='blocked_squares pieces_of_the_largest_boards pieces_of_large_boards boundary twins'
+readonly TESTS='blocked_squares pieces_of_the_largest_boards pieces_of_large_boards boundary twins every_cut'
 
 # build [CARGO OPTION...]: leaves the command and the library's tests in $scratch.
 build() {

@@ -1,5 +1,6 @@
 //! What `benches/` needs from inside the crate. It is no part of the API, and may change.
 
+use std::iter::repeat_n;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -8,8 +9,8 @@ use crate::error::Error;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace};
 use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
 use crate::method::checkerboard::{Edition, Layout, Room};
-use crate::method::{Plan, PlanId};
-use crate::run::Engine;
+use crate::method::{Method, Plan, PlanId};
+use crate::run::{Engine, Stints};
 use crate::search::{Backend, CancelToken, SimdLevel};
 
 /// A way to fill the checkerboard's tables.
@@ -54,18 +55,49 @@ pub fn tile_counter(
     })
 }
 
-/// The time of each of the checkerboard's units, in the plan's order.
-pub fn unit_times(size: usize) -> Result<Vec<Duration>, Error> {
-    let plan = Plan::new(Board::new(size)?, PlanId::Checkerboard(Edition::NEWEST))?;
-    let mut units: Vec<u64> = (0..plan.units()).collect();
-    // Counted out of order, so that a slow spell of the machine falls on all shards alike.
-    units.sort_by_key(|unit| unit.reverse_bits());
-    let mut times = vec![Duration::ZERO; units.len()];
-    Engine::new(None, None)?.count(&plan, &units, |finished| {
-        for unit in finished {
-            times[unit.unit as usize] = unit.during.end - unit.during.start;
+/// The measured time of each unit of an open board.
+pub struct UnitTimes {
+    plan: Plan,
+    /// In the plan's order.
+    pub times: Vec<Duration>,
+    /// For each unit, the first of its walk. A tile is its own.
+    firsts: Vec<u64>,
+}
+
+impl UnitTimes {
+    /// Counts the board by its default checkerboard plan.
+    pub fn measure(size: usize) -> Result<Self, Error> {
+        let board = Board::new(size)?;
+        let id = PlanId::choose(&board, Method::Checkerboard, None)?;
+        let (plan, mut firsts) = (Plan::new(board, id)?, Vec::new());
+        while let first = firsts.len() as u64
+            && first < plan.units()
+        {
+            firsts.extend(repeat_n(first, plan.longest_stint(first)));
         }
-        ControlFlow::Continue(())
-    });
-    Ok(times)
+        let mut units: Vec<u64> = (0..plan.units()).collect();
+        // Counted out of order, so that a slow spell of the machine falls on all shards alike.
+        units.sort_by_key(|&unit| firsts[unit as usize].reverse_bits());
+        let mut times = vec![Duration::ZERO; units.len()];
+        Engine::new(None, None)?.count(&plan, &units, |finished| {
+            for unit in finished {
+                times[unit.unit as usize] = unit.during.end - unit.during.start;
+            }
+            ControlFlow::Continue(())
+        });
+        Ok(Self { plan, times, firsts })
+    }
+
+    /// The time of each stint that a run of so many threads would have. One that starts in mid-walk
+    /// has no cells yet, so its first unit takes at least as long as the walk's first did.
+    pub fn stints(&self, threads: usize) -> Vec<Duration> {
+        let stints = Stints::new(&self.plan, &Vec::from_iter(0..self.plan.units()), threads);
+        let time = |stint: usize| {
+            let units = stints.places(stint);
+            let cold = self.times[self.firsts[units.start] as usize];
+            cold.saturating_sub(self.times[units.start])
+                + self.times[units].iter().sum::<Duration>()
+        };
+        (0..stints.len()).map(time).collect()
+    }
 }

@@ -1,6 +1,6 @@
 //! How far the count in some checkpoints has come.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::format::Entry;
@@ -8,7 +8,7 @@ use super::ledger::Counted;
 use super::run_record::RunRecord;
 use super::{Ledger, Shard};
 use crate::method::{Method, Plan};
-use crate::run::{Progress, Published};
+use crate::run::{Progress, Published, fair_sample};
 
 /// How far the count in some [`Checkpoints`](super::Checkpoints) has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub struct Status {
     pub units_skipped: u64,
     /// The wall time of all runs, added up, less any time that they were suspended.
     pub elapsed: Duration,
-    /// How much more of such time the other units would take at that pace.
+    /// How much more of such time the other units would take at that pace, once enough are done to tell.
     pub remaining: Option<Duration>,
 }
 
@@ -109,7 +109,16 @@ fn remaining(ledger: &Ledger, plan: &Plan, skipped: u64) -> Option<Duration> {
     // A dropped run's time bought none of the units that are done.
     let runs = ledger.runs.values().filter(|run| !run.is_dropped);
     let spent: f64 = runs.map(|run| run.elapsed.as_secs_f64()).sum();
-    Duration::try_from_secs_f64(spent * left / done).ok()
+    let is_fair = done >= fair_sample(plan, ledger.own_units(), threads(ledger)).min(left);
+    Duration::try_from_secs_f64(spent * left / done).ok().filter(|_| is_fair)
+}
+
+/// Those of all shards together, as each may have a unit in flight.
+fn threads(ledger: &Ledger) -> usize {
+    let runs = ledger.runs.values();
+    let by_shard =
+        runs.map(|run| (run.field::<String>("shard"), run.field("threads").unwrap_or(1)));
+    BTreeMap::from_iter(by_shard).into_values().fold(0, usize::saturating_add)
 }
 
 /// How many units were chosen, if every run is of one shard of one audit.

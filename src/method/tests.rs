@@ -12,12 +12,24 @@ fn units_and_the_memory_allowance_are_within_their_limits() {
     for size in 17..=MAX_SIZE {
         let plan = plan(size, Method::Checkerboard);
         let fewest = if size >= 22 { 5_000 } else { 100 };
-        assert!((fewest..=2_000_000).contains(&plan.units()), "n = {size}: {}", plan.units());
-        assert!(plan.memory(2) - plan.memory(1) < 500_000_000, "n = {size}");
-        let blocked = plan.board().clone().with_block(crate::board::Square::new(1, 2)).unwrap();
-        let tiles = checkerboard::Layout::new(&blocked, Edition::Second).tiles();
-        assert!(tiles <= 2_000_000, "n = {size}, blocked: {tiles}");
+        assert!(
+            (fewest..=MAX_UNITS as u64).contains(&plan.units()),
+            "n = {size}: {}",
+            plan.units()
+        );
+        let most = match size {
+            28 => 1_000_000_000,
+            30 => 2_000_000_000,
+            _ => 500_000_000,
+        };
+        assert!(plan.memory(2) - plan.memory(1) < most, "n = {size}");
+        assert!(plan.base_bytes() + 2 * plan.least_bytes_per_thread() < 256_000_000 || size > 28);
+        assert_eq!(plan.shares_work(), [22, 24, 26, 28, 30].contains(&size));
     }
+}
+
+fn hash(sets: impl Iterator<Item = u32>) -> u32 {
+    sets.fold(0, |hash, set| hash.wrapping_mul(31) ^ set)
 }
 
 /// A checksum of everything that gives a plan's units their meaning: their number, and for
@@ -32,12 +44,15 @@ fn fingerprint(plan: &Plan) -> u32 {
                     subtree.queens().iter().chain([&subtree.weight]).map(|&byte| u32::from(byte)),
                 );
             }
+            Piece::Cut(cut) => {
+                let weight = |&rows: &u32| rows ^ cut.rows_weight(rows) << 29;
+                let columns = cut.ranks.sets_by_rank[cut.odd_ranks()].iter().map(|sets| sets[0]);
+                words.extend([cut.even_rows, hash(cut.odd_rows.iter().map(weight)), hash(columns)]);
+                words.extend([0, cut.rank()].map(|rank| cut.columns_weight(0, rank)));
+            }
             Piece::Tile(tile) => {
                 for sets in [&tile.even_rows, &tile.odd_rows, &tile.even_columns] {
-                    words.extend([
-                        sets.len() as u32,
-                        sets.iter().fold(0, |hash: u32, set| hash.wrapping_mul(31) ^ set),
-                    ]);
+                    words.extend([sets.len() as u32, hash(sets.iter().copied())]);
                 }
                 for even_columns in
                     tile.even_columns.iter().step_by(tile.even_columns.len() / 16 + 1)
@@ -61,15 +76,21 @@ fn no_plan_ever_changes_its_meaning() {
         let open = Board::new(size).unwrap();
         let mut rows = vec![bits::lowest(size); size];
         rows.iter_mut().take(1).for_each(|row| *row &= !1);
-        for (name, board) in [("open", open.clone()), ("blocked", open.with_rows(&rows).unwrap())] {
+        let no_diagonals = |row: usize| bits::lowest(size) & !(1 << row | 1 << (size - 1 - row));
+        let symmetric =
+            open.clone().with_rows(&Vec::from_iter((0..size).map(no_diagonals))).unwrap();
+        let blocked = open.clone().with_rows(&rows).unwrap();
+        for (name, board) in [("open", open), ("blocked", blocked), ("symmetric", symmetric)] {
             let splits = (0..=size.min(4)).map(|split| PlanId::Rows { split });
-            for id in splits.chain(PlanId::CHECKERBOARDS.into_iter().rev()) {
+            for id in splits.chain(PlanId::checkerboards().rev()) {
                 let plan = Plan::new(board.clone(), id).unwrap();
+                assert!(plan.units() <= MAX_UNITS as u64);
                 found +=
                     &format!("{size} {name} {id} {} {:08x}\n", plan.units(), fingerprint(&plan));
             }
         }
     }
+    std::fs::write("/tmp/fingerprints.txt", &found).unwrap();
     let expected = include_str!("fingerprints.txt");
     assert_eq!(found.lines().count(), expected.lines().count());
     for (found, expected) in found.lines().zip(expected.lines()) {

@@ -16,7 +16,7 @@ pub(crate) use engine::{Engine, Finished};
 pub(crate) use fit::{Threads, fit};
 pub(crate) use pool::Pool;
 pub use progress::Progress;
-pub(crate) use progress::{Callback, Forecast, Watcher};
+pub(crate) use progress::{Callback, Forecast, Watcher, fair_sample};
 pub use projection::Projection;
 pub(crate) use projection::project;
 pub use published::{Confirmation, Published};

@@ -61,6 +61,22 @@ impl Watcher<'_> {
     }
 }
 
+/// The modelled cost that so many threads must finish, of `units`, before their pace says anything.
+///
+/// Cheap units finish first, and their time is mostly overhead, which the model leaves out. So each
+/// thread must finish as much as a typical stint, or all together half of the work.
+pub(crate) fn fair_sample(plan: &Plan, units: impl Iterator<Item = u64>, threads: usize) -> f64 {
+    /// Stints differ from the model by a factor of several, so one thread's is too few.
+    const SPARE_STINTS: usize = 4;
+    let (mut total, mut weighted_stints) = (0.0, 0.0);
+    for unit in units {
+        let cost = plan.cost(unit);
+        total += cost;
+        weighted_stints += cost * cost * plan.longest_stint(unit) as f64;
+    }
+    (weighted_stints / total * threads.saturating_add(SPARE_STINTS) as f64).min(total / 2.0)
+}
+
 /// Projects a run's length from the time that its finished units took for their modelled cost.
 pub(crate) struct Forecast<'a> {
     plan: &'a Plan,
@@ -69,6 +85,7 @@ pub(crate) struct Forecast<'a> {
     total: u64,
     total_cost: f64,
     greatest_cost: f64,
+    fair_sample: f64,
     done: u64,
     done_cost: f64,
     thread_time: Duration,
@@ -76,16 +93,17 @@ pub(crate) struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     pub(crate) fn new(plan: &'a Plan, units: &[u64], threads: usize) -> Self {
-        let costs = units.iter().map(|&unit| plan.cost(unit));
-        let (total_cost, greatest_cost) =
-            costs.fold((0.0, 0.0), |(total, greatest), cost| (total + cost, cost.max(greatest)));
         Self {
             plan,
             clock: Clock::start(),
             threads,
             total: units.len() as u64,
-            total_cost,
-            greatest_cost,
+            total_cost: plan.total_cost(units.iter().copied()),
+            greatest_cost: units
+                .iter()
+                .map(|&unit| plan.cost_until_saved(unit))
+                .fold(0.0, f64::max),
+            fair_sample: fair_sample(plan, units.iter().copied(), threads),
             done: 0,
             done_cost: 0.0,
             thread_time: Duration::ZERO,
@@ -102,27 +120,57 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    /// Seconds for each unit of cost. Not a number until a unit is done.
-    fn pace(&self) -> f64 {
-        self.thread_time.as_secs_f64() / self.done_cost
+    /// Seconds for each unit of cost, once there is a fair sample.
+    fn pace(&self) -> Option<f64> {
+        (self.done_cost >= self.fair_sample)
+            .then(|| self.thread_time.as_secs_f64() / self.done_cost)
     }
 
-    /// The longest unit's time: at a fast core's pace until there is a fair sample of this one's.
+    /// The longest unit's time: at a fast core's pace until this one's is known.
     pub(crate) fn longest_unit(&self) -> Duration {
-        const FAIR_SAMPLE: u64 = 8;
-        let pace = if self.done < FAIR_SAMPLE { 1.0 } else { self.pace() };
-        Duration::try_from_secs_f64(self.greatest_cost * pace).unwrap_or_default()
+        Duration::try_from_secs_f64(self.greatest_cost * self.pace().unwrap_or(1.0))
+            .unwrap_or_default()
     }
 
     pub(crate) fn progress(&self) -> Progress {
         let elapsed = self.clock.elapsed();
         // Scaling the threads' time, not the clock's, gives credit for the units in flight.
-        let whole = self.pace() * self.total_cost / self.threads as f64;
+        let whole = |pace: f64| {
+            Duration::try_from_secs_f64(pace * self.total_cost / self.threads as f64).ok()
+        };
         let remaining = if self.done == self.total {
             Some(Duration::ZERO)
         } else {
-            Duration::try_from_secs_f64(whole).ok().map(|whole| whole.saturating_sub(elapsed))
+            self.pace().and_then(whole).map(|whole| whole.saturating_sub(elapsed))
         };
         Progress { done: self.done, total: self.total, elapsed, remaining }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+    use crate::board::Board;
+    use crate::method::PlanId;
+
+    #[test]
+    fn cheap_units_that_finish_first_do_not_set_the_pace() {
+        for id in PlanId::checkerboards().chain([PlanId::Rows { split: 3 }]) {
+            let plan = Plan::new(Board::new(26).unwrap(), id).unwrap();
+            let units = Vec::from_iter(0..plan.units());
+            let mut first = units[..5000].to_vec();
+            first.sort_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other)));
+            let (mut forecast, start) = (Forecast::new(&plan, &units, 2), Instant::now());
+            let time = |unit| Duration::from_secs_f64(0.01 + plan.cost(unit));
+            let truth = units.iter().map(|&unit| time(unit)).sum::<Duration>() / 2;
+            let shown = first.iter().find_map(|&unit| {
+                forecast.add(&[Finished { unit, subtotal: 0, during: start..start + time(unit) }]);
+                forecast.progress().remaining
+            });
+            let ratio = shown.unwrap().div_duration_f64(truth);
+            assert!((0.9..3.0).contains(&ratio), "{id}: {ratio}");
+        }
     }
 }

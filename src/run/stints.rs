@@ -54,3 +54,28 @@ impl Stints {
         self.starts.binary_search(&(place as u32)).is_ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+
+    #[test]
+    fn stints_keep_to_walks_skip_gaps_and_shrink_at_the_end() {
+        let plan = Plan::new(Board::new(22).unwrap(), "checkerboard-3".parse().unwrap()).unwrap();
+        let units = Vec::from_iter((0..plan.units()).filter(|unit| unit % 1000 != 7));
+        let lens = |threads| {
+            let stints = Stints::new(&plan, &units, threads);
+            let all = Vec::from_iter((0..stints.len()).map(|stint| &units[stints.places(stint)]));
+            assert_eq!(all.concat(), units);
+            for stint in &all {
+                assert!(stint.is_sorted_by(|unit, next| unit + 1 == *next));
+                assert!(stint.len() <= plan.longest_stint(stint[0]));
+            }
+            Vec::from_iter(all.iter().map(|stint| stint.len()))
+        };
+        let (one, many) = (lens(1), lens(64));
+        assert!(one.len() < units.len() / 12 && one[..50] == many[..50]);
+        assert!(many.iter().rev().take(64).filter(|&&len| len == 1).count() > 48);
+    }
+}

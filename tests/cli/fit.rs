@@ -44,8 +44,8 @@ fn the_resident_memory_stays_under_its_projection() {
     let home = Home::new();
     let projected = home.run("24 -j 1 --dry-run --sample-time 1ms --format json").json();
     let child = home.start("24 -j 1 --checkpoint f");
-    // Unit 11 is among the largest.
-    crate::support::wait_until(|| home.units_in("f") > 11);
+    // So many units hold a large walk.
+    crate::support::wait_until(|| home.units_in("f") > 150);
     let most = projected["projected_memory_bytes"].as_u64().unwrap();
     assert!((most / 10..most).contains(&peak_bytes(&child)), "{} of {most}", peak_bytes(&child));
 }

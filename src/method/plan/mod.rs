@@ -13,7 +13,7 @@ use crate::board::Board;
 use crate::error::Error;
 
 /// No plan has more. A checkpoint that claims to is refused.
-pub(crate) const MAX_UNITS: usize = 16_000_000;
+pub(crate) const MAX_UNITS: usize = 10_000_000;
 /// Keeps a split quick to make, as its subtrees are all listed.
 const MAX_SUBTREES: usize = 2_000_000;
 /// What a run needs besides its tables, with room to spare.

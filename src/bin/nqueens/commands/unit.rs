@@ -1,5 +1,6 @@
 //! `nqueens unit`
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use nqueens::{Counter, MAX_SIZE};
@@ -30,8 +31,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     args.units.iter().try_for_each(|&unit| units.get(unit).map(drop))?;
     let all = 0..if args.units.is_empty() { units.count() } else { 0 };
     let (mut out, board_text, plan) = (Stream::new().buffer, units.board(), units.plan());
+    let mut ranked = BTreeSet::new();
     for number in args.units.iter().copied().chain(all) {
-        let terms = Terms::new(units.get(number)?);
+        let terms = Terms::new(units.get(number)?, &mut ranked);
         let record = UnitRecord {
             n: board.size(),
             board: &board_text,

@@ -1,6 +1,7 @@
 //! Audits, reports and units: what a stranger checks a count by.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use nqueens::{
     AuditReport, AuditSummary, Correction, Estimate, FileDigest, Report, Unit, Verdict,
@@ -178,23 +179,43 @@ pub struct UnitRecord<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Terms {
-    Subtree { queens: Vec<usize>, weight: u32 },
-    Tile { even_rows: Vec<u32>, odd_rows: Vec<u32>, odd_window: u32, even_columns: Vec<Group> },
+    Subtree {
+        queens: Vec<usize>,
+        weight: u32,
+    },
+    Tile {
+        even_rows: Vec<u32>,
+        odd_rows: Vec<u32>,
+        odd_window: u32,
+        even_columns: Vec<Group>,
+    },
+    Cut {
+        even_rows: u32,
+        odd_rows: Vec<u32>,
+        weights: String,
+        rank: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        sets_by_rank: Option<Vec<Vec<u32>>>,
+    },
 }
 
 #[derive(Serialize)]
 pub struct Group {
     sets: Vec<u32>,
-    /// A digit for each weight halves the gigabytes of a large board.
     weights: String,
 }
 
+/// A digit for each weight halves the gigabytes of a large board.
+fn digits(weights: &[u8]) -> String {
+    weights.iter().map(|weight| char::from(b'0' + weight)).collect()
+}
+
 impl Terms {
-    pub fn new(unit: Unit) -> Option<Self> {
-        let group = |WeightedColumns { sets, weights, .. }| Group {
-            sets,
-            weights: weights.iter().map(|weight| char::from(b'0' + weight)).collect(),
-        };
+    /// The ranks of a class are long, so only its first cut gives them. `ranked` holds the classes
+    /// that have had theirs, by their number of even rows.
+    pub fn new(unit: Unit, ranked: &mut BTreeSet<u32>) -> Option<Self> {
+        let group =
+            |WeightedColumns { sets, weights, .. }| Group { sets, weights: digits(&weights) };
         match unit {
             Unit::Subtree { queens, weight, .. } => Some(Self::Subtree { queens, weight }),
             Unit::Tile { even_rows, odd_rows, even_columns, odd_window, .. } => Some(Self::Tile {
@@ -202,6 +223,13 @@ impl Terms {
                 odd_rows,
                 odd_window,
                 even_columns: even_columns.into_iter().map(group).collect(),
+            }),
+            Unit::Cut { even_rows, odd_rows, weights, rank, sets_by_rank, .. } => Some(Self::Cut {
+                even_rows,
+                odd_rows,
+                weights: digits(&weights),
+                rank,
+                sets_by_rank: ranked.insert(even_rows.count_ones()).then(|| sets_by_rank.to_vec()),
             }),
             _ => None,
         }

@@ -4,7 +4,7 @@
 //! term's *mark* is the product of its lines' numbers, summed over its eight images. Marks are
 //! equal within an orbit, and independent polynomials across orbits. So the weighted marks add up
 //! to those of all terms only if each orbit has its own size as its weight, but for a chance of
-//! about 2⁻⁵⁵. Products factor, so this takes a sector at a time, and not a term.
+//! about 2⁻⁵⁵. Products factor, so this takes a sector or a cut at a time, and not a term.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ use super::*;
 use crate::board::MAX_SIZE;
 use crate::board::Square;
 use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::layout::{Sector, Tiling, Walks};
+use crate::method::checkerboard::terms::{Cut, Tile};
 
 const PRIME: u128 = (1 << 61) - 1;
 
@@ -85,10 +87,49 @@ fn covers(board: &Board, layout: &Layout) -> bool {
         product(&[0, 1, 2, 3].map(all))
     };
 
+    let found = match layout {
+        Layout::Tiles(tiling) => tile_marks(size, tiling, of),
+        Layout::Cuts(walks) => cut_marks(walks, of),
+    };
+    let total = |marks: Marks| marks.iter().sum::<u128>() % PRIME;
+    total(found) == total(sum((0..=size / 2).map(class)))
+}
+
+fn cut_marks(walks: &Walks, of: impl Fn(usize, u32) -> Marks) -> Marks {
+    let columns = |cut: &Cut| {
+        let by_rank = |kind: usize| {
+            let ranks = cut.ranks.sets_by_rank[cut.odd_ranks()].iter();
+            Vec::from_iter(ranks.map(|sets| sum(sets.iter().map(|&set| of(kind, set)))))
+        };
+        let (even, odd) = (by_rank(2), by_rank(3));
+        sum(cut.even_ranks.clone().map(|even_rank| {
+            let weighted = |odd_rank: usize| {
+                odd[odd_rank].map(|mark| mark * u128::from(cut.columns_weight(even_rank, odd_rank)))
+            };
+            product(&[even[even_rank], sum(cut.odd_ranks().map(weighted))])
+        }))
+    };
+    let mut known = HashMap::new();
+    sum((0..walks.cuts()).map(|unit| {
+        let cut = walks.cut(unit);
+        let key = (Arc::as_ptr(&cut.ranks), cut.rank(), cut.even_ranks.clone());
+        let weighted =
+            |&rows: &u32| of(1, rows).map(|mark| mark * u128::from(cut.rows_weight(rows)));
+        let odd_rows = sum(cut.odd_rows.iter().map(weighted));
+        product(&[
+            of(0, cut.even_rows),
+            odd_rows,
+            *known.entry(key).or_insert_with(|| columns(&cut)),
+        ])
+    }))
+}
+
+fn tile_marks(size: usize, tiling: &Tiling, of: impl Fn(usize, u32) -> Marks) -> Marks {
+    let sets = |parity: u32, queens: usize| bits::combinations(bits::lowest(size) & parity, queens);
     let (mut odd_columns, mut kinds, mut columns) =
         (HashMap::new(), HashMap::new(), HashMap::new());
     let sector = |sector: &Sector| {
-        let (first, weights) = (sector.tile(sector.first_tile), sector.weights);
+        let (first, weights) = (sector.tile(sector.first_tile), &sector.weights);
         let (rows, k) = (first.even_rows[0] | first.odd_rows[0], first.odd_queens);
         let by_window = odd_columns.entry(k).or_insert_with(|| {
             let mut by_window = HashMap::new();
@@ -132,13 +173,12 @@ fn covers(board: &Board, layout: &Layout) -> bool {
             .map(|light| of(1, sector.light_rows & ODD | light));
         product(&[sum(even), sum(odd), columns])
     };
-    let total = |marks: Marks| marks.iter().sum::<u128>() % PRIME;
-    total(sum(layout.sectors.iter().map(sector))) == total(sum((0..=size / 2).map(class)))
+    sum(tiling.sectors.iter().map(sector))
 }
 
 /// What `covers` takes on trust: that a sector's tiles are its lists' product, that its rows all
 /// give the same weights, and that a weight depends on no more than a kind and the window.
-fn spot_check(size: usize, layout: &Layout) {
+fn spot_check(size: usize, layout: &Tiling) {
     let mut random = Pcg64::seed_from_u64(8);
     for _ in 0..10 {
         let number = random.random_range(0..layout.tiles());
@@ -171,14 +211,16 @@ fn every_orbit_has_its_weight_in_every_plan_at_every_size() {
     for size in 1..=MAX_SIZE {
         let open = Board::new(size).unwrap();
         for board in [open.clone(), open.with_block(Square::new(1, 1)).unwrap()] {
-            for edition in [Edition::First, Edition::Second] {
-                let layout = Layout::new(&board, edition);
+            for edition in Edition::all() {
+                let layout = edition.lay_out(&board);
                 assert!(
                     covers(&board, &layout),
                     "n = {size}, {edition:?}, open: {}",
                     board.is_open()
                 );
-                spot_check(size, &layout);
+                if let Layout::Tiles(tiling) = &layout {
+                    spot_check(size, tiling);
+                }
             }
         }
     }
@@ -187,8 +229,9 @@ fn every_orbit_has_its_weight_in_every_plan_at_every_size() {
 #[test]
 fn a_lost_sector_or_an_unearned_symmetry_shows() {
     let open = Board::new(14).unwrap();
-    let mut layout = Layout::new(&open, Edition::Second);
-    assert!(!covers(&open.clone().with_block(Square::new(1, 1)).unwrap(), &layout));
-    layout.sectors.pop();
-    assert!(!covers(&open, &layout));
+    let blocked = open.clone().with_block(Square::new(1, 1)).unwrap();
+    assert!(Edition::all().all(|edition| !covers(&blocked, &edition.lay_out(&open))));
+    let Layout::Tiles(mut tiling) = Edition::numbered(2).lay_out(&open) else { panic!() };
+    tiling.sectors.pop();
+    assert!(!covers(&open, &Layout::Tiles(tiling)));
 }

@@ -26,7 +26,8 @@ const TIERS: usize = 8;
 
 pub(super) const DESIGN: Design = Design {
     lay_out,
-    improves: |board| is_torus(board) && (20..=30).contains(&board.size()),
+    // A smaller board's walks have too few lanes, and the cells of a larger one do not fit in memory.
+    improves: |board| is_torus(board) && (22..=30).contains(&board.size()),
     uses_symmetry: Board::is_symmetric,
 };
 
@@ -46,16 +47,9 @@ fn lay_out(board: &Board) -> Layout {
 /// The rows in which a family's members differ. Each member has three of them.
 ///
 /// Seven give families of up to 35, which suit the colour with more queens. Six give up to 20, whose
-/// complements are a family too, and whose tables fit in 2 GB on the largest boards.
+/// complements are a family too, and whose tables fit in 2 GB at n = 30.
 fn free_rows(size: usize, queens: usize) -> usize {
-    if let Ok(v) = std::env::var(format!("FREE{queens}")) {
-        return v.parse().unwrap();
-    }
-    match (size, queens) {
-        _ if 4 * queens == size => 6,
-        (30, 8) | (32, ..=10) => 6,
-        _ => 7,
-    }
+    if 4 * queens == size || (size, queens) == (30, 8) { 6 } else { 7 }
 }
 
 /// The walks in which so many light queens stand on odd rows.

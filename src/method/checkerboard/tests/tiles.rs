@@ -1,20 +1,18 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::kernel::{Chooser, Strategy};
-use super::*;
+use super::{KERNELS, NARROW_KERNELS};
+use crate::board::{Board, bits};
+use crate::method::checkerboard::kernel::Tuning;
+use crate::method::checkerboard::kernel::tile::{CountTile, Workspace, lane_columns};
+use crate::method::checkerboard::layout::Tiling;
+use crate::method::checkerboard::{Edition, Layout, Room, Tile, recount, split_tile};
+use crate::search::{Backend, CancelToken};
 
-const fn roomy(choose: Chooser) -> Tuning {
-    Tuning::new(choose, room::MOST_SCRIPT)
+fn tiling(board: &Board, edition: usize) -> Tiling {
+    let Layout::Tiles(tiling) = Edition::numbered(edition).lay_out(board) else { panic!() };
+    tiling
 }
-
-const KERNELS: [(&str, Tuning); 5] = [
-    ("fastest", roomy(kernel::fastest)),
-    ("direct", roomy(|_| Strategy::Direct)),
-    ("short tails", roomy(|quarter| quarter.bulk(3))),
-    ("long tails", roomy(|quarter| quarter.bulk(4))),
-    ("pinned", Tuning::new(|quarter| quarter.bulk(3), 0)),
-];
 
 /// Runs every kernel on every back end. One workspace serves them all, so leftovers show.
 fn checked_count(
@@ -36,8 +34,8 @@ fn checked_count(
 
 fn checked_total(board: &Board) -> u128 {
     let mut workspace = Workspace::default();
-    let [first, second] = [Edition::First, Edition::Second].map(|edition| {
-        let layout = Layout::new(board, edition);
+    let [first, second] = [1, 2].map(|edition| {
+        let layout = tiling(board, edition);
         let tiles = (0..layout.tiles()).map(|tile| layout.tile(tile));
         tiles.map(|tile| checked_count(board, &tile, &KERNELS, &mut workspace)).sum()
     });
@@ -45,8 +43,8 @@ fn checked_total(board: &Board) -> u128 {
     second
 }
 
-fn open_layout(size: usize) -> Layout {
-    Layout::new(&Board::new(size).unwrap(), Edition::Second)
+fn open_layout(size: usize) -> Tiling {
+    tiling(&Board::new(size).unwrap(), 2)
 }
 
 /// A tile with two whole families, cut to a few columns.
@@ -63,7 +61,7 @@ fn whole_families(size: usize, odd_queens: usize, columns: usize) -> Tile {
 
 /// A corner of a random tile in which the colours have about as many queens.
 fn small_piece(
-    layout: &Layout,
+    layout: &Tiling,
     size: usize,
     members: usize,
     columns: usize,
@@ -83,7 +81,7 @@ fn small_piece(
 /// A tile of a board with no symmetry, whose weights are all 1 whatever its size.
 fn unweighted_tile() -> Tile {
     let board = Board::new(4).unwrap().with_block(crate::board::Square::new(1, 2)).unwrap();
-    Layout::new(&board, Edition::Second).tile(0)
+    tiling(&board, 2).tile(0)
 }
 
 fn random_tile(size: usize, random: &mut Pcg64) -> Tile {
@@ -132,7 +130,7 @@ fn twins_share_their_cells() {
     let (board, mut tile) = (Board::new(20).unwrap(), whole_families(20, 5, usize::MAX));
     tile.even_rows.truncate(2);
     tile.odd_rows.truncate(2);
-    let [light, dark] = kernel::lane_columns(&board, &tile);
+    let [light, dark] = lane_columns(&board, &tile);
     assert!(10 * (light + dark) < 17 * tile.even_columns.len(), "{light} and {dark} lanes");
     assert!(checked_count(&board, &tile, &KERNELS[..1], &mut Workspace::default()) > 0);
 }
@@ -143,7 +141,7 @@ fn a_board_with_all_symmetries_uses_them() {
         let row = |row: usize| bits::lowest(size) & !(1 << row | 1 << (size - 1 - row));
         let board =
             Board::new(size).unwrap().with_rows(&Vec::from_iter((0..size).map(row))).unwrap();
-        let layout = Layout::new(&board, Edition::Second);
+        let layout = tiling(&board, 2);
         assert_eq!(layout.tiles(), open_layout(size).tiles());
         let count = |tile| {
             checked_count(&board, &layout.tile(tile), &KERNELS[..1], &mut Workspace::default())
@@ -169,12 +167,6 @@ fn a_board_with_only_some_symmetries_uses_none() {
 
 #[test]
 fn cells_that_are_too_narrow_spill_and_still_count() {
-    let narrow = |choose, cell_bits| Tuning { cell_bits, ..roomy(choose) };
-    let kernels = [
-        ("bulk, 8 bits", narrow(|quarter| quarter.bulk(3), 8)),
-        ("bulk, 9 bits", narrow(|quarter| quarter.bulk(3), 9)),
-        ("direct, 8 bits", narrow(|_| Strategy::Direct, 8)),
-    ];
     // Irregular, widely spread lines have many placements in both colours.
     let board = Board::new(28).unwrap();
     let tile = Tile {
@@ -185,7 +177,7 @@ fn cells_that_are_too_narrow_spill_and_still_count() {
         ..unweighted_tile()
     };
     let mut workspace = Workspace::default();
-    checked_count(&board, &tile, &kernels, &mut workspace);
+    checked_count(&board, &tile, &NARROW_KERNELS, &mut workspace);
     assert!(workspace.both_colours_spilled());
 }
 
@@ -278,8 +270,8 @@ fn a_split_keeps_every_column_once() {
     let (board, layout) = (Board::new(30).unwrap(), open_layout(30));
     let largest = (0..layout.tiles()).step_by(97).max_by_key(|&tile| layout.shape(tile).effort());
     let tile = layout.tile(largest.unwrap());
-    let room = Room::most(30, &layout);
-    let pieces = split(&board, &tile, room).unwrap();
-    assert!(pieces.iter().all(|piece| split(&board, piece, room).is_none()));
+    let room = Room::most(30, &Layout::Tiles(layout));
+    let pieces = split_tile(&board, &tile, room).unwrap();
+    assert!(pieces.iter().all(|piece| split_tile(&board, piece, room).is_none()));
     assert!(pieces.into_iter().flat_map(|piece| piece.even_columns).eq(tile.even_columns));
 }
