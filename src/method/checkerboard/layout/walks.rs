@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::board::bits;
-use crate::method::Order;
 use crate::method::checkerboard::terms::{Cut, Ranks, Shape, ring};
 
 /// The cuts that turn one set of even rows, and a family of odd rows with it, through a bracelet.
@@ -38,7 +37,7 @@ impl Walk {
     }
 }
 
-/// Each cut is a unit. The cuts of a walk have consecutive numbers, and the walks are well mixed.
+/// Each cut is a unit. The cuts of a walk have consecutive numbers.
 pub(crate) struct Walks {
     size: usize,
     walks: Vec<Walk>,
@@ -47,14 +46,8 @@ pub(crate) struct Walks {
 }
 
 impl Walks {
-    pub(crate) fn new(size: usize, mut walks: Vec<Walk>) -> Self {
-        walks.sort_by_cached_key(|walk| {
-            let shape = walk.shape();
-            (shape.odd_queens, walk.cuts.len(), shape.effort())
-        });
-        let order = Order::new(walks.len() as u64);
-        let mixed = (0..walks.len() as u64).map(|walk| &walks[order.position(walk) as usize]);
-        let (walks, mut starts) = (Vec::from_iter(mixed.cloned()), vec![0]);
+    pub(crate) fn new(size: usize, walks: Vec<Walk>) -> Self {
+        let mut starts = vec![0];
         for (number, walk) in walks.iter().enumerate() {
             starts.push(starts[number] + walk.cuts.len() as u64);
         }

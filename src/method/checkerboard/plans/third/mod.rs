@@ -9,6 +9,7 @@
 //! Only an open board of even size looks the same from every cut. Others get the tiles of `checkerboard-2`.
 
 mod families;
+mod mixing;
 mod ranking;
 
 use std::sync::Arc;
@@ -40,8 +41,8 @@ fn lay_out(board: &Board) -> Layout {
         return (second::DESIGN.lay_out)(board);
     }
     let size = board.size();
-    let walks = (size.div_ceil(4)..=size / 2).flat_map(|queens| class_walks(size, queens));
-    Layout::Cuts(Walks::new(size, walks.collect()))
+    let classes = (size.div_ceil(4)..=size / 2).map(|queens| class_walks(size, queens));
+    Layout::Cuts(Walks::new(size, mixing::mix(classes)))
 }
 
 /// The rows in which a family's members differ. Each member has three of them.
