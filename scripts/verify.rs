@@ -3,176 +3,458 @@
 //!     rustc -O --edition 2024 scripts/verify.rs
 //!     nqueens unit 18 --plan checkerboard-2 | ./verify q18.ckpt - --recount 10
 //!
+//! It does three things, and has a section for each:
+//!
+//! 1. It reads the checkpoints, and finds the one subtotal of each unit.
+//! 2. It proves that the units count every solution once, by checking the weight of every orbit.
+//! 3. It recounts the units that you ask for, by a plain search.
+//!
 //! The exit status is 0 if all holds, 1 for a fault, and 2 for input that cannot be read.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Read};
 use std::{env, fs, io, process, thread};
 
-const USAGE: &str = "usage: verify CHECKPOINT... UNITS|- [--recount K|all] [--unit U]... [--orbits K] [--seed S]";
-/// Up to this size, every orbit is checked.
-const SMALL: usize = 14;
+const USAGE: &str = "usage: verify CHECKPOINT... UNITS|- [--recount K|all] [--unit U]... [--seed S] [--partial]";
 /// The fields that say what is being counted.
 const JOB: [&str; 4] = ["n", "board", "plan", "units"];
-const EVEN: u32 = 0x5555_5555;
-const ODD: u32 = !EVEN;
 
-/// The rows and the columns of a solution's queens on light squares, as bit masks.
-type Term = (u32, u32);
+fn fault(why: &str) -> ! {
+    eprintln!("FAULT: {}", why.replace(char::is_control, "?"));
+    process::exit(1)
+}
 
-fn stop<T>(status: i32, why: &str) -> T {
-    eprintln!("{}: {why}", if status == 1 { "FAULT" } else { "error" });
-    process::exit(status)
+fn unreadable(why: &str) -> ! {
+    eprintln!("error: {}", why.replace(char::is_control, "?"));
+    process::exit(2)
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> T {
-    text.trim().parse().unwrap_or_else(|_| stop(2, &format!("'{text}' is no number that fits")))
+    text.trim().parse().unwrap_or_else(|_| unreadable(&format!("'{text}' is no number that fits")))
 }
 
-fn subsets(set: u32, size: u32) -> Vec<u32> {
-    let all = std::iter::successors(Some(0u32), |&s| (s != set).then(|| s.wrapping_sub(set) & set));
-    all.filter(|subset| subset.count_ones() == size).collect()
+// ---- The board. A set of rows or of columns is a bit mask. ----
+
+const EVEN: u32 = 0x5555_5555;
+const ODD: u32 = !EVEN;
+
+struct Board {
+    n: usize,
+    /// The set of all rows, or of all columns.
+    lines: u32,
+    /// The open squares of each row.
+    open: Vec<u32>,
 }
 
-fn binomial(n: u32, k: u32) -> u128 {
-    (0..k).fold(1, |ways, i| ways * u128::from(n.saturating_sub(i)) / u128::from(i + 1))
+impl Board {
+    fn parse(n: usize, text: &str) -> Self {
+        if n > 32 {
+            unreadable("n is above 32");
+        }
+        let lines = ((1u64 << n) - 1) as u32;
+        let mask = |row: &str| u32::from_str_radix(row, 16).unwrap_or_else(|_| unreadable("the board is unreadable"));
+        let open: Vec<u32> = if text == "open" { vec![lines; n] } else { text.split(',').map(mask).collect() };
+        if open.len() != n {
+            unreadable("the board has other than n rows");
+        }
+        Self { n, lines, open }
+    }
+
+    /// How many light queens stand on lines of this parity, if `k` stand on odd rows.
+    fn queens(&self, parity: u32, k: u32) -> u32 {
+        if parity == EVEN { k + self.n as u32 % 2 } else { k }
+    }
+
+    fn can_take(&self, set: u32, parity: u32, k: u32) -> bool {
+        set & !(self.lines & parity) == 0 && set.count_ones() == self.queens(parity, k)
+    }
+
+    /// Every set of lines of one parity that the light queens can take.
+    fn sets(&self, parity: u32, k: u32) -> impl Iterator<Item = u32> {
+        let (lines, queens) = (self.lines & parity, self.queens(parity, k));
+        let next = move |&set: &u32| (set != lines).then(|| set.wrapping_sub(lines) & lines);
+        std::iter::successors(Some(0), next).filter(move |set| set.count_ones() == queens)
+    }
 }
 
-/// A random number below `limit`, by SplitMix64.
-fn below(limit: usize, state: &mut u64) -> usize {
-    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let mixed = (*state ^ *state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    ((mixed ^ mixed >> 31) % limit as u64) as usize
+/// A number below 2¹⁶ for each set of lines of one parity. The high lines fill the gaps between the low ones.
+fn slot(set: u32) -> usize {
+    let even = (set | set >> 1) & EVEN;
+    ((even | even >> 15) & 0xffff) as usize
 }
+
+// ---- 1. The checkpoints. docs/checkpoint-format.md defines them, and the rule for whom to trust. ----
 
 fn crc32(text: &str) -> u32 {
     let step = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
     !text.bytes().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(byte), step))
 }
 
-/// The header's fields, and the one subtotal of each unit. Damaged lines count for nothing.
-fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, Vec<u128>) {
-    let read = |path: &String| fs::read(path).unwrap_or_else(|error| stop(2, &format!("{path}: {error}")));
-    let bytes = paths.iter().map(read).collect::<Vec<_>>().join(&b'\n');
-    let text = String::from_utf8_lossy(&bytes);
-    let job = text.split_once("nqueens-checkpoint 1 ").and_then(|(_, rest)| rest.split_once(" shard="));
-    let (job, _) = job.unwrap_or_else(|| stop(2, "this is no checkpoint of format 1"));
-    let sound = text.lines().filter_map(|line| line.trim().rsplit_once(' '));
-    let sound = sound.filter(|(record, crc)| format!("{:08x}", crc32(&format!("{job} {record}"))) == *crc);
-    let records: Vec<Vec<&str>> = sound.map(|(record, _)| record.split(' ').collect()).collect();
-    let of = |kind: &'static str, len: usize| records.iter().filter(move |it| it[0] == kind && it.len() == len);
-    let dropped: BTreeSet<&str> = of("drop", 2).map(|it| it[1]).collect();
-    let void: BTreeSet<&[&str]> = of("void", 5).filter(|it| !dropped.contains(it[4])).map(|it| &it[1..4]).collect();
-    // A run that was caught in one error is trusted with no unit.
-    let distrusted: BTreeSet<&str> = void.iter().map(|it| it[2]).chain(dropped).collect();
-
-    let mut subtotals: BTreeMap<usize, u128> = BTreeMap::new();
-    for record in of("unit", 5).filter(|it| !distrusted.contains(it[3])) {
-        if *subtotals.entry(number(record[1])).or_insert(number(record[2])) != number(record[2]) {
-            stop::<()>(1, &format!("runs disagree on unit {}", record[1]));
-        }
-    }
-    let field = |key: &str| job.split(' ').find_map(|field| field.strip_prefix(key)?.strip_prefix('='));
-    let header = HashMap::from(JOB.map(|key| (key, field(key).unwrap_or_default().to_owned())));
-    let subtotal =
-        |unit| subtotals.get(&unit).copied().unwrap_or_else(|| stop(1, &format!("unit {unit} has no subtotal")));
-    let subtotals = (0..number(&header["units"])).map(subtotal).collect();
-    (header, subtotals)
+/// The value of `key=value` among some words.
+fn field<'a>(words: &[&'a str], key: &str) -> Option<&'a str> {
+    words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
 }
 
+/// The header's fields, and the subtotal of each unit that has one which can be trusted.
+fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, BTreeMap<usize, u128>) {
+    let read = |path: &String| fs::read(path).unwrap_or_else(|error| unreadable(&format!("{path}: {error}")));
+    let bytes = paths.iter().map(read).collect::<Vec<_>>().join(&b'\n');
+    let text = String::from_utf8_lossy(&bytes);
+    let header = text.split_once("nqueens-checkpoint 1 ").and_then(|(_, rest)| rest.split_once(" shard="));
+    let Some((job, _)) = header else { unreadable("this is no checkpoint of format 1") };
+    // A line with a wrong checksum counts for nothing.
+    let lines = text.lines().filter_map(|line| line.trim().rsplit_once(' '));
+    let sound = lines.filter(|(record, crc)| format!("{:08x}", crc32(&format!("{job} {record}"))) == *crc);
+    let records: Vec<Vec<&str>> = sound.map(|(record, _)| record.split(' ').collect()).collect();
+    let job: Vec<&str> = job.split(' ').collect();
+    (HashMap::from(JOB.map(|key| (key, field(&job, key).unwrap_or_default().to_owned()))), trusted_subtotals(&records))
+}
+
+fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
+    let (mut dropped, mut plain, mut named_a_rule) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for record in records {
+        match record[..] {
+            ["drop", run] => _ = dropped.insert(run),
+            ["run", run, ..] => {
+                plain.extend((field(record, "simd") == Some("plain")).then_some(run));
+                named_a_rule.extend(field(record, "rule").map(|_| run));
+            }
+            _ => {}
+        }
+    }
+    // For each unit, each subtotal with the runs that gave it.
+    let mut units: BTreeMap<usize, BTreeSet<(u128, &str)>> = BTreeMap::new();
+    for record in records {
+        if let ["unit" | "void", unit, subtotal, run, _] = record[..]
+            && !dropped.contains(run)
+        {
+            units.entry(number(unit)).or_default().insert((number(subtotal), run));
+        }
+    }
+    let is_from_first_rule = units.values().flatten().all(|(_, run)| !named_a_rule.contains(run));
+
+    // A run that was caught in one error is trusted with no unit.
+    let mut caught = BTreeSet::new();
+    for record in records {
+        if let ["void", unit, subtotal, run, audit] = record[..]
+            && !dropped.contains(audit)
+        {
+            let mut entries = units.get(&number(unit)).into_iter().flatten();
+            let has_its_recount = entries.any(|&(other, by)| by == audit && other != number(subtotal));
+            caught.extend((is_from_first_rule || !has_its_recount).then_some(run));
+        }
+    }
+    for entries in units.values().filter(|entries| entries.len() > 1 && !is_from_first_rule) {
+        // The number of runs that gave a subtotal, if both a fast count and the plain search did.
+        let proof = |subtotal: u128| {
+            let runs = || entries.iter().filter(move |entry| entry.0 == subtotal).map(|entry| plain.contains(entry.1));
+            if runs().any(|is_plain| is_plain) && runs().any(|is_plain| !is_plain) { runs().count() } else { 0 }
+        };
+        let best = entries.iter().map(|entry| proof(entry.0)).max().unwrap_or(0);
+        caught.extend(entries.iter().filter(|entry| proof(entry.0) < best).map(|entry| entry.1));
+    }
+
+    let mut subtotals = BTreeMap::new();
+    for (&unit, entries) in &units {
+        let trusted: Vec<u128> =
+            entries.iter().filter(|entry| !caught.contains(entry.1)).map(|entry| entry.0).collect();
+        if trusted.first() != trusted.last() {
+            fault(&format!("runs disagree on unit {unit}"));
+        }
+        let is_contested = !is_from_first_rule && entries.iter().any(|entry| Some(&entry.0) != trusted.first());
+        if trusted.len() > usize::from(is_contested) {
+            subtotals.insert(unit, trusted[0]);
+        }
+    }
+    subtotals
+}
+
+// ---- The units, as `nqueens unit` prints them. ----
+
+/// A unit has each of its even rows with each of its odd rows, and with all columns that have a weight.
+struct Unit {
+    /// The light queens on odd rows, and so in odd columns.
+    k: u32,
+    even_rows: Vec<u32>,
+    /// Each with its factor of the weight.
+    odd_rows: Vec<(u32, u8)>,
+    columns: Columns,
+}
+
+enum Columns {
+    /// A tile's sets of even columns, in groups. A group has a weight for each subset of the window.
+    Groups { window: u32, groups: Vec<(Vec<u32>, Vec<u8>)> },
+    /// A cut has the columns up to this rank.
+    UpTo(usize),
+}
+
+/// For each k, the rank of each set of even lines.
+type Ranks = HashMap<u32, BTreeMap<u32, usize>>;
+
 /// Each value of `key` in a line of JSON, without its quotes or brackets.
-fn values<'a>(line: &'a str, key: &str) -> Vec<&'a str> {
+fn values<'a>(line: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
     let value = |rest: &'a str| match rest.trim_start().strip_prefix(['"', '[']) {
         Some(rest) => rest.split(['"', ']']).next(),
         None => rest.split([',', '}']).next(),
     };
-    line.split(&format!("\"{key}\":")).skip(1).filter_map(value).collect()
+    line.split(&format!("\"{key}\":")).skip(1).collect::<Vec<&str>>().into_iter().filter_map(value)
 }
 
-struct Tile {
-    even_rows: Vec<u32>,
-    odd_rows: Vec<u32>,
-    window: u32,
-    /// Sets of even columns, with a weight for each subset of the window.
-    groups: Vec<(Vec<u32>, Vec<u8>)>,
-    /// The light queens on odd rows, and so in odd columns.
-    k: u32,
+fn list(text: &str) -> Vec<u32> {
+    text.split(',').map(number).collect()
 }
 
-impl Tile {
-    fn parse(line: &str, lines: u32) -> Option<Self> {
-        let sets = |text: &str| text.split(',').map(number).collect::<Vec<u32>>();
-        let list = |key: &str| values(line, key).first().map(|text| sets(text));
-        let (even_rows, odd_rows, window) = (list("even_rows")?, list("odd_rows")?, list("odd_window")?[0]);
-        let digits = |text: &str| text.bytes().map(|digit| digit.wrapping_sub(b'0')).collect::<Vec<u8>>();
-        let weights = values(line, "weights").into_iter().map(digits);
-        let groups: Vec<_> = values(line, "sets").into_iter().map(sets).zip(weights).collect();
+fn digits(text: &str) -> Vec<u8> {
+    text.bytes().map(|digit| digit.wrapping_sub(b'0')).collect()
+}
+
+impl Unit {
+    /// `None` if it has lines that no term of the board has. The first cut of each k adds to `ranks`.
+    fn parse(line: &str, board: &Board, ranks: &mut Ranks) -> Option<Self> {
+        let first = |key: &str| values(line, key).next();
+        let (even_rows, odd_rows) = (list(first("even_rows")?), list(first("odd_rows")?));
         let k = odd_rows[0].count_ones();
-        let even_k = k + lines.count_ones() % 2;
-        let fit = |sets: &[u32], within: u32, k: u32| sets.iter().all(|s| s & !within == 0 && s.count_ones() == k);
-        let is_sound =
-            fit(&even_rows, lines & EVEN, even_k) && fit(&odd_rows, lines & ODD, k) && window & !(lines & ODD) == 0;
-        let group_fits = |(sets, weights): &(Vec<u32>, Vec<u8>)| {
-            fit(sets, lines & EVEN, even_k) && weights.len() == 1 << window.count_ones()
-        };
-        (is_sound && groups.iter().all(group_fits)).then_some(Self { even_rows, odd_rows, window, groups, k })
-    }
+        let fit = |sets: &[u32], parity: u32| sets.iter().all(|&set| board.can_take(set, parity, k)).then_some(());
+        fit(&even_rows, EVEN).and(fit(&odd_rows, ODD))?;
 
-    fn rows(&self) -> impl Iterator<Item = u32> {
-        self.even_rows.iter().flat_map(|even| self.odd_rows.iter().map(move |odd| even | odd))
-    }
-
-    fn weight(&self, columns: u32) -> u128 {
-        let window = (0..32).rev().filter(|line| self.window >> line & 1 == 1);
-        let place = window.fold(0, |place, line| 2 * place + (columns >> line & 1) as usize);
-        let listed = |sets: &[u32]| sets.iter().filter(|&&set| set == columns & EVEN).count() as u128;
-        self.groups.iter().map(|(sets, weights)| listed(sets) * u128::from(weights[place])).sum()
-    }
-
-    /// The weights of all its terms together.
-    fn total_weight(&self, lines: u32) -> u128 {
-        let outside = (lines & ODD & !self.window).count_ones();
-        let ways: Vec<u128> = (0..=self.k).rev().map(|rest| binomial(outside, rest)).collect();
-        let odd =
-            |(place, &weight): (usize, &u8)| ways.get(place.count_ones() as usize).unwrap_or(&0) * u128::from(weight);
-        let group = |(sets, weights): &(Vec<u32>, Vec<u8>)| {
-            sets.len() as u128 * weights.iter().enumerate().map(odd).sum::<u128>()
-        };
-        (self.even_rows.len() * self.odd_rows.len()) as u128 * self.groups.iter().map(group).sum::<u128>()
-    }
-
-    /// Its subtotal. The colours share no diagonal, so each is counted by itself.
-    fn recount(&self, board: &[u32], lines: u32) -> u128 {
-        let with_rows = |rows: u32| {
-            let mut sum = 0;
-            for even in self.groups.iter().flat_map(|(sets, _)| sets).collect::<BTreeSet<_>>() {
-                let (mut light, mut dark) = (HashMap::new(), HashMap::new());
-                place(board, [rows & EVEN, rows & ODD], *even, [0; 3], &mut light);
-                place(board, [lines & !rows & ODD, lines & !rows & EVEN], !even & EVEN, [0; 3], &mut dark);
-                let both = |(columns, ways): (&u32, &u128)| {
-                    self.weight(*columns) * ways * dark.get(&(lines & !columns)).unwrap_or(&0)
-                };
-                sum += light.iter().map(both).sum::<u128>();
+        let Some(rank) = first("rank") else {
+            let window: u32 = number(first("odd_window")?);
+            let groups = Vec::from_iter(values(line, "sets").map(list).zip(values(line, "weights").map(digits)));
+            (window & !(board.lines & ODD) == 0).then_some(())?;
+            for (sets, weights) in &groups {
+                fit(sets, EVEN).filter(|()| weights.len() == 1 << window.count_ones())?;
             }
-            sum
+            let odd_rows = odd_rows.into_iter().map(|rows| (rows, 1)).collect();
+            return Some(Self { k, even_rows, odd_rows, columns: Columns::Groups { window, groups } });
         };
-        thread::scope(|scope| {
-            let threads: Vec<_> = self.rows().map(|rows| scope.spawn(move || with_rows(rows))).collect();
-            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|_| stop(2, "a thread failed"))).sum()
-        })
+        if let Some((_, rest)) = line.split_once("\"sets_by_rank\":") {
+            let lists = rest.split('[').skip(2).filter_map(|rest| rest.split_once(']'));
+            let mut table = BTreeMap::new();
+            for (rank, sets) in lists.map(|(sets, _)| list(sets)).enumerate() {
+                fit(&sets, EVEN)?;
+                table.extend(sets.into_iter().map(|set| (set, rank)));
+            }
+            (*ranks.entry(k).or_insert_with(|| table.clone()) == table).then_some(())?;
+        }
+        let weights = digits(first("weights")?);
+        (ranks.contains_key(&k) && weights.len() == odd_rows.len()).then_some(())?;
+        let odd_rows = odd_rows.into_iter().zip(weights).collect();
+        Some(Self { k, even_rows, odd_rows, columns: Columns::UpTo(number(rank)) })
+    }
+
+    /// Its sets of even columns in groups, each with the weight that it gives to any odd columns.
+    fn groups<'a>(&'a self, ranks: &'a Ranks) -> Vec<(Vec<u32>, OddWeights<'a>)> {
+        match &self.columns {
+            Columns::Groups { window, groups } => {
+                groups.iter().map(|(sets, weights)| (sets.clone(), OddWeights::Listed(*window, weights))).collect()
+            }
+            &Columns::UpTo(top) => {
+                let ranks = &ranks[&self.k];
+                let group = |wanted: &dyn Fn(usize) -> bool, below_top: u8| {
+                    let sets = ranks.iter().filter(|&(_, &rank)| wanted(rank)).map(|(&set, _)| set);
+                    (sets.collect(), OddWeights::Ranked { ranks, top, below_top })
+                };
+                vec![group(&|rank| rank < top, 2), group(&|rank| rank == top, 1)]
+            }
+        }
     }
 }
 
-/// Tallies, by their columns, the ways to put a queen on each of `rows[0]` in the `even` columns
+enum OddWeights<'a> {
+    /// One for each subset of a window, in ascending order.
+    Listed(u32, &'a [u8]),
+    Ranked {
+        ranks: &'a BTreeMap<u32, usize>,
+        top: usize,
+        below_top: u8,
+    },
+}
+
+impl OddWeights<'_> {
+    fn of(&self, odd_columns: u32) -> u8 {
+        match *self {
+            Self::Listed(window, weights) => {
+                let lines = (0..32).rev().filter(|line| window >> line & 1 == 1);
+                weights[lines.fold(0, |place, line| 2 * place + (odd_columns >> line & 1) as usize)]
+            }
+            Self::Ranked { ranks, top, below_top } => match ranks.get(&(odd_columns >> 1)) {
+                Some(&rank) if rank < top => below_top,
+                Some(&rank) if rank == top => 1,
+                _ => 0,
+            },
+        }
+    }
+}
+
+// ---- 2. The weights of all orbits at once. ----
+//
+// Give each row and each column a random number. The *value* of a term is the product of the numbers
+// of its light queens' lines, and its *mark* is the sum of the values of its images under the board's
+// symmetries. The terms of one orbit have one mark. As polynomials in the random numbers, the marks of
+// different orbits have no product in common. So the units' terms, each times its weight, have the
+// same sum of marks as all terms taken once exactly if every orbit has the right weight.
+//
+// If some orbit's weight is wrong, the two sums differ by a polynomial of degree at most 64. Modulo a
+// prime p, that is zero at a random point with a chance of at most 64 / p, which is under 1 in 10¹⁶.
+//
+// A unit is a product of lists, so its sum is a product of sums, and no term is visited by itself.
+
+const PRIME: u128 = (1 << 61) - 1;
+const ROWS: usize = 0;
+const COLUMNS: usize = 1;
+
+/// A value for each of the square's eight symmetries. It is 0 for those that do not keep the board.
+type Values = [u128; 8];
+
+fn times(one: Values, other: Values) -> Values {
+    std::array::from_fn(|which| one[which] * other[which] % PRIME)
+}
+
+/// The sum of some values, each times a weight.
+fn sum<'a>(terms: impl Iterator<Item = (&'a Values, u8)>) -> Values {
+    let mut sums = [0; 8];
+    for (values, weight) in terms {
+        (0..8).for_each(|which| sums[which] += values[which] * u128::from(weight));
+    }
+    sums.map(|sum| sum % PRIME)
+}
+
+/// Where a symmetry takes a row or a column. Its bits say whether it reverses the rows, reverses the
+/// columns, and then swaps the two.
+fn image(which: usize, n: usize, axis: usize, line: usize) -> (usize, usize) {
+    (axis ^ which >> 2, if which >> axis & 1 == 1 { n - 1 - line } else { line })
+}
+
+fn keeps(board: &Board, which: usize) -> bool {
+    let is_open = |square: [usize; 2]| board.open[square[ROWS]] >> square[COLUMNS] & 1;
+    (0..board.n).flat_map(|row| (0..board.n).map(move |column| [row, column])).all(|square| {
+        let mut moved = [0; 2];
+        for axis in [ROWS, COLUMNS] {
+            let (to, line) = image(which, board.n, axis, square[axis]);
+            moved[to] = line;
+        }
+        is_open(square) == is_open(moved)
+    })
+}
+
+struct Marks<'a> {
+    board: &'a Board,
+    /// By axis, parity and slot: the product of the numbers of the set's light lines, in each image.
+    of_sets: [[Vec<Values>; 2]; 2],
+    /// Sums that many units share: by a tile's k, window and weights, and by a cut's k and rank.
+    of_odd_columns: HashMap<(u32, u32, Vec<u8>), Values>,
+    of_ranks: HashMap<(u32, usize), Values>,
+}
+
+impl<'a> Marks<'a> {
+    fn new(board: &'a Board) -> Self {
+        // The system seeds these anew for each run, so no forger can know them.
+        let (random, n) = (RandomState::new(), board.n);
+        let is_kept: [bool; 8] = std::array::from_fn(|which| keeps(board, which));
+        let value = |axis: usize, parity: u32, set: u32, which: usize| {
+            // One reversal of an even board swaps the colours, so the other lines become the light ones.
+            let swaps_colours = n % 2 == 0 && (which & 3).count_ones() == 1;
+            let light = if swaps_colours { board.lines & parity & !set } else { set };
+            let numbers =
+                (0..n).filter(|line| light >> line & 1 == 1).map(|line| random.hash_one(image(which, n, axis, line)));
+            numbers.fold(u128::from(is_kept[which]), |product, number| product * u128::from(number) % PRIME)
+        };
+        let table = |axis: usize, parity: u32| {
+            let mut table = vec![[0; 8]; 1 << 16];
+            for set in (0..=n as u32 / 2).flat_map(|k| board.sets(parity, k)) {
+                table[slot(set)] = std::array::from_fn(|which| value(axis, parity, set, which));
+            }
+            table
+        };
+        let of_sets = [ROWS, COLUMNS].map(|axis| [EVEN, ODD].map(|parity| table(axis, parity)));
+        Self { board, of_sets, of_odd_columns: HashMap::new(), of_ranks: HashMap::new() }
+    }
+
+    fn of_list(&self, axis: usize, parity: u32, sets: impl Iterator<Item = (u32, u8)>) -> Values {
+        let table = &self.of_sets[axis][usize::from(parity == ODD)];
+        sum(sets.map(|(set, weight)| (&table[slot(set)], weight)))
+    }
+
+    /// The sum over all the board's terms, each taken once.
+    fn of_all_terms(&self) -> u128 {
+        let class = |k: u32| {
+            let all = |(axis, parity)| self.of_list(axis, parity, self.board.sets(parity, k).map(|set| (set, 1)));
+            [(ROWS, EVEN), (ROWS, ODD), (COLUMNS, EVEN), (COLUMNS, ODD)].map(all).into_iter().fold([1; 8], times)
+        };
+        (0..=self.board.n as u32 / 2).flat_map(class).sum::<u128>() % PRIME
+    }
+
+    /// The sum over a unit's terms, each times its weight.
+    fn of_unit(&mut self, unit: &Unit, ranks: &Ranks) -> u128 {
+        let even_rows = self.of_list(ROWS, EVEN, unit.even_rows.iter().map(|&set| (set, 1)));
+        let odd_rows = self.of_list(ROWS, ODD, unit.odd_rows.iter().copied());
+        times(times(even_rows, odd_rows), self.of_columns(unit, ranks)).iter().sum::<u128>() % PRIME
+    }
+
+    fn of_columns(&mut self, unit: &Unit, ranks: &Ranks) -> Values {
+        let rank = if let Columns::UpTo(rank) = unit.columns { Some((unit.k, rank)) } else { None };
+        if let Some(known) = rank.and_then(|rank| self.of_ranks.get(&rank)) {
+            return *known;
+        }
+        let mut groups = Vec::new();
+        for (sets, weights) in unit.groups(ranks) {
+            let key = if let OddWeights::Listed(window, list) = weights {
+                Some((unit.k, window, list.to_vec()))
+            } else {
+                None
+            };
+            let known = key.as_ref().and_then(|key| self.of_odd_columns.get(key)).copied();
+            let weighted = self.board.sets(ODD, unit.k).map(|set| (set, weights.of(set)));
+            let odd = known.unwrap_or_else(|| self.of_list(COLUMNS, ODD, weighted));
+            self.of_odd_columns.extend(key.map(|key| (key, odd)));
+            groups.push(times(odd, self.of_list(COLUMNS, EVEN, sets.into_iter().map(|set| (set, 1)))));
+        }
+        let all = sum(groups.iter().map(|values| (values, 1)));
+        self.of_ranks.extend(rank.map(|rank| (rank, all)));
+        all
+    }
+}
+
+// ---- 3. Recounting a unit. ----
+
+/// The colours share no diagonal, so each is counted by itself, and the two are multiplied.
+fn recount(unit: &Unit, board: &Board, ranks: &Ranks) -> u128 {
+    let (groups, lines) = (unit.groups(ranks), board.lines);
+    let with_rows = |even_rows: u32, odd_rows: u32| {
+        let mut sum = 0;
+        for (sets, weights) in &groups {
+            for &even_columns in sets {
+                let (mut light, mut dark) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+                let dark_rows = [lines & ODD & !odd_rows, lines & EVEN & !even_rows];
+                place(board, [even_rows, odd_rows], even_columns, [0; 3], &mut light);
+                place(board, dark_rows, EVEN & !even_columns, [0; 3], &mut dark);
+                for odd in board.sets(ODD, unit.k) {
+                    let solutions = u128::from(light[slot(odd)]) * u128::from(dark[slot(lines & ODD & !odd)]);
+                    sum += if solutions > 0 { u128::from(weights.of(odd)) * solutions } else { 0 };
+                }
+            }
+        }
+        sum
+    };
+    thread::scope(|scope| {
+        let row_sets = unit.even_rows.iter().flat_map(|&even| unit.odd_rows.iter().map(move |&odd| (even, odd)));
+        let start = |(even, (odd, weight))| scope.spawn(move || u128::from(weight) * with_rows(even, odd));
+        let threads: Vec<_> = row_sets.map(start).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|_| unreadable("a thread failed"))).sum()
+    })
+}
+
+/// Tallies, by their odd columns, the ways to put a queen on each of `rows[0]` in the `even` columns
 /// given, and on each of `rows[1]` in any odd column. `taken` has columns and both diagonals.
-fn place(board: &[u32], rows: [u32; 2], even: u32, taken: [u64; 3], tally: &mut HashMap<u32, u128>) {
+fn place(board: &Board, rows: [u32; 2], even: u32, taken: [u64; 3], tally: &mut [u64]) {
     let (row, allowed, rest) = match rows {
-        [0, 0] => return *tally.entry(taken[0] as u32).or_default() += 1,
+        [0, 0] => return tally[slot(taken[0] as u32 & ODD)] += 1,
         [0, odd] => (odd.trailing_zeros(), ODD, [0, odd & (odd - 1)]),
         [first, odd] => (first.trailing_zeros(), even, [first & (first - 1), odd]),
     };
-    let mut open = u64::from(board[row as usize] & allowed) & !(taken[0] | taken[1] >> row | taken[2] >> (31 - row));
+    let attacked = taken[0] | taken[1] >> row | taken[2] >> (31 - row);
+    let mut open = u64::from(board.open[row as usize] & board.lines & allowed) & !attacked;
     while open != 0 {
         let queen = open & open.wrapping_neg();
         place(board, rest, even, [taken[0] | queen, taken[1] | queen << row, taken[2] | queen << (31 - row)], tally);
@@ -180,112 +462,110 @@ fn place(board: &[u32], rows: [u32; 2], even: u32, taken: [u64; 3], tally: &mut 
     }
 }
 
-/// Those of the square's eight symmetries that keep the board, as maps of terms.
-fn symmetries(board: &[u32], lines: u32) -> Vec<impl Fn(Term) -> Term> {
-    let n = board.len();
-    let flip = move |flips: bool, set: u32| {
-        if flips { (0..n).fold(0, |image, i| image | (set >> i & 1) << (n - 1 - i)) } else { set }
-    };
-    let lines_map = move |which: u8, (rows, columns): Term| {
-        let (rows, columns) = (flip(which & 1 != 0, rows), flip(which & 2 != 0, columns));
-        if which & 4 != 0 { (columns, rows) } else { (rows, columns) }
-    };
-    let is_open = |(row, column): Term| board[row.trailing_zeros() as usize] & column != 0;
-    let squares = || (0..n * n).map(|square| (1 << (square / n), 1 << (square % n)));
-    let keeps_board = |&which: &u8| squares().all(|it| is_open(it) == is_open(lines_map(which, it)));
-    let as_map = |which: u8| {
-        // If the light corner goes to a dark square, the colours swap their lines.
-        let (row, column) = lines_map(which, (1, 1));
-        let swapped = lines * ((row.trailing_zeros() + column.trailing_zeros()) % 2);
-        move |term: Term| lines_map(which, (term.0 ^ swapped, term.1 ^ swapped))
-    };
-    (0..8).filter(keeps_board).map(as_map).collect()
+// ---- The command. ----
+
+#[derive(Default)]
+struct Options {
+    /// The checkpoints, and then the units.
+    files: Vec<String>,
+    named_units: BTreeSet<usize>,
+    recounts: usize,
+    seed: u64,
+    is_partial: bool,
+}
+
+impl Options {
+    fn parse() -> Self {
+        let mut options = Self { seed: RandomState::new().hash_one(0) >> 32, ..Self::default() };
+        let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+        while let Some(arg) = args.next() {
+            let mut value = || args.next().unwrap_or_else(|| unreadable(USAGE));
+            match &*arg {
+                "--recount" => options.recounts = number(&value().replace("all", "999999999")),
+                "--unit" => _ = options.named_units.insert(number(&value())),
+                "--seed" => options.seed = number(&value()),
+                "--partial" => options.is_partial = true,
+                // Scripts may ask for so many orbits. They get all.
+                "--orbits" => _ = value(),
+                _ if arg.starts_with("--") => unreadable(USAGE),
+                _ => options.files.push(arg),
+            }
+        }
+        options
+    }
+
+    /// The named units, and random ones by SplitMix64.
+    fn units_to_recount(&self, saved: &[usize]) -> BTreeSet<usize> {
+        let (mut units, mut state) = (self.named_units.clone(), self.seed);
+        if let Some(unit) = units.iter().find(|unit| saved.binary_search(unit).is_err()) {
+            unreadable(&format!("there is no unit {unit} with a subtotal to compare"));
+        }
+        while units.len() < self.recounts.min(saved.len()) {
+            state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            units.insert(saved[((mixed ^ mixed >> 31) % saved.len() as u64) as usize]);
+        }
+        units
+    }
 }
 
 fn main() {
-    let (mut files, mut named, mut args) = (Vec::new(), BTreeSet::new(), env::args().skip(1));
-    let (mut recounts, mut draws, mut seed) = (0, 100_000, u64::from(process::id()));
-    while let Some(arg) = args.next() {
-        let mut value = || args.next().unwrap_or_else(|| stop(2, USAGE));
-        match &*arg {
-            "--recount" => recounts = number(&value().replace("all", "9999999")),
-            "--unit" => _ = named.insert(number::<usize>(&value())),
-            "--orbits" => draws = number(&value()),
-            "--seed" => seed = number(&value()),
-            _ if arg.starts_with("--") => stop(2, USAGE),
-            _ => files.push(arg),
-        }
+    let options = Options::parse();
+    let Some((listing, checkpoints @ [_, ..])) = options.files.split_last() else { unreadable(USAGE) };
+    let (header, subtotals) = read_checkpoints(checkpoints);
+    let (board, units) = (Board::parse(number(&header["n"]), &header["board"]), number::<usize>(&header["units"]));
+    if !header["plan"].starts_with("checkerboard-") || units > 100_000_000 || subtotals.range(units..).next().is_some()
+    {
+        unreadable("the plan is no checkerboard, or its number of units cannot be right");
     }
-    let [checkpoints @ .., _, units] = &files[..] else { stop(2, USAGE) };
-    let (header, subtotals) = read_checkpoints(&files[..=checkpoints.len()]);
-    let n: usize = Some(number(&header["n"])).filter(|&n| n <= 32).unwrap_or_else(|| stop(2, "n is above 32"));
-    let (lines, random) = (((1u64 << n) - 1) as u32, &mut seed.clone());
-    let mask = |row: &str| u32::from_str_radix(row, 16).unwrap_or_else(|_| stop(2, "the board is unreadable"));
-    let board: Vec<u32> =
-        if header["board"] == "open" { vec![lines; n] } else { header["board"].split(',').map(mask).collect() };
-    if board.len() != n || named.last() >= Some(&subtotals.len()) || !header["plan"].starts_with("checkerboard-") {
-        stop::<()>(2, "the board has other than n rows, there is no such unit, or the plan is no checkerboard");
+    if let Some(unit) = (0..units).find(|unit| !options.is_partial && !subtotals.contains_key(unit)) {
+        fault(&format!("unit {unit} has no subtotal that can be trusted; --partial checks an unfinished count"));
     }
-    while named.len() < recounts.min(subtotals.len()) {
-        named.insert(below(subtotals.len(), random));
-    }
+    let to_recount = options.units_to_recount(&Vec::from_iter(subtotals.keys().copied()));
 
-    // A class has the terms with k light queens on odd rows: its choices of rows, and again of columns.
-    let classes: Vec<_> =
-        (0..=n as u32 / 2).map(|k| (subsets(lines & EVEN, k + n as u32 % 2), subsets(lines & ODD, k))).collect();
-    let all_terms: u128 = classes.iter().map(|(even, odd)| (even.len() as u128 * odd.len() as u128).pow(2)).sum();
-    let mut terms: Vec<Term> = Vec::new();
-    for (even, odd) in &classes {
-        if n <= SMALL {
-            let sets = || even.iter().flat_map(|even| odd.iter().map(move |odd| even | odd));
-            terms.extend(sets().flat_map(|rows| sets().map(move |columns| (rows, columns))));
-        } else {
-            let mut set = || even[below(even.len(), random)] | odd[below(odd.len(), random)];
-            terms.extend((0..draws * odd.len() / (1 << (n / 2)) + 1).map(|_| (set(), set())));
-        }
-    }
-    let maps = symmetries(&board, lines);
-    let orbit = |term: Term| maps.iter().map(|map| map(term)).collect::<BTreeSet<Term>>();
-    let firsts: BTreeSet<Term> = terms.into_iter().filter_map(|term| maps.iter().map(|map| map(term)).min()).collect();
-    let mut watched: HashMap<u32, Vec<(u32, usize)>> = HashMap::new();
-    for (number, &first) in firsts.iter().enumerate() {
-        orbit(first).into_iter().for_each(|(rows, columns)| watched.entry(rows).or_default().push((columns, number)));
-    }
-
-    let open = || fs::File::open(units).unwrap_or_else(|error| stop(2, &format!("{units}: {error}")));
-    let input: Box<dyn Read> = if units == "-" { Box::new(io::stdin()) } else { Box::new(open()) };
-    let (mut weights, mut total_weight, mut seen) = (vec![0; firsts.len()], 0, vec![0; subtotals.len()]);
-    for line in BufReader::new(input).lines() {
-        let line = line.unwrap_or_else(|error| stop(2, &format!("{units}: {error}")));
+    let open = || fs::File::open(listing).unwrap_or_else(|error| unreadable(&format!("{listing}: {error}")));
+    let input: Box<dyn Read> = if listing == "-" { Box::new(io::stdin()) } else { Box::new(open()) };
+    let (mut marks, mut ranks) = (Marks::new(&board), Ranks::new());
+    let (mut sum_of_marks, mut times_given) = (0, vec![0u32; units]);
+    for line in BufReader::with_capacity(1 << 16, input).lines() {
+        let line = line.unwrap_or_else(|error| unreadable(&format!("{listing}: {error}")));
+        let value = |key: &str| values(&line, key).next().unwrap_or_default().trim();
         if line.trim().is_empty() {
             continue;
-        } else if let Some(key) = JOB.iter().find(|&key| values(&line, key).concat().trim() != header[key]) {
-            stop::<()>(2, &format!("the units are not those of {key}={}, as the checkpoint has it", header[key]));
+        } else if let Some(key) = JOB.iter().find(|&key| value(key) != header[key]) {
+            unreadable(&format!("the units are not those of {key}={}, as the checkpoint has it", header[key]));
         }
-        let unit: usize = number(&values(&line, "unit").concat());
-        let tile = Tile::parse(&line, lines).filter(|_| unit < seen.len());
-        let tile = tile.unwrap_or_else(|| stop(1, &format!("unit {unit} is no tile of this board")));
-        (seen[unit], total_weight) = (seen[unit] + 1, total_weight + tile.total_weight(lines));
-        for &(columns, orbit) in tile.rows().filter_map(|rows| watched.get(&rows)).flatten() {
-            weights[orbit] += tile.weight(columns);
+        let place: usize = number(value("unit"));
+        let Some(unit) = Unit::parse(&line, &board, &mut ranks).filter(|_| place < units) else {
+            fault(&format!("unit {place} is no tile or cut of this board"))
+        };
+        times_given[place] += 1;
+        sum_of_marks += marks.of_unit(&unit, &ranks);
+        if to_recount.contains(&place) && recount(&unit, &board, &ranks) != subtotals[&place] {
+            fault(&format!("unit {place} has the subtotal {}, but its recount differs", subtotals[&place]));
         }
-        if named.contains(&unit) && tile.recount(&board, lines) != subtotals[unit] {
-            stop::<()>(1, &format!("unit {unit} has the subtotal {}, but its recount differs", subtotals[unit]));
-        }
+    }
+    if let Some(unit) = times_given.iter().position(|&times| times != 1) {
+        fault(&format!("unit {unit} is given {} times", times_given[unit]));
+    } else if sum_of_marks % PRIME != marks.of_all_terms() {
+        fault("some orbit of terms has the wrong weight, so the subtotals do not add up to the count");
     }
 
-    if let Some(unit) = seen.iter().position(|&times| times != 1) {
-        stop::<()>(1, &format!("unit {unit} is given {} times", seen[unit]));
-    } else if let Some((term, weight)) =
-        firsts.iter().zip(weights).find(|&(&term, weight)| weight != orbit(term).len() as u128)
-    {
-        stop::<()>(1, &format!("the orbit of {term:?} has {} terms, but the weight {weight}", orbit(*term).len()));
-    } else if total_weight != all_terms {
-        stop::<()>(1, &format!("there are {all_terms} terms, but the weights add up to {total_weight}"));
+    if options.is_partial {
+        println!("{} of the {units} units have a subtotal; --partial gives no total", subtotals.len());
+    } else {
+        let total = subtotals.values().try_fold(0u128, |sum, &subtotal| sum.checked_add(subtotal));
+        println!("the {units} subtotals add up to {}", total.unwrap_or_else(|| fault("the sum overflows")));
     }
-    let sum = subtotals.iter().try_fold(0u128, |sum, &subtotal| sum.checked_add(subtotal));
-    println!("the {} subtotals add up to {}", subtotals.len(), sum.unwrap_or_else(|| stop(1, "the sum overflows")));
-    let which = if n <= SMALL { "all" } else { "a sample of" };
-    println!("the weights add up to the {all_terms} terms, and are right for {which} {} orbits", firsts.len());
-    println!("{} units were recounted, and agree; the others are taken on trust (seed {seed})", named.len());
+    let choices = |k: u32| (board.sets(EVEN, k).count() * board.sets(ODD, k).count()) as u128;
+    let terms: u128 = (0..=board.n as u32 / 2).map(|k| choices(k).pow(2)).sum();
+    println!(
+        "the weights add up to the {terms} terms, and are right for all orbits (the chance of a miss is under 1e-16)"
+    );
+    println!(
+        "{} units were recounted, and agree; the others are taken on trust (seed {})",
+        to_recount.len(),
+        options.seed
+    );
 }

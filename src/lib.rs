@@ -35,7 +35,7 @@ mod search;
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
     Audit, AuditReport, AuditSummary, Checkpoints, Correction, Held, MissingShards, Notice,
-    RunState, RunStatus, Shard, Status,
+    RunState, RunStatus, SeedSource, Shard, Status,
 };
 pub use count::{Count, Counter, PartialCount, Run, Units, count};
 pub use error::{Error, FileProblem};

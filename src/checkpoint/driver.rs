@@ -3,45 +3,54 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::format::{Entry, Record, RunInfo};
+use super::record::{Entry, Record, RunInfo};
 use super::{Notice, Saver};
 use crate::error::Error;
 use crate::method::Plan;
 use crate::run::{Engine, Finished, Forecast, Progress, Watcher};
 
 pub(crate) struct Driver<'a, 'w> {
-    pub(crate) engine: &'a Engine,
-    pub(crate) plan: &'a Plan,
-    pub(crate) saver: &'a mut Saver,
+    pub(crate) saver: Saver,
     pub(crate) watcher: &'a mut Watcher<'w>,
     pub(crate) on_notice: &'a mut dyn FnMut(&Notice),
     pub(crate) start: Instant,
     pub(crate) time_limit: Option<Duration>,
+    /// The time of its own runs so far.
+    pub(crate) elapsed: Duration,
+}
+
+/// What one run is to do.
+pub(crate) struct Task<'a> {
+    pub(crate) info: RunInfo,
+    /// Records to save first.
+    pub(crate) warnings: Vec<Record>,
+    pub(crate) units: &'a [u64],
+    /// The units that earlier runs have done.
+    pub(crate) done: u64,
 }
 
 impl Driver<'_, '_> {
-    /// Counts `units`, after `done` that earlier runs have, and returns the time that this took.
-    /// `judge` sees each subtotal, and gives the records to save before it.
+    /// Makes one run. `object` sees each subtotal, and gives the records to save before it.
     pub(crate) fn run(
-        self,
-        info: &RunInfo,
-        units: &[u64],
-        done: u64,
-        mut judge: impl FnMut(Entry) -> Vec<Record>,
-    ) -> Result<Duration, Error> {
-        let Self { engine, plan, saver, watcher, on_notice, start, time_limit } = self;
-        let (total, time_earlier) = (done + units.len() as u64, saver.earlier().elapsed());
-        saver.begin(info, (done, total))?;
+        &mut self,
+        (engine, plan): (&Engine, &Plan),
+        Task { info, warnings, units, done }: Task<'_>,
+        object: impl Fn(Entry) -> Vec<Record>,
+    ) -> Result<(), Error> {
+        let Self { saver, watcher, on_notice, start, time_limit, elapsed: own_earlier } = self;
+        let (total, time_earlier) = (done + units.len() as u64, saver.records().elapsed());
+        let run = saver.begin(&info, warnings, (done, total))?;
 
         let mut forecast = Forecast::new(plan, units, engine.units_at_once(plan));
-        let (setup, mut limit_to_warn_of, mut saved) = (start.elapsed(), time_limit, Ok(()));
+        let setup = if own_earlier.is_zero() { start.elapsed() } else { Duration::ZERO };
+        let (mut limit_to_warn_of, mut saved) = (*time_limit, Ok(()));
         engine.count(plan, units, |finished| {
             forecast.add(&finished);
             let (own, mut records) = (forecast.progress(), Vec::new());
             for Finished { unit, subtotal, .. } in finished {
-                let entry = Entry { unit, subtotal, run: saver.run() };
+                let entry = Entry { unit, subtotal, run };
                 records.extend(
-                    judge(entry).into_iter().chain([Record::Unit(entry, setup + own.elapsed)]),
+                    object(entry).into_iter().chain([Record::Unit(entry, setup + own.elapsed)]),
                 );
             }
             if saved.is_ok() {
@@ -62,10 +71,11 @@ impl Driver<'_, '_> {
         });
 
         let (new, elapsed) = (forecast.progress().done, setup + forecast.progress().elapsed);
+        *own_earlier += elapsed;
         let mut ended = saved.and_then(|()| saver.end(elapsed));
         if done + new < total {
             let is_cancelled = watcher.cancel.is_cancelled();
-            if new > 0 || !is_cancelled {
+            if new > 0 || done > 0 || !is_cancelled {
                 saver.create();
             }
             saver.announce((done + new, total), new);
@@ -76,6 +86,6 @@ impl Driver<'_, '_> {
             }));
         }
         saver.notices().iter().for_each(on_notice);
-        ended.map(|()| elapsed)
+        ended
     }
 }

@@ -4,11 +4,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::format::{Job, Record, RunId};
-use super::ledger::expect_job;
-use super::output::{self, Input};
-use super::reader::Reader;
-use super::{Audit, AuditSummary, Ledger, MissingShards, Notice, RunStatus, Status};
+use super::record::{Job, Record, Records, RunId, unix_time};
+use super::store::{Draft, Input, Reader};
+use super::{Audit, AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
@@ -29,7 +27,7 @@ use crate::method::Plan;
 /// ```
 #[derive(Debug)]
 pub struct Checkpoints {
-    pub(super) ledger: Ledger,
+    ruling: Ruling,
     inputs: Vec<Input>,
     notices: Vec<Notice>,
     /// Made on first use, since that takes a while on a large board.
@@ -50,15 +48,14 @@ impl Checkpoints {
             let mut reader = Reader::new(&file, path);
             let header = reader.header()?;
             if let Some(header) = &header {
-                let ledger = merged.get_or_insert_with(|| Ledger::new(header.clone()));
-                ledger.join(header, path)?;
-                notices.extend(reader.records(ledger)?);
+                let records = merged.get_or_insert_with(|| Records::new(header.clone()));
+                records.join(header, path)?;
+                notices.extend(reader.add_to(records)?);
             }
             inputs.push(Input { path: path.to_owned(), len: reader.bytes_read() });
         }
-        let mut ledger: Ledger = merged.ok_or(Error::NothingSaved)?;
-        ledger.settle();
-        Ok(Self { ledger, inputs, notices, plan: Arc::default() })
+        let ruling = Ruling::of(merged.ok_or(Error::NothingSaved)?);
+        Ok(Self { ruling, inputs, notices, plan: Arc::default() })
     }
 
     /// [Reads](Self::read) each file by itself. Files of one count share their plan, which makes
@@ -76,12 +73,24 @@ impl Checkpoints {
     }
 
     pub(crate) fn job(&self) -> &Job {
-        &self.ledger.header.job
+        &self.ruling.records().header.job
+    }
+
+    pub(crate) fn ruling(&self) -> &Ruling {
+        &self.ruling
     }
 
     /// The records, if they are of this job.
-    pub(crate) fn ledger_of(&self, job: &Job) -> Result<&Ledger, Error> {
-        expect_job(self.job(), job, &self.main_path()).map(|()| &self.ledger)
+    pub(crate) fn into_records(self, job: &Job) -> Result<Records, Error> {
+        job.expect(self.job(), &self.main_path()).map(|()| self.ruling.into_records())
+    }
+
+    /// Rules anew, with more records.
+    pub(super) fn add(&mut self, more: impl IntoIterator<Item = Record>) {
+        let nothing = Ruling::of(Records::new(self.ruling.records().header.clone()));
+        let mut records = std::mem::replace(&mut self.ruling, nothing).into_records();
+        more.into_iter().for_each(|record| records.add(record));
+        self.ruling = Ruling::of(records);
     }
 
     /// The damage that was found.
@@ -91,17 +100,17 @@ impl Checkpoints {
 
     /// How far the count has come.
     pub fn status(&self) -> Status {
-        Status::of(&self.ledger, || self.plan().ok())
+        self.ruling.status(|| self.plan().ok())
     }
 
     /// Every run, in the order of their starts.
     pub fn runs(&self) -> Vec<RunStatus> {
-        RunStatus::all(&self.ledger)
+        self.ruling.runs(unix_time())
     }
 
     /// Every audit that the files record.
     pub fn audits(&self) -> Vec<AuditSummary> {
-        AuditSummary::all(&self.ledger)
+        self.ruling.audits()
     }
 
     /// Each file, and how many of its bytes were read.
@@ -116,9 +125,8 @@ impl Checkpoints {
     ///
     /// If there is no such run.
     pub fn drop_run(&mut self, id: &str) -> Result<(), Error> {
-        let run = RunId::parse(id).filter(|run| self.ledger.runs.contains_key(run));
-        self.ledger.add(Record::Drop(run.ok_or_else(|| Error::UnknownRun { run: id.to_owned() })?));
-        self.ledger.settle();
+        let run = RunId::parse(id).filter(|run| self.ruling.records().runs.contains_key(run));
+        self.add([Record::Drop(run.ok_or_else(|| Error::UnknownRun { run: id.to_owned() })?)]);
         Ok(())
     }
 
@@ -129,26 +137,18 @@ impl Checkpoints {
     /// [`Error::Disputed`] if runs disagree on a unit, else [`Error::Suspect`] if one rests on a run
     /// that was caught in an error, else [`Error::Incomplete`] if one is missing.
     pub fn solutions(&self) -> Result<u128, Error> {
-        let units = self.plan()?.units();
-        self.ledger.expect_agreement()?;
-        if let runs @ [_, ..] = &self.ledger.suspect_runs()[..] {
-            return Err(Error::Suspect { runs: runs.to_vec(), units: self.status().units_suspect });
-        }
-        match self.ledger.missing(0..units).count() as u64 {
-            0 => Ok(self.ledger.sum(0..units)),
-            missing => Err(Error::Incomplete { missing, units }),
-        }
+        self.plan().and_then(|_| self.ruling.total())
     }
 
     /// The shards that still lack units, if any run was of a shard. Of the K that runs were cut
     /// to, it takes the one that names the missing units most closely.
     pub fn missing_shards(&self) -> Option<MissingShards> {
-        MissingShards::of(&self.ledger)
+        self.ruling.missing_shards()
     }
 
     /// Those of `count` shards that still lack units.
     pub fn missing_shards_of(&self, count: u32) -> MissingShards {
-        MissingShards::among(&self.ledger, count)
+        self.ruling.missing_shards_of(count)
     }
 
     /// Sets up a recount of some units. Its corrections are made here, not in the files.
@@ -162,7 +162,9 @@ impl Checkpoints {
     ///
     /// As for [`check_output`](Self::check_output), or if the file cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        output::write(&self.ledger, &self.inputs, path.as_ref())
+        Draft::new(&self.inputs, path.as_ref())?
+            .finish(&self.ruling)
+            .map_err(Error::io(path.as_ref()))
     }
 
     /// Tells ahead of a long audit whether [`write`](Self::write) would be refused.
@@ -172,7 +174,7 @@ impl Checkpoints {
     /// If the file exists but was not read, is in use, or has changed since it was read, or if
     /// its folder takes no new file.
     pub fn check_output(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        output::Draft::new(&self.inputs, path.as_ref()).map(drop)
+        Draft::new(&self.inputs, path.as_ref()).map(drop)
     }
 
     /// The plan that the files name, if it has as many units as they say.

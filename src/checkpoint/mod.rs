@@ -1,36 +1,27 @@
-//! Checkpoint files: saving and resuming a count, and merging and auditing the results.
+//! Checkpoints: saving and resuming a count, and merging and auditing the results.
 //!
-//! `docs/checkpoint-format.md` defines the format.
+//! Each part uses only those before it:
+//!
+//! - `record` has the records, and their lines, which `docs/checkpoint-format.md` defines;
+//! - `ruling` is a pure function from a set of records to what can be trusted;
+//! - `store` keeps records in files;
+//! - `driver`, `merge` and `audit` put those together.
 
 mod audit;
-mod destination;
 mod driver;
-mod format;
-mod held;
-mod journal;
-mod ledger;
-mod lock;
 mod merge;
-mod missing;
 mod notice;
-mod output;
-mod reader;
-mod run_record;
-mod runs;
-mod saver;
-mod shard;
-mod status;
+mod record;
+mod ruling;
+mod store;
 
-pub use audit::{Audit, AuditReport, AuditSummary, Correction};
-pub(crate) use destination::Destination;
-pub(crate) use driver::Driver;
-pub(crate) use format::{Header, Job, RunInfo, board_text};
-pub use held::Held;
-pub(crate) use ledger::Ledger;
+pub use audit::{Audit, AuditReport, Correction};
+pub(crate) use driver::{Driver, Task};
 pub use merge::Checkpoints;
-pub use missing::MissingShards;
 pub use notice::Notice;
-pub use runs::{RunState, RunStatus};
-pub(crate) use saver::Saver;
-pub use shard::Shard;
-pub use status::Status;
+pub(crate) use record::{Header, Job, Record, Records, RunInfo, board_text};
+pub use record::{SeedSource, Shard};
+pub use ruling::{AuditSummary, MissingShards, RunState, RunStatus, Status};
+pub(crate) use ruling::{Ruling, Standing};
+pub use store::Held;
+pub(crate) use store::{Destination, Saver};

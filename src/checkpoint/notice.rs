@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::error::shown;
 use crate::run::Projection;
 
 /// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
@@ -42,7 +43,11 @@ pub enum Notice {
     /// The file system has no locks, so a second process is noticed only once it writes.
     #[non_exhaustive]
     NoLocks { path: PathBuf },
-    /// The automatic checkpoint cannot be used, and the count goes on without it.
+    /// The file system cannot sync, so a power cut may take more than the last seconds.
+    #[non_exhaustive]
+    NoSync { path: PathBuf },
+    /// The automatic checkpoint cannot be used, and the count goes on without it. If writing
+    /// failed, that is tried again.
     #[non_exhaustive]
     NotSaving { reason: String },
     /// The file was deleted or changed during the run, and holds all the work again.
@@ -85,41 +90,44 @@ impl Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Resumed { path, done, total } => write!(
-                formatter,
-                "resumed from {} with {done} of {total} units done",
-                path.display()
-            ),
-            Self::Saving { path } => write!(formatter, "saving progress to {}", path.display()),
+            Self::Resumed { path, done, total } => {
+                write!(formatter, "resumed from {} with {done} of {total} units done", shown(path))
+            }
+            Self::Saving { path } => write!(formatter, "saving progress to {}", shown(path)),
             Self::Saved { path, done, total, .. } => {
-                write!(formatter, "saved {done} of {total} units in {}", path.display())
+                write!(formatter, "saved {done} of {total} units in {}", shown(path))
             }
             Self::Kept { path } => {
-                write!(formatter, "kept {} for status and audit", path.display())
+                write!(formatter, "kept {} for status and audit", shown(path))
             }
             Self::Damaged { path, records: 1, first_line } => write!(
                 formatter,
                 "{}: skipped the damaged record on line {first_line}; a unit that only it held is to be counted again",
-                path.display()
+                shown(path)
             ),
             Self::Damaged { path, records, first_line } => write!(
                 formatter,
                 "{}: skipped {records} damaged records from line {first_line} on; units that only they held are to be counted again",
-                path.display()
+                shown(path)
             ),
             Self::NoLocks { path } => write!(
                 formatter,
                 "{} cannot be locked on this file system; give it to one process at a time",
-                path.display()
+                shown(path)
+            ),
+            Self::NoSync { path } => write!(
+                formatter,
+                "{} cannot be synced on this file system, so a power cut may lose more than its last lines",
+                shown(path)
             ),
             Self::NotSaving { reason } => write!(formatter, "counting on without saving: {reason}"),
             Self::Rewritten { path } => write!(
                 formatter,
                 "{} was deleted or changed during the run; the work is written to it again",
-                path.display()
+                shown(path)
             ),
             Self::Moved { path, reason } => {
-                write!(formatter, "{reason}; all the work is now saved in {}", path.display())
+                write!(formatter, "{reason}; all the work is now saved in {}", shown(path))
             }
             Self::UnitTooLong { unit } => {
                 let (length, name) = if unit.as_secs() < 7200 { (1.0, "s") } else { (3600.0, "h") };

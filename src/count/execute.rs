@@ -1,23 +1,28 @@
 //! Carrying out what a [`Counter`] was set up for.
 
-use std::time::Instant;
+use std::mem;
+use std::time::{Duration, Instant};
 
+use super::work::Work;
 use super::{Count, Counter, PartialCount, Run};
 use crate::board::Board;
-use crate::checkpoint::{Driver, Header, Held, Job, Ledger, Notice, RunInfo, Saver, Shard};
+use crate::checkpoint::{Driver, Header, Held, Job, Notice, Records, RunInfo, Saver, Shard, Task};
 use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
 use crate::method::{Edition, Method, Plan, PlanId};
 use crate::run::{self, Engine, Projection, Published, Threads};
 
-/// What earlier runs leave to this one.
-struct Work {
-    units: Vec<u64>,
-    /// The shard's units that its own file holds, and those that only other files do.
-    done: u64,
-    skipped: u64,
-    /// Over those that count towards the result.
-    sum: u128,
+/// A count makes further runs for the units that do not stand after its first: those that a caught
+/// run had otherwise, and those that a verdict has reached meanwhile.
+const MOST_RUNS: usize = 3;
+
+/// What a count needs before it reads its own file.
+struct Setup {
+    plan: Plan,
+    header: Header,
+    engine: Engine,
+    /// Those of the files that it may skip.
+    others: Option<Records>,
 }
 
 impl Counter<'_> {
@@ -48,12 +53,15 @@ impl Counter<'_> {
         }
     }
 
-    fn prepare(&mut self, shard: Shard) -> Result<(Plan, Header, Engine), Error> {
+    fn prepare(&mut self, shard: Shard) -> Result<Setup, Error> {
         let board = self.board()?;
         let id = self.choose_plan(&board)?;
         let mut plan = Plan::new(board, id)?;
-        let header = Header { job: Job::of(&plan), shard };
-        self.done_elsewhere.as_ref().map(|files| files.ledger_of(&header.job)).transpose()?;
+        let (header, files) = (Header { job: Job::of(&plan), shard }, self.done_elsewhere.take());
+        let other_bytes: u64 =
+            files.iter().flat_map(|files| files.inputs()).map(|(_, bytes)| bytes).sum();
+        plan.allow_for_files(self.destination.bytes(&header.job) + other_bytes);
+        let others = files.map(|files| files.into_records(&header.job)).transpose()?;
         let wanted = self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus()));
         let unconfined = plan.memory(1);
         let threads = run::fit(&mut plan, wanted, &Memory::limits(self.memory))?;
@@ -62,24 +70,7 @@ impl Counter<'_> {
         } else if plan.memory(1) < unconfined {
             (self.on_notice)(&Notice::SmallerPieces { bytes: plan.memory(threads) });
         }
-        Ok((plan, header, Engine::new(Some(threads), self.simd)?))
-    }
-
-    /// It lets go of the other files' records, which may be large.
-    fn work(&mut self, earlier: &mut Ledger, is_total: bool) -> Result<Work, Error> {
-        let files = self.done_elsewhere.take();
-        let others =
-            files.as_ref().map(|files| files.ledger_of(&earlier.header.job)).transpose()?;
-        others.inspect(|others| earlier.heed(others));
-        let (skipped, units): (Vec<u64>, Vec<u64>) = earlier
-            .missing(earlier.own_units())
-            .partition(|&unit| others.is_some_and(|others| others.has(unit)));
-        let mut sum = earlier.sum(earlier.own_units());
-        if let Some(others) = others.filter(|_| is_total) {
-            others.expect_agreement()?;
-            sum += skipped.iter().map(|&unit| others.sum(unit..unit + 1)).sum::<u128>();
-        }
-        Ok(Work { units, done: earlier.progress().0, skipped: skipped.len() as u64, sum })
+        Ok(Setup { plan, header, engine: Engine::new(Some(threads), self.simd)?, others })
     }
 
     pub(super) fn count_whole(&mut self) -> Result<(Count, Held), Error> {
@@ -101,48 +92,55 @@ impl Counter<'_> {
         is_total: bool,
     ) -> Result<(PartialCount, Saver), Error> {
         let start = Instant::now();
-        let (plan, header, engine) = self.prepare(shard)?;
-        let mut saver = Saver::open(&self.destination, header)?;
-        let Work { units, done, skipped, mut sum } = self.work(saver.earlier(), is_total)?;
-        let (time_earlier, resumed) = (saver.earlier().elapsed(), saver.earlier().has_begun());
-        let (threads, total) = (engine.threads(), done + units.len() as u64);
-        let more = Vec::from_iter((skipped > 0).then(|| ("skipped", skipped.to_string())));
-        let info = RunInfo { search: engine.level().to_string(), threads, shard, more };
-        let driver = Driver {
-            engine: &engine,
-            plan: &plan,
-            saver: &mut saver,
-            watcher: &mut self.watcher,
-            on_notice: &mut self.on_notice,
-            start,
-            time_limit: self.time_limit,
-        };
-        let elapsed = driver.run(&info, &units, done, |entry| {
-            sum += entry.subtotal;
-            Vec::new()
-        })?;
+        let Setup { plan, header, engine, others } = self.prepare(shard)?;
+        let saver = Saver::open(&self.destination, header)?;
+        let (time_earlier, resumed) = (saver.records().elapsed(), saver.records().has_begun());
+        let mut work = Work::new(saver.records(), others.as_ref(), is_total).expect_agreement()?;
+        let (watcher, on_notice, time_limit) =
+            (&mut self.watcher, &mut self.on_notice, self.time_limit);
+        let mut driver =
+            Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
+        for _ in 0..MOST_RUNS {
+            let info = RunInfo {
+                shard: Some(shard),
+                skipped: (work.skipped > 0).then_some(work.skipped),
+                ..RunInfo::new(Some(engine.level()), engine.threads())
+            };
+            let (units, warnings) = (mem::take(&mut work.units), mem::take(&mut work.warnings));
+            driver.run(
+                (&engine, &plan),
+                Task { info, warnings, units: &units, done: work.done },
+                |_| Vec::new(),
+            )?;
+            drop(units);
+            work = Work::new(driver.saver.records(), others.as_ref(), is_total);
+            if work.units.is_empty() {
+                break;
+            }
+        }
+        let Work { units, done, skipped, partial_sum, total, .. } = work.expect_agreement()?;
+        let partial_sum = if is_total || !units.is_empty() { total? } else { partial_sum };
         let run = Run {
             size: self.size,
             method: plan.id().method(),
             plan: plan.id().to_string(),
-            units: total + skipped,
+            units: done + skipped,
             simd: engine.level(),
-            threads,
-            elapsed,
-            total_elapsed: time_earlier.saturating_add(elapsed),
+            threads: engine.threads(),
+            elapsed: driver.elapsed,
+            total_elapsed: time_earlier.saturating_add(driver.elapsed),
             resumed,
             units_skipped: skipped,
-            checkpoint: saver.path(),
+            checkpoint: driver.saver.path(),
         };
-        Ok((PartialCount { partial_sum: sum, shard, run }, saver))
+        Ok((PartialCount { partial_sum, shard, run }, driver.saver))
     }
 
     pub(super) fn sample_shard(mut self, shard: Shard) -> Result<Projection, Error> {
-        let (plan, header, engine) = self.prepare(shard)?;
-        let mut earlier =
-            self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
-        let Work { units, .. } = self.work(&mut earlier, false)?;
-        drop(earlier);
+        let Setup { plan, header, engine, others } = self.prepare(shard)?;
+        let own = self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
+        let Work { units, .. } = Work::new(&own, others.as_ref(), false).expect_agreement()?;
+        drop((own, others));
         let projection = run::project(&engine, &plan, &units, self.sample_time, &mut self.watcher)?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)

@@ -4,6 +4,7 @@ mod counter;
 mod execute;
 mod result;
 mod units;
+mod work;
 
 pub use counter::Counter;
 pub use result::{Count, PartialCount, Run};

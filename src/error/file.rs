@@ -81,3 +81,8 @@ impl Error {
         move |error| FileProblem::Io(error).at(path)
     }
 }
+
+/// A path in a message. No control character in it may reach a terminal.
+pub(crate) fn shown(path: &Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}

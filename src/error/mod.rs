@@ -6,6 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use self::file::FileProblem;
+pub(crate) use self::file::shown;
 use crate::search::SimdLevel;
 
 pub(crate) const MOST_SHARDS: u32 = 1_000_000;
@@ -163,7 +164,7 @@ pub enum Error {
     #[error("a shard cannot use an automatic checkpoint; name a file")]
     ShardNeedsFile,
     /// A checkpoint cannot be used.
-    #[error("{}: {problem}", path.display())]
+    #[error("{}: {problem}", shown(path))]
     #[non_exhaustive]
     Checkpoint {
         /// The file.

@@ -3,13 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
-use super::{ESTIMATE_SAMPLES, ESTIMATE_SEED, FileDigest, Report};
-use crate::board::Square;
-use crate::checkpoint::{AuditSummary, RunState, RunStatus};
-use crate::method::Method;
-
-/// Beyond this many standard errors, the count or the estimate is in doubt.
-const FAR: f64 = 4.0;
+use super::{ESTIMATE_SAMPLES, FileDigest, Report};
+use crate::checkpoint::{AuditSummary, RunState, RunStatus, SeedSource};
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -24,7 +19,7 @@ impl fmt::Display for Report {
 impl Report {
     fn headline(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (size, plan) = (self.status.size, &self.status.plan);
-        let name = match self.blocked().count() {
+        let name = match self.board.blocked().count() {
             0 => format!("Q({size})"),
             blocked => format!("Q({size}) with {blocked} squares blocked"),
         };
@@ -38,6 +33,17 @@ impl Report {
                 writeln!(out, "# {name}: no count\n\nThese files give no total: {obstacle}.")?;
             }
         }
+        let (diagonals, squares) = self.blocks();
+        let squares =
+            Vec::from_iter(squares.iter().map(|it| format!("({}, {})", it.row, it.column)))
+                .join(", ");
+        let squares = (!squares.is_empty()).then(|| format!("{squares}, as (row, column) from 1"));
+        let places = Vec::from_iter(
+            diagonals.then(|| "both main diagonals".to_owned()).into_iter().chain(squares),
+        );
+        if !places.is_empty() {
+            writeln!(out, "\nQueens are barred on {}.", places.join(", and on "))?;
+        }
         let versions: BTreeSet<String> =
             self.runs.iter().map(|run| text(run.version.as_deref())).collect();
         writeln!(
@@ -50,19 +56,26 @@ impl Report {
     }
 
     fn checks(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let status = &self.status;
         writeln!(out, "\n## Checks\n")?;
-        writeln!(
-            out,
-            "- **Counted twice.** Two runs agree on {} of {} units, and on {} of those from different hosts. \
-             Only the latter speak against faulty hardware.",
-            status.units_confirmed, status.units, status.units_confirmed_across_hosts
-        )?;
+        match (self.counted_twice, self.status.units) {
+            ([0, _], _) => writeln!(out, "- **Second count.** There is none in these files."),
+            ([twice, across_hosts], units) => writeln!(
+                out,
+                "- **Second count.** Two counts agree on {twice} of {units} units, and on {across_hosts} of those from \
+                 different hosts. Only the latter speak against faulty hardware."
+            ),
+        }?;
         if self.audits.is_empty() {
             writeln!(out, "- **Audit.** These files record none.")?;
         }
         for audit in &self.audits {
-            let seed = audit.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+            let source = match audit.seed_source {
+                Some(SeedSource::Chosen) => "which was chosen by whoever ran it",
+                Some(SeedSource::Drawn) => "which was drawn at random",
+                None => "which may have been chosen",
+            };
+            let seed =
+                audit.seed.map(|seed| format!(" with seed {seed}, {source}")).unwrap_or_default();
             let AuditSummary { recounted, corrections, .. } = audit;
             writeln!(
                 out,
@@ -81,22 +94,30 @@ impl Report {
             )?,
             None => writeln!(out, "- **Modulo 8.** Not checked here.")?,
         }
-        let estimate = self.estimate.as_ref().and_then(|estimate| estimate.log10);
-        match estimate.zip(self.distance_from_estimate()) {
-            Some((log10, (share, errors))) => writeln!(
+        let Some(log10) = self.estimate.as_ref().and_then(|estimate| estimate.log10) else {
+            return writeln!(
                 out,
-                "- **Estimate.** {ESTIMATE_SAMPLES} random boards, which share nothing with the count, give {:.4e}. \
-                 The count is {:+.2}% from that, or {:.1} standard errors{}. This can see only a gross error.",
-                10f64.powf(log10),
+                "- **Estimate.** None: it needs a total, and a random board that is a solution."
+            );
+        };
+        let distance = self.distance_from_estimate().map(|(share, errors)| {
+            format!(
+                " The count is {:+.2}% from that, or {:.1} standard errors.",
                 100.0 * share,
-                errors.abs(),
-                if errors.abs() > FAR { ": **too far for chance**" } else { "" },
-            ),
-            None => writeln!(
-                out,
-                "- **Estimate.** None: it needs a count above zero, on an open board."
-            ),
-        }
+                errors.abs()
+            )
+        });
+        writeln!(
+            out,
+            "- **Estimate.** {ESTIMATE_SAMPLES} random boards, which share nothing with the count, give {:.4e}.{} {}",
+            10f64.powf(log10),
+            distance.unwrap_or_default(),
+            if self.is_refuted_by_estimate() {
+                "That is **too far for chance**."
+            } else {
+                "This can see only a gross error."
+            },
+        )
     }
 
     fn machines(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -139,58 +160,11 @@ impl Report {
             writeln!(out, "| {} | {bytes} | `{sha256}` |", text(Some(&path.to_string_lossy())))
         })
     }
-
-    fn commands(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let (size, plan) = (self.status.size, &self.status.plan);
-        let word = |file: &FileDigest| {
-            let name = file.path.to_string_lossy();
-            let name = if name.starts_with('-') { format!("./{name}") } else { name.into_owned() };
-            shlex::try_quote(&name).unwrap_or_default().into_owned()
-        };
-        let files = Vec::from_iter(self.files.iter().map(word)).join(" ");
-        let blocks = self.block_options();
-        let unique = if blocks.is_empty() { " --unique" } else { "" };
-        let mut lines = vec![format!("sha256sum {files}")];
-        if self.status.method == Method::Checkerboard {
-            lines.push("rustc -O --edition 2024 scripts/verify.rs".to_owned());
-            lines.push(format!(
-                "nqueens unit {size} --plan {plan}{blocks} | ./verify {files} - --recount 10"
-            ));
-        }
-        lines.push(format!("nqueens merge {files}{unique}"));
-        lines.push(format!("nqueens audit {files} --sample 100"));
-        if self.estimate.is_some() {
-            lines.push(format!(
-                "nqueens estimate {size} --samples {ESTIMATE_SAMPLES} --seed {ESTIMATE_SEED}"
-            ));
-        }
-        let fence = "`".repeat(3 + files.matches('`').count());
-        writeln!(
-            out,
-            "\n## To check it yourself\n\nPut the files beside the source of nqueens. Its `docs/units.md` says what a unit is. \
-             A recount can take a hundred times a unit's share of the count.\n\n{fence}sh\n{}\n{fence}",
-            lines.join("\n")
-        )
-    }
-
-    /// The options that give the board to a command.
-    fn block_options(&self) -> String {
-        let size = self.status.size;
-        let is_diagonal =
-            |it: &Square| it.row == it.column || (it.row + it.column) as usize == size + 1;
-        let has_both =
-            size > 0 && self.blocked().filter(is_diagonal).count() == 2 * size - size % 2;
-        let named = has_both.then(|| " --block diagonals".to_owned());
-        let others = self.blocked().filter(|it| !(has_both && is_diagonal(it)));
-        named
-            .into_iter()
-            .chain(others.map(|it| format!(" --block {},{}", it.row, it.column)))
-            .collect()
-    }
 }
 
 fn proof(audit: &AuditSummary) -> String {
     match audit.bad_share_bound {
+        Some(0.0) => "That is every unit that the files hold.".to_owned(),
         // Rounded up, since it is a bound.
         Some(bound) => format!(
             "With 95% confidence, at most {:.2}% of the units that it drew from are wrong. One wrong unit would still make the count wrong.",

@@ -1,5 +1,6 @@
 //! The page to publish with a result.
 
+mod commands;
 mod markdown;
 
 use std::collections::HashMap;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::board::{Board, Square};
+use crate::board::Board;
 use crate::checkpoint::{AuditSummary, Checkpoints, RunStatus, Status};
 use crate::count::Counter;
 use crate::error::{Error, FileProblem};
@@ -20,6 +21,10 @@ use crate::run::{Symmetric, Verdict};
 const LARGEST_QUICK_BOARD: usize = 23;
 const ESTIMATE_SAMPLES: u64 = 1_000_000;
 const ESTIMATE_SEED: u64 = 1;
+/// An estimate refutes a count that is off by this many standard errors, and by this share besides.
+/// Chance gives the first less than once in 10¹⁴ if errors are normal, and the second allows for their not being so.
+const REFUTING_ERRORS: f64 = 8.0;
+const REFUTING_SHARE: f64 = 0.01;
 
 /// What some [`Checkpoints`] prove, and no more. It displays as Markdown.
 ///
@@ -54,6 +59,10 @@ pub struct Report {
     /// A Monte Carlo estimate, for an open board that has a count.
     pub estimate: Option<Estimate>,
     board: Board,
+    /// The units that two counts agree on, without audits, and those of them from different hosts.
+    counted_twice: [u64; 2],
+    /// For each file, whether a copy packed by xz lies beside it.
+    is_packed: Vec<bool>,
 }
 
 /// A file of a [`Report`].
@@ -76,6 +85,7 @@ impl Report {
     /// If a file can no longer be read.
     pub fn of(checkpoints: &Checkpoints) -> Result<Self, Error> {
         let (status, board) = (checkpoints.status(), checkpoints.job().board.clone());
+        let ruling = checkpoints.ruling();
         let (solutions, obstacle) = match checkpoints.solutions() {
             Ok(solutions) => (Some(solutions), None),
             Err(error @ Error::Checkpoint { .. }) => return Err(error),
@@ -95,10 +105,13 @@ impl Report {
             symmetric: (is_checked && size <= LARGEST_QUICK_BOARD).then(symmetric).transpose()?,
             estimate: is_checked.then(estimate).transpose()?,
             board,
+            counted_twice: ruling.confirmed(|entry| !ruling.info(entry.run).is_audit()),
+            is_packed: checkpoints.inputs().map(|(path, _)| packed(path).is_file()).collect(),
         })
     }
 
-    /// Numbers the hosts in place of their names, and leaves out the jobs. The files keep both.
+    /// Numbers the hosts in place of their names, and the files' folders, which are often named after
+    /// hosts. It leaves out the jobs. The files themselves still name hosts and jobs.
     #[must_use]
     pub fn without_hosts(mut self) -> Self {
         let mut numbers: HashMap<String, usize> = HashMap::new();
@@ -107,6 +120,19 @@ impl Report {
             run.host =
                 run.host.take().map(|name| format!("host {}", numbers.entry(name).or_insert(next)));
             run.job = None;
+        }
+        let mut folders: HashMap<PathBuf, usize> = HashMap::new();
+        for FileDigest { path, .. } in &mut self.files {
+            if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+                && !["", "."].map(Path::new).contains(&folder)
+            {
+                let next = folders.len() + 1;
+                *path = Path::new(&format!(
+                    "folder-{}",
+                    folders.entry(folder.to_owned()).or_insert(next)
+                ))
+                .join(name);
+            }
         }
         self
     }
@@ -130,15 +156,28 @@ impl Report {
             .filter(|(_, errors)| errors.is_finite())
     }
 
-    /// Whether there is a count, and neither the published one nor the check modulo 8 denies it.
+    /// Whether there is a count, and the published one, the check modulo 8 and the estimate all allow it.
     pub fn passes(&self) -> bool {
         self.verdict.is_some_and(|verdict| !verdict.is_mismatch())
             && self.passes_mod_8() != Some(false)
+            && !self.is_refuted_by_estimate()
     }
 
-    fn blocked(&self) -> impl Iterator<Item = Square> {
-        self.board.blocked()
+    fn is_refuted_by_estimate(&self) -> bool {
+        let Some((estimate, solutions)) = self.estimate.as_ref().zip(self.solutions) else {
+            return false;
+        };
+        let Some((centre, high)) = estimate.log10.zip(estimate.log10_high) else { return false };
+        let margin = REFUTING_ERRORS * (high - centre) / 1.96 + (1.0 + REFUTING_SHARE).log10();
+        // Every hit was a solution, however few there were.
+        solutions == 0 || estimate.reliable && ((solutions as f64).log10() - centre).abs() > margin
     }
+}
+
+fn packed(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".xz");
+    name.into()
 }
 
 impl FileDigest {

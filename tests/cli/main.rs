@@ -19,4 +19,5 @@ mod report;
 mod resume;
 mod support;
 mod tools;
+mod trust;
 mod verify;

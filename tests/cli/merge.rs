@@ -98,7 +98,7 @@ fn a_forged_subtotal_is_a_mismatch_that_an_audit_names_and_corrects() {
         let ran = home.run(&format!("audit 1 2 {choice}"));
         assert!(ran.status == 1 && ran.out.starts_with("unit 200 differs"), "{ran:?}");
     }
-    home.run("merge fixed 2").gives(0, "2279184\n").says("agree on 277 of 278");
+    home.run("merge fixed 2").gives(0, "2279184\n").says("agree on 278 of 278");
     home.run("audit 1 --unit 200").refuses("unit 200 is not in");
 }
 

@@ -73,3 +73,50 @@ fn a_report_names_the_diagonals_only_if_both_are_blocked() {
         assert!(page.contains(&format!("checkerboard-2 --block {blocks} | ./verify f")), "{page}");
     }
 }
+
+#[test]
+fn a_total_that_the_estimate_refutes_fails() {
+    let home = Home::new();
+    home.run("12 --block 1,2 --checkpoint f").gives(0, "13394\n");
+    assert_eq!(home.run("report f").status, 0);
+    let changes: [fn(u64, u128) -> u128; 3] =
+        [|_, _| 0, |unit, _| u128::from(unit == 0), |_, subtotal| subtotal * 11 / 10];
+    for change in changes {
+        fs::copy(home.path("f"), home.path("g")).unwrap();
+        forge(&home.path("g"), change);
+        let ran = home.run("report g");
+        assert!(ran.status == 1 && ran.out.contains("which fails a check"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_report_says_what_was_blocked_drawn_and_counted_twice() {
+    let home = Home::new();
+    home.run("9 --block diagonals --block 1,2 --checkpoint f");
+    home.run("audit f --sample 2 --seed 5 --checkpoint a");
+    home.run("audit f --sample 2 --checkpoint b");
+    fs::write(home.path("f.xz"), "").unwrap();
+    let page = home.run("report f a b").out;
+    let phrases = [
+        "both main diagonals, and on (1, 2)",
+        "seed 5, which was chosen",
+        "which was drawn",
+        "**Second count.** There is none",
+        "xz -dkf f.xz\n",
+    ];
+    assert!(phrases.iter().all(|phrase| page.contains(phrase)), "{page}");
+}
+
+#[test]
+#[cfg(unix)]
+fn no_folder_and_no_control_character_reaches_the_page() {
+    let (home, file) = (Home::new(), "q8-secret/a\u{1b}[2J\u{9b}");
+    fs::create_dir(home.path("q8-secret")).unwrap();
+    home.run(&format!("8 --checkpoint {file}")).gives(0, "92\n");
+    assert!(!home.run(&format!("report {file} --no-hosts")).out.contains("secret"));
+    for command in ["report", "status", "merge absent", "8 --shard 1/1 --checkpoint"] {
+        let ran = home
+            .run(&format!("{command} {file} {}", if command == "status" { "x\u{7}" } else { "" }));
+        assert!((ran.out + &ran.err).chars().all(|it| it == '\n' || !it.is_control()), "{command}");
+    }
+}

@@ -181,9 +181,13 @@ fn a_count_that_the_former_default_began_resumes_under_its_plan() {
 fn a_large_even_board_takes_the_torus_unless_tiles_were_begun() {
     let home = Home::new();
     let plan = |count: &str| {
-        home.run(&format!("{count} --dry-run --sample-time 1ns --format json")).json()["plan"].clone()
+        home.run(&format!("{count} --dry-run --sample-time 1ns --format json")).json()["plan"]
+            .clone()
     };
-    assert_eq!(["22", "23", "22 --block diagonals"].map(plan), ["checkerboard-3", "checkerboard-2", "checkerboard-2"]);
+    assert_eq!(
+        ["22", "23", "22 --block diagonals"].map(plan),
+        ["checkerboard-3", "checkerboard-2", "checkerboard-2"]
+    );
     home.run("22 --plan checkerboard-2 --time-limit 1ns").gives(3, "");
     assert_eq!(plan("22"), "checkerboard-2");
 }
@@ -192,10 +196,16 @@ fn a_large_even_board_takes_the_torus_unless_tiles_were_begun() {
 fn shards_that_end_in_mid_walk_add_up() {
     let home = Home::new();
     for shard in 1..=7 {
-        home.run(&format!("16 --plan checkerboard-3 -j {shard} --shard {shard}/7 --checkpoint {shard}")).gives(0, "");
+        home.run(&format!(
+            "16 --plan checkerboard-3 -j {shard} --shard {shard}/7 --checkpoint {shard}"
+        ))
+        .gives(0, "");
     }
     home.run("merge 1 2 3 4 5 6 7").gives(0, "14772512\n");
-    assert_eq!(home.run("audit 1 2 3 4 5 6 7 --sample 20 --format json").json()["corrections"], serde_json::json!([]));
+    assert_eq!(
+        home.run("audit 1 2 3 4 5 6 7 --sample 20 --format json").json()["corrections"],
+        serde_json::json!([])
+    );
 }
 
 #[test]

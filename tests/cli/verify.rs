@@ -37,7 +37,7 @@ fn verify(home: &Home, units: &[Value], options: &str) -> Ran {
 #[test]
 fn real_counts_of_every_plan_pass() {
     let corners = "9 --block 1,1 --block 1,9 --block 9,1 --block 9,9";
-    for plan in ["checkerboard-1", "checkerboard-2"] {
+    for plan in ["checkerboard-1", "checkerboard-2", "checkerboard-3"] {
         for board in ["0", "1", "4", "8", "11", "12", "10 --queen 2,3", corners] {
             let (home, units) = counted(&format!("{board} --plan {plan}"));
             let (ran, count) = (verify(&home, &units, "--recount all"), home.run("merge f").out);
@@ -53,7 +53,7 @@ fn real_counts_of_every_plan_pass() {
         for size in [16, 17] {
             let (home, units) = counted(&format!("{size} --plan {plan}"));
             let ran = verify(&home, &units, "--recount 3 --orbits 3000 --seed 1");
-            assert!(ran.status == 0 && ran.out.contains("a sample of"), "{ran:?}");
+            assert!(ran.status == 0 && ran.out.contains("right for all orbits"), "{ran:?}");
         }
     }
 }
@@ -90,6 +90,56 @@ fn a_wrong_weight_and_a_tile_left_out_or_given_twice_are_caught() {
         })
         .says("weight");
     }
+}
+
+#[test]
+fn weight_moved_between_two_terms_is_caught() {
+    for (board, key) in [
+        ("18 --plan checkerboard-2", "/even_columns/0/weights"),
+        ("16 --plan checkerboard-3", "/weights"),
+    ] {
+        let (home, units) = counted(board);
+        let weights = |unit: &Value| unit.pointer(key).unwrap().as_str().unwrap().to_owned();
+        let movable = (0..units.len()).filter(|&unit| weights(&units[unit]).contains("44"));
+        assert!(movable.clone().count() > 20);
+        for unit in movable.step_by(units.len() / 8) {
+            let mut forged = units.clone();
+            *forged[unit].pointer_mut(key).unwrap() =
+                weights(&units[unit]).replacen("44", "35", 1).into();
+            verify(&home, &forged, "").gives(1, "").says("wrong weight");
+        }
+    }
+}
+
+#[test]
+fn an_unfinished_count_is_checked_with_partial() {
+    let home = Home::new();
+    home.run("14 --plan checkerboard-3 --shard 2/3 --checkpoint f").gives(0, "");
+    let mut units = home.run("unit 14 --plan checkerboard-3").json_lines();
+    verify(&home, &units, "").gives(1, "").says("--partial");
+    let ran = verify(&home, &units, "--partial --recount all");
+    assert!(
+        ran.status == 0
+            && ran.out.contains("59 units were recounted")
+            && !ran.out.contains("subtotals add"),
+        "{ran:?}"
+    );
+    verify(&home, &units, "--partial --unit 0").gives(2, "");
+    forge(&home.path("f"), |_, subtotal| subtotal + 8);
+    verify(&home, &units, "--partial --recount 1").gives(1, "").says("differs");
+    let unit = units.iter_mut().find(|unit| unit["rank"] == 2).unwrap();
+    unit["rank"] = 1.into();
+    verify(&home, &units, "--partial").gives(1, "").says("wrong weight");
+}
+
+#[test]
+fn it_trusts_whom_a_merge_trusts() {
+    let (home, units) = counted("12 --plan checkerboard-3");
+    forge(&home.path("f"), |unit, subtotal| subtotal + 8 * u128::from(unit == 5 || unit == 6));
+    assert_eq!(home.run("audit f --unit 5 -o f").status, 1);
+    verify(&home, &units, "").gives(1, "");
+    home.run("12 --checkpoint f").gives(0, "14200\n");
+    assert!(verify(&home, &units, "").out.contains("add up to 14200"));
 }
 
 #[test]

@@ -3,27 +3,37 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use super::super::format::{Entry, Header, PLAIN, Record, RunId, RunInfo};
-use super::super::{Destination, Driver, Held, Ledger, Notice, Saver, Shard};
 use super::sample::{self, Selection};
-use super::summary::Key;
 use super::{Audit, AuditReport, Correction};
+use crate::checkpoint::record::{
+    AuditInfo, AuditKey, Entry, Header, Record, Records, RunId, RunInfo, SeedSource,
+};
+use crate::checkpoint::{Destination, Driver, Held, Notice, Ruling, Saver, Shard, Standing, Task};
 use crate::error::{Error, FileProblem};
-use crate::run::{self, Engine, Projection, random_seed};
+use crate::machine::Memory;
+use crate::method::Plan;
+use crate::run::{self, Engine, Projection, Threads, random_seed};
 
 const DEFAULT_SAMPLE: u64 = 100;
 
 /// This shard's share of an audit.
 struct Work {
-    key: Key,
-    basis: u32,
-    selection: Selection,
-    /// Its part of the selection, and what earlier runs have left of that.
-    own: Vec<u64>,
-    left: Vec<u64>,
-    /// Its drawn units, and those of them that no other audit has recounted.
+    info: AuditInfo,
+    /// The units that have a subtotal, and its own part of those that were chosen and drawn.
+    saved: u64,
+    units: Vec<u64>,
     sampled: u64,
-    fresh: u64,
+}
+
+/// An audit makes up to three runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    /// The plain search recounts the chosen units.
+    Recount,
+    /// A unit whose recount differs is counted fast, since an audit can be wrong too.
+    ThirdCount,
+    /// If that sides with the first count, the plain search has another try.
+    SecondRecount,
 }
 
 impl Audit<'_> {
@@ -36,7 +46,7 @@ impl Audit<'_> {
     fn destination(&self) -> Destination {
         let mut destination = self.destination.clone();
         if let Destination::Automatic { prefix, .. } = &mut destination {
-            let basis = sample::basis(&self.checkpoints.ledger);
+            let basis = self.checkpoints.ruling().basis();
             let settings =
                 format!("{:?}", (basis, self.sample, self.seed, &self.units, self.shard));
             *prefix = format!("audit-{:08x}-", crc32fast::hash(settings.as_bytes()));
@@ -44,138 +54,165 @@ impl Audit<'_> {
         destination
     }
 
-    fn work(&self, earlier: &Ledger) -> Result<Work, Error> {
-        let ledger = &self.checkpoints.ledger;
-        let (begun, is_shard) =
-            (earlier.runs.values().find_map(Key::of), self.shard != Shard::WHOLE);
-        let new_seed = || if is_shard { sample::common_seed(ledger) } else { random_seed() };
+    /// `own` is what its checkpoint holds.
+    fn work(&self, own: &Records) -> Result<Work, Error> {
+        let (ruling, part) = (self.checkpoints.ruling(), self.shard);
+        let runs = || own.runs.values().map(|run| &run.info).filter(|info| info.started.is_some());
+        let begun = runs().find_map(|info| info.audit);
+        let new_seed =
+            || if part == Shard::WHOLE { random_seed() } else { sample::common_seed(ruling) };
         let default_sample = if self.units.is_empty() { DEFAULT_SAMPLE } else { 0 };
-        let key = Key {
-            seed: self.seed.or(begun.map(|key| key.seed)).unwrap_or_else(new_seed),
-            sample: self.sample.or(begun.map(|key| key.sample)).unwrap_or(default_sample),
-            shards: self.shard.count(),
+        let key = AuditKey {
+            seed: self.seed.or(begun.map(|begun| begun.key.seed)).unwrap_or_else(new_seed),
+            sample: self.sample.or(begun.map(|begun| begun.key.sample)).unwrap_or(default_sample),
+            parts: part.count(),
         };
-        let basis = sample::basis(ledger);
-        if !earlier
-            .runs
-            .values()
-            .all(|run| Key::of(run) == Some(key) && run.field("part") == Some(self.shard))
+        if !runs()
+            .all(|info| info.audit.is_some_and(|audit| (audit.key, audit.part) == (key, part)))
         {
-            let path = self.destination().path(&ledger.header.job.board, ledger.header.job.plan);
+            let path = self.destination().path(&own.header.job.board, own.header.job.plan);
             return Err(FileProblem::OtherAudit.at(&path.unwrap_or_default()));
         }
+        let source = if self.seed.is_some() { SeedSource::Chosen } else { SeedSource::Drawn };
 
-        let selection = Selection::new(ledger, key.sample, key.seed, &self.units)?;
-        let part = self.shard.units(selection.all.len() as u64);
-        let own = selection.all[part.start as usize..part.end as usize].to_vec();
-        let left = own.iter().copied().filter(|&unit| !earlier.has(unit)).collect();
-        let is_other_audit = |entry: &Entry| {
-            ledger.runs[&entry.run].is_audit() && !earlier.runs.contains_key(&entry.run)
+        let Selection { saved, mut drawn, all } =
+            Selection::new(ruling, key.sample, key.seed, &self.units)?;
+        let places = part.units(all.len() as u64);
+        let units = all[places.start as usize..places.end as usize].to_vec();
+        drawn.retain(|unit| units.binary_search(unit).is_ok());
+        let is_other_audit =
+            |entry: &Entry| ruling.info(entry.run).is_plain() && !own.runs.contains_key(&entry.run);
+        let is_fresh = |&&unit: &&u64| {
+            ruling.unit(unit).is_some_and(|it| !it.entries.iter().any(is_other_audit))
         };
-        let drawn = || selection.drawn.iter().filter(|unit| own.binary_search(unit).is_ok());
-        let fresh =
-            drawn().filter(|&&unit| !ledger.saved_for(unit).any(is_other_audit)).count() as u64;
-        let sampled = drawn().count() as u64;
-        Ok(Work { key, basis, selection, own, left, sampled, fresh })
+        let info = AuditInfo {
+            key,
+            seed_source: begun.map_or(Some(source), |begun| begun.seed_source),
+            part,
+            planned: units.len() as u64,
+            fresh: drawn.iter().filter(is_fresh).count() as u64,
+            basis: ruling.basis(),
+        };
+        Ok(Work { info, saved, units, sampled: drawn.len() as u64 })
     }
 
     pub(super) fn recount(mut self) -> Result<AuditReport, Error> {
-        let (start, engine) = (Instant::now(), Engine::plain(self.threads)?);
-        let (plan, ledger) = (self.checkpoints.plan()?, &self.checkpoints.ledger);
-        let mut saver = Saver::open(&self.destination(), self.header())?;
-        let work = self.work(saver.earlier())?;
-        let (mut own_records, time_earlier) = (saver.earlier().clone(), saver.earlier().elapsed());
-        let info = work.info(self.shard, engine.threads());
-        own_records.add(Record::Run { run: saver.run(), details: info.to_string() });
+        let (start, plain) = (Instant::now(), Engine::plain(self.threads)?);
+        self.checkpoints.plan()?;
+        let saver = Saver::open(&self.destination(), self.header())?;
+        let work = self.work(saver.records())?;
+        let (files, on_notice) = (&mut *self.checkpoints, &mut self.on_notice);
+        let (watcher, time_limit) = (&mut self.watcher, self.time_limit);
+        let mut driver =
+            Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
+        files.add(driver.saver.records().iter());
+        for round in [Round::Recount, Round::ThirdCount, Round::SecondRecount] {
+            let (ruling, plan, own) = (files.ruling(), files.plan()?, driver.saver.records());
+            let units = work.left(round, ruling, own);
+            if round != Round::Recount && units.is_empty() {
+                break;
+            }
+            let fast =
+                (round == Round::ThirdCount).then(|| fitted(plan, plain.threads())).transpose()?;
+            let (engine, plan) =
+                fast.as_ref().map_or((&plain, plan), |(engine, plan)| (engine, plan));
+            let info = RunInfo::new(fast.is_some().then(|| engine.level()), engine.threads());
+            let task = Task {
+                info: RunInfo { audit: Some(work.info), ..info },
+                warnings: ruling.warnings_for(own),
+                done: work.info.planned - units.len() as u64,
+                units: &units,
+            };
+            let object =
+                |recount: Entry| if fast.is_some() { Vec::new() } else { voids(ruling, recount) };
+            driver.run((engine, plan), task, object)?;
+            files.add(driver.saver.records().iter());
+        }
 
-        let driver = Driver {
-            engine: &engine,
-            plan,
-            saver: &mut saver,
-            watcher: &mut self.watcher,
-            on_notice: &mut self.on_notice,
-            start,
-            time_limit: self.time_limit,
-        };
-        let done = (work.own.len() - work.left.len()) as u64;
-        let elapsed = driver.run(&info, &work.left, done, |recount| {
-            own_records.add(Record::Unit(recount, Duration::ZERO));
-            voids(ledger, recount).collect()
-        })?;
-        own_records.add(Record::Stop(saver.run(), elapsed));
-        own_records.settle();
-
-        let report = conclude(&mut self.checkpoints.ledger, &own_records, &work, self.shard);
-        let held =
-            Held::new(saver, time_earlier.saturating_add(elapsed), !report.corrections.is_empty());
-        held.release().iter().for_each(self.on_notice);
+        let report = work.conclude(files.ruling(), driver.saver.records());
+        let elapsed = driver.saver.records().elapsed();
+        let has_news = !report.corrections.is_empty() || !report.disputed.is_empty();
+        Held::new(driver.saver, elapsed, has_news).release().iter().for_each(self.on_notice);
         Ok(report)
     }
 
     pub(super) fn time_sample(mut self) -> Result<Projection, Error> {
-        let earlier =
+        let own =
             self.destination().peek(&self.header(), &mut |notice| (self.on_notice)(&notice))?;
-        let (units, engine) = (self.work(&earlier)?.left, Engine::plain(self.threads)?);
-        let projection =
-            run::project(&engine, self.checkpoints.plan()?, &units, None, &mut self.watcher)?;
+        let ruling = Ruling::of(self.checkpoints.ruling().records().clone().with(&own));
+        let (units, engine) =
+            (self.work(&own)?.left(Round::Recount, &ruling, &own), Engine::plain(self.threads)?);
+        let projection = run::project(
+            &engine,
+            self.checkpoints.plan()?,
+            &units,
+            self.sample_time,
+            &mut self.watcher,
+        )?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
     }
 }
 
+/// The fast search for a plan, within the memory that there is.
+fn fitted(plan: &Plan, threads: usize) -> Result<(Engine, Plan), Error> {
+    let mut plan = Plan::new(plan.board().clone(), plan.id())?;
+    let threads = run::fit(&mut plan, Threads::UpTo(threads), &Memory::limits(None))?;
+    Ok((Engine::new(Some(threads), None)?, plan))
+}
+
+/// Contests each saved subtotal that differs from its recount, unless it is known to be wrong.
+fn voids(ruling: &Ruling, recount: Entry) -> Vec<Record> {
+    let saved = ruling.unit(recount.unit).map_or(&[][..], |counted| counted.entries);
+    let differing =
+        saved.iter().filter(|entry| entry.subtotal != recount.subtotal && !ruling.is_wrong(entry));
+    differing.map(|&entry| Record::Void { entry, audit: recount.run }).collect()
+}
+
+/// The runs of the plain search in an audit's own file, but for dropped ones.
+fn recounts(ruling: &Ruling, own: &Records) -> BTreeSet<RunId> {
+    let is_recount =
+        |&run: &RunId| own.runs[&run].info.is_plain() && !ruling.records().is_dropped(run);
+    own.runs.keys().copied().filter(is_recount).collect()
+}
+
 impl Work {
-    fn info(&self, shard: Shard, threads: usize) -> RunInfo {
-        let more = vec![
-            ("seed", self.key.seed.to_string()),
-            ("sample", self.key.sample.to_string()),
-            ("part", shard.to_string()),
-            ("planned", self.own.len().to_string()),
-            ("fresh", self.fresh.to_string()),
-            ("basis", self.basis.to_string()),
-        ];
-        RunInfo { search: PLAIN.to_owned(), threads, shard: Shard::WHOLE, more }
+    fn left(&self, round: Round, ruling: &Ruling, own: &Records) -> Vec<u64> {
+        let recounts = recounts(ruling, own);
+        let is_recount = |entry: &Entry| recounts.contains(&entry.run) && ruling.trusts(entry.run);
+        let is_done = |unit: u64| match (round, ruling.unit(unit)) {
+            (_, None) => false,
+            (Round::Recount, Some(counted)) => counted.entries.iter().any(is_recount),
+            (_, Some(counted)) => counted.subtotal().is_some(),
+        };
+        self.units.iter().copied().filter(|&unit| !is_done(unit)).collect()
     }
-}
 
-/// Voids each saved subtotal that differs from its recount.
-fn voids(ledger: &Ledger, recount: Entry) -> impl Iterator<Item = Record> {
-    let wrong =
-        ledger.saved_for(recount.unit).filter(move |entry| entry.subtotal != recount.subtotal);
-    wrong.map(move |&entry| Record::Void { entry, audit: recount.run })
-}
-
-/// Adds the audit's own records to the count's, and says what they show.
-fn conclude(ledger: &mut Ledger, own: &Ledger, work: &Work, shard: Shard) -> AuditReport {
-    let mut records: Vec<Record> = own.records_beyond(ledger).collect();
-    records.extend(own.saved().flat_map(|&recount| voids(ledger, recount)));
-    records.into_iter().for_each(|record| ledger.add(record));
-    ledger.settle();
-
-    let is_ours = |(_, audit): &(Entry, RunId)| own.runs.contains_key(audit);
-    let wrong: BTreeSet<Entry> =
-        ledger.findings().filter(is_ours).map(|(entry, _)| entry).collect();
-    let correction = |entry: &Entry| Correction {
-        unit: entry.unit,
-        saved: entry.subtotal,
-        recounted: own.sum(entry.unit..entry.unit + 1),
-        run: entry.run.to_string(),
-    };
-    let Work { key, selection: Selection { saved, disputed, .. }, sampled, fresh, .. } = work;
-    let (recounted, suspect_runs) = (work.own.len() as u64, ledger.suspect_runs());
-    let is_news = wrong.iter().any(|entry| disputed.binary_search(&entry.unit).is_err());
-    let is_sound = !is_news && suspect_runs.is_empty() && shard == Shard::WHOLE;
-    AuditReport {
-        seed: key.seed,
-        sampled: *sampled,
-        fresh: *fresh,
-        recounted,
-        saved: *saved,
-        corrections: wrong.iter().map(correction).collect(),
-        bad_share_bound: if recounted == *saved {
-            Some(0.0)
-        } else {
-            sample::bad_share_bound(*fresh).filter(|_| is_sound)
-        },
-        suspect_runs,
+    fn conclude(&self, ruling: &Ruling, own: &Records) -> AuditReport {
+        let recounts = recounts(ruling, own);
+        let found = ruling.findings().filter(|(_, audit)| recounts.contains(audit));
+        let correction = |entry: Entry| {
+            let recounted = ruling.unit(entry.unit)?.subtotal()?;
+            Some(Correction {
+                unit: entry.unit,
+                saved: entry.subtotal,
+                recounted,
+                run: entry.run.to_string(),
+            })
+        };
+        AuditReport {
+            seed: self.info.key.seed,
+            sampled: self.sampled,
+            fresh: self.info.fresh,
+            recounted: self.info.planned,
+            saved: self.saved,
+            corrections: BTreeSet::from_iter(found.map(|(entry, _)| entry))
+                .into_iter()
+                .filter_map(correction)
+                .collect(),
+            bad_share_bound: ruling.audit(&recounts).bad_share_bound,
+            suspect_runs: ruling.suspect_runs(),
+            disputed: ruling.units_that_are(Standing::Disputed).collect(),
+        }
     }
 }

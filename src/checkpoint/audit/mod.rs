@@ -2,12 +2,10 @@
 
 mod execute;
 mod sample;
-mod summary;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::summary::AuditSummary;
 use super::{Checkpoints, Destination, Notice, Shard};
 use crate::error::Error;
 use crate::run::{Callback, Progress, Projection, Watcher};
@@ -35,6 +33,7 @@ pub struct Audit<'a> {
     shard: Shard,
     destination: Destination,
     time_limit: Option<Duration>,
+    sample_time: Option<Duration>,
     on_notice: Callback<'a, Notice>,
     watcher: Watcher<'a>,
 }
@@ -56,13 +55,16 @@ pub struct AuditReport {
     pub saved: u64,
     /// The subtotals that were wrong, by unit.
     pub corrections: Vec<Correction>,
-    /// With 95% confidence, at most this share of the saved units is wrong, besides those
-    /// corrected. `None` if no fresh unit was drawn, if this is one shard of an audit, or if a
+    /// With 95% confidence, at most this share of the saved units is wrong. It is 0 if all were
+    /// recounted. `None` if no fresh unit was drawn, if this is one shard of an audit, or if a
     /// fault has turned up that may be in other units too.
     pub bad_share_bound: Option<f64>,
     /// The ids of the runs that this or an earlier audit has caught in an error, and whose other
     /// units have not all been counted again.
     pub suspect_runs: Vec<String>,
+    /// The units on which runs still disagree, as when the two searches keep giving different
+    /// subtotals here. An audit on another machine may settle them.
+    pub disputed: Vec<u64>,
 }
 
 /// A saved subtotal that differs from its recount.
@@ -73,7 +75,7 @@ pub struct Correction {
     pub unit: u64,
     /// What the file says.
     pub saved: u128,
-    /// What the plain search says.
+    /// What the plain search says, and a fast count confirms.
     pub recounted: u128,
     /// The id of the run that saved it.
     pub run: String,
@@ -88,6 +90,7 @@ impl<'a> Audit<'a> {
             shard: Shard::WHOLE,
             destination: Destination::Nowhere,
             time_limit: None,
+            sample_time: None,
             on_notice: Box::new(|_| {}),
             units: Vec::new(),
             threads: None,
@@ -152,12 +155,17 @@ impl<'a> Audit<'a> {
         Self { time_limit: Some(limit), ..self }
     }
 
+    /// As [`Counter::sample_time`](crate::Counter::sample_time).
+    pub fn sample_time(self, time: Duration) -> Self {
+        Self { sample_time: Some(time), ..self }
+    }
+
     /// As [`Counter::on_notice`](crate::Counter::on_notice).
     pub fn on_notice(self, callback: impl FnMut(&Notice) + 'a) -> Self {
         Self { on_notice: Box::new(callback), ..self }
     }
 
-    /// Recounts, and puts the results in place of any wrong subtotals.
+    /// Recounts. A unit whose recount differs gets a third count, which decides who was wrong.
     ///
     /// # Errors
     ///

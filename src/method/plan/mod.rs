@@ -20,6 +20,8 @@ const MAX_SUBTREES: usize = 2_000_000;
 const BASE_BYTES: u64 = 8 << 20;
 const BYTES_PER_THREAD: u64 = 2 << 20;
 const BYTES_PER_UNIT: u64 = 100;
+/// That allows for one line of so many bytes in a checkpoint.
+const FILE_BYTES_PER_UNIT: u64 = 45;
 
 /// A fast core's time for one node of the search by rows.
 const SECONDS_PER_NODE: f64 = 2e-10;
@@ -35,6 +37,8 @@ pub(crate) struct Plan {
     /// That of subtrees and tiles. Cuts come in the order of their walks.
     order: Order,
     room: Room,
+    /// For records beyond one for each unit.
+    surplus_bytes: u64,
 }
 
 enum Units {
@@ -69,7 +73,7 @@ impl Plan {
             Units::Subtrees(_) => Room::default(),
             Units::Checkerboard(layout) => Room::most(size, layout),
         };
-        Ok(Self { order: Order::new(units.len()), board, id, units, room })
+        Ok(Self { order: Order::new(units.len()), board, id, units, room, surplus_bytes: 0 })
     }
 
     pub(crate) fn board(&self) -> &Board {
@@ -143,7 +147,13 @@ impl Plan {
 
     /// What a run needs whatever its threads.
     pub(crate) fn base_bytes(&self) -> u64 {
-        BASE_BYTES + self.units() * BYTES_PER_UNIT
+        BASE_BYTES + self.units() * BYTES_PER_UNIT + self.surplus_bytes
+    }
+
+    /// Counts the reading of checkpoints of so many bytes in all. Records are held twice while they are judged.
+    pub(crate) fn allow_for_files(&mut self, bytes: u64) {
+        self.surplus_bytes =
+            bytes.saturating_sub(self.units() * FILE_BYTES_PER_UNIT).saturating_mul(2);
     }
 
     /// With the smallest pieces that are worth counting.

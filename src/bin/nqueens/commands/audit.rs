@@ -42,6 +42,9 @@ pub struct Args {
     /// Time a sample, and project the time of what remains
     #[arg(long, conflicts_with = "output")]
     dry_run: bool,
+    /// How long a dry run samples, such as 10m [default: up to 30 s]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "dry_run")]
+    sample_time: Option<Duration>,
     #[command(flatten)]
     threads: Threads,
     /// How to write the result
@@ -66,6 +69,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     audit = args.seed.into_iter().fold(audit, Audit::seed);
     audit = args.shard.into_iter().fold(audit, Audit::shard);
     audit = args.time_limit.into_iter().fold(audit, Audit::time_limit);
+    audit = args.sample_time.into_iter().fold(audit, Audit::sample_time);
     audit = match &args.checkpoint {
         Some(path) => audit.checkpoint(path),
         None => audit.auto_checkpoint(state::folder()),
@@ -86,9 +90,10 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         args.output.as_ref().map(|path| checkpoints.write(path).map(|()| path)).transpose();
     let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
     if let Some(path) = written? {
-        monitor.note(format_args!("wrote {}", path.display()));
+        monitor.note(format_args!("wrote {}", human::path(path)));
     }
-    if report.corrections.is_empty() && report.suspect_runs.is_empty() {
+    if report.corrections.is_empty() && report.suspect_runs.is_empty() && report.disputed.is_empty()
+    {
         Ok(printed.map(|()| Exit::Done)?)
     } else {
         Ok(Exit::No)
@@ -100,13 +105,16 @@ fn text(report: &AuditReport, shard: Option<Shard>) -> String {
     let differs = |Correction { unit, saved, recounted, run, .. }: &Correction| {
         format!("unit {unit} differs: run {run} saved {saved}, but the recount is {recounted}\n")
     };
-    let verdict = if report.corrections.is_empty() {
+    let verdict = if !report.disputed.is_empty() {
+        format!("runs still disagree on {}", human::plural(report.disputed.len(), "unit"))
+    } else if report.corrections.is_empty() {
         "all agree".to_owned()
     } else {
         human::plural(report.corrections.len(), "wrong subtotal")
     };
     let proof = match report.bad_share_bound {
-        _ if recounted == saved => "every saved unit was recounted".to_owned(),
+        _ if !report.disputed.is_empty() => "audit on another machine, or drop the faulty run with 'merge --drop-run'".to_owned(),
+        Some(0.0) => "every saved unit was recounted".to_owned(),
         // Rounded up, since it is a bound.
         Some(bound) => format!(
             "with 95% confidence, at most {:.2}% of the other saved units are wrong",
@@ -126,10 +134,10 @@ fn text(report: &AuditReport, shard: Option<Shard>) -> String {
             "every drawn unit was audited before, so this proves nothing new; use another seed"
                 .to_owned()
         }
-        None => format!(
-            "this is shard {} of the audit; 'nqueens report' on all files says what the whole proves",
-            shard.map(|shard| shard.to_string()).unwrap_or_default()
-        ),
+        None => match shard {
+            Some(shard) => format!("this is shard {shard} of the audit; 'nqueens report' on all files says what the whole proves"),
+            None => "the files have changed since the sample was drawn, so it proves nothing of the other units; begin a new audit".to_owned(),
+        },
     };
     let corrections: String = report.corrections.iter().map(differs).collect();
     format!(

@@ -47,7 +47,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
         checkpoints.write(path)?;
-        monitor.note(format_args!("wrote {}", path.display()));
+        monitor.note(format_args!("wrote {}", human::path(path)));
     }
     ensure!(monitor.signal().is_none(), Error::Cancelled);
     let solutions = match checkpoints.solutions() {

@@ -13,7 +13,7 @@ pub struct Args {
     /// Checkpoints of one count, and of its audits
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Number the hosts in place of their names, and leave out the jobs; the files keep both
+    /// Number the hosts and folders in place of their names, and leave out the jobs
     #[arg(long)]
     no_hosts: bool,
     /// How to write the result; text is Markdown

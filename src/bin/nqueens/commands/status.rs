@@ -42,7 +42,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
                 readable.push(file);
             }
             Err(Error::NothingSaved) => {
-                terminal::warn(format_args!("{}: nothing is saved yet", file.display()))
+                terminal::warn(format_args!("{}: nothing is saved yet", human::path(file)))
             }
             // One bad file should not hide the state of a thousand.
             Err(error) => {
@@ -86,7 +86,7 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
     let kind = if status.is_audit { ", an audit" } else { "" };
     let text = format!(
         "{}: n = {size}{}, {units_done}/{units} units ({percent:.1}%), {} spent, {outlook}",
-        file.map_or("all files".into(), Path::to_string_lossy),
+        file.map_or("all files".into(), human::path),
         status.shard.map_or(kind.to_owned(), |shard| format!(", shard {shard}")),
         human::seconds(spent),
     );

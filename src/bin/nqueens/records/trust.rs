@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use nqueens::{
-    AuditReport, AuditSummary, Correction, Estimate, FileDigest, Report, Unit, Verdict,
+    AuditReport, AuditSummary, Correction, Estimate, FileDigest, Report, SeedSource, Unit, Verdict,
     WeightedColumns,
 };
 use serde::Serialize;
@@ -22,6 +22,7 @@ pub struct AuditRecord<'a> {
     bad_share_bound: Option<f64>,
     fresh: u64,
     suspect_runs: &'a [String],
+    disputed: &'a [u64],
 }
 
 impl<'a> AuditRecord<'a> {
@@ -36,6 +37,7 @@ impl<'a> AuditRecord<'a> {
             bad_share_bound: report.bad_share_bound,
             fresh: report.fresh,
             suspect_runs: &report.suspect_runs,
+            disputed: &report.disputed,
         }
     }
 }
@@ -126,6 +128,7 @@ struct PastAudit {
     corrections: u64,
     complete: bool,
     bad_share_bound: Option<f64>,
+    seed_was: Option<Text<SeedSource>>,
 }
 
 impl PastAudit {
@@ -136,6 +139,7 @@ impl PastAudit {
             corrections: audit.corrections,
             complete: audit.is_complete,
             bad_share_bound: audit.bad_share_bound,
+            seed_was: audit.seed_source.map(Text),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Figures as people read them.
 
+use std::path::Path;
+
 use nqueens::{Conflict, Square};
 
 /// Three significant digits, in the largest fitting unit.
@@ -72,4 +74,14 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect()
+}
+
+/// Lines with no control character in them, which could take over a terminal.
+pub fn harmless(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// A path that stays within its line.
+pub fn path(path: &Path) -> String {
+    path.to_string_lossy().replace('\n', "\u{fffd}")
 }

@@ -18,7 +18,7 @@ pub use svg_file::SvgFile;
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 pub fn tell(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = io::stderr().write_all(human::harmless(&format!("{message}\n")).as_bytes());
 }
 
 pub fn warn(message: impl Display) {

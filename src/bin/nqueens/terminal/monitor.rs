@@ -9,7 +9,7 @@ use nqueens::{CancelToken, Checkpoints, Error, Notice, Progress};
 
 use super::meter::Meter;
 use super::signals::Signals;
-use super::{tell, warn};
+use super::{human, tell, warn};
 use crate::exit::Exit;
 
 #[derive(Default)]
@@ -105,7 +105,7 @@ impl Monitor {
             Some(saved) => {
                 let option = match &saved {
                     Notice::Saved { path, moved: true, .. } => {
-                        format!(" with --checkpoint {}", path.display())
+                        format!(" with --checkpoint {}", human::path(path))
                     }
                     _ => String::new(),
                 };

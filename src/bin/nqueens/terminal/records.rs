@@ -7,6 +7,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::human;
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
@@ -29,7 +31,7 @@ impl Records {
         let line = match self.format {
             Format::Text => Some(text.to_string())
                 .filter(|text| !text.is_empty())
-                .map_or_else(Vec::new, |text| (text + "\n").into()),
+                .map_or_else(Vec::new, |text| (human::harmless(&text) + "\n").into()),
             Format::Json => (serde_json::to_string(record)? + "\n").into(),
             Format::Csv => self.csv(&serde_json::to_value(record)?)?,
         };

@@ -102,7 +102,7 @@ impl Report<'_> {
         self.monitor.note(format_args!(
             "n = {}: shard {shard} is done, in {}{skipped}: {how}; 'nqueens merge' adds up the shards",
             run.size,
-            run.checkpoint.clone().unwrap_or_default().display(),
+            run.checkpoint.as_deref().map(human::path).unwrap_or_default(),
         ));
         Ok(Exit::Done)
     }

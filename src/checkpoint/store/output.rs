@@ -6,21 +6,21 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Ledger;
-use super::format::Seal;
-use super::journal::{folder_of, sync_folder_of};
+use super::journal::{folder_of, sync_folder_of, was_synced};
 use super::lock::{self, PATIENCE};
+use crate::checkpoint::record::Seal;
+use crate::checkpoint::ruling::Ruling;
 use crate::error::{Error, FileProblem};
 
 /// A file that was read, and how much of it there was.
 #[derive(Debug)]
-pub(super) struct Input {
-    pub(super) path: PathBuf,
-    pub(super) len: u64,
+pub(crate) struct Input {
+    pub(crate) path: PathBuf,
+    pub(crate) len: u64,
 }
 
 /// A temporary file that is to become the output.
-pub(super) struct Draft {
+pub(crate) struct Draft {
     file: NamedTempFile,
     target: PathBuf,
     /// The input that it replaces, locked.
@@ -28,7 +28,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(inputs: &[Input], path: &Path) -> Result<Self, Error> {
+    pub(crate) fn new(inputs: &[Input], path: &Path) -> Result<Self, Error> {
         let (target, replaced) = if path.symlink_metadata().is_ok() {
             let is_same = |input: &&Input| {
                 path.is_file() && same_file::is_same_file(&input.path, path).unwrap_or(false)
@@ -49,14 +49,16 @@ impl Draft {
         Ok(Self { file: file.map_err(Error::io(path))?, target, replaced })
     }
 
-    fn finish(self, ledger: &Ledger) -> io::Result<()> {
-        let seal = Seal::of(&ledger.header.job);
-        let mut out = BufWriter::new(self.file.as_file());
-        out.write_all(ledger.header.line().as_bytes())?;
-        for record in ledger.records_beyond(&Ledger::new(ledger.header.clone())) {
-            out.write_all(seal.line(&record).as_bytes())?;
+    pub(crate) fn finish(self, ruling: &Ruling) -> io::Result<()> {
+        if let Some(replaced) = &self.replaced {
+            // A file system without modes refuses, and then there are none to keep.
+            let _ = self.file.as_file().set_permissions(replaced.metadata()?.permissions());
         }
-        out.into_inner()?.sync_all()?;
+        let header = &ruling.records().header;
+        let (seal, mut out) = (Seal::of(&header.job), BufWriter::new(self.file.as_file()));
+        out.write_all(header.line().as_bytes())?;
+        ruling.evidence().try_for_each(|record| out.write_all(seal.line(&record).as_bytes()))?;
+        was_synced(out.into_inner()?.sync_all())?;
         match self.replaced {
             Some(locked) => {
                 // Windows renames nothing over an open file, and so keeps out a run that slips in.
@@ -68,8 +70,4 @@ impl Draft {
         sync_folder_of(&self.target);
         Ok(())
     }
-}
-
-pub(super) fn write(ledger: &Ledger, inputs: &[Input], path: &Path) -> Result<(), Error> {
-    Draft::new(inputs, path)?.finish(ledger).map_err(Error::io(path))
 }

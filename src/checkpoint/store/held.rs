@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Notice, Saver};
+use super::Saver;
+use crate::checkpoint::Notice;
 
 /// A longer count's automatic file is worth keeping for an audit.
 const KEEP_AFTER: Duration = Duration::from_secs(600);

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::format::{Header, Job, board_text};
-use super::ledger::expect_job;
 use super::reader::Reader;
-use super::{Ledger, Notice};
 use crate::board::Board;
+use crate::checkpoint::Notice;
+use crate::checkpoint::record::{Header, Job, Records, board_text};
+use crate::checkpoint::ruling::Ruling;
 use crate::error::{Error, FileProblem};
 use crate::method::PlanId;
 
@@ -24,7 +24,7 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    pub(super) fn path(&self, board: &Board, plan: PlanId) -> Option<PathBuf> {
+    pub(crate) fn path(&self, board: &Board, plan: PlanId) -> Option<PathBuf> {
         match self {
             Self::Nowhere => None,
             Self::File(path) => Some(path.clone()),
@@ -52,9 +52,8 @@ impl Destination {
     pub(crate) fn furthest(&self, board: &Board, mut plans: Vec<PlanId>) -> Option<PlanId> {
         let share_done = |plan: PlanId| {
             let path = self.path(board, plan).filter(|path| path.is_file())?;
-            let (done, total) =
-                Reader::new(&File::open(&path).ok()?, &path).ledger(&mut drop).ok()??.progress();
-            Some(done as f64 / total as f64)
+            let records = Reader::new(&File::open(&path).ok()?, &path).all(&mut drop).ok()??;
+            Some(records.entries.len() as f64 / records.header.job.units as f64)
         };
         plans.dedup();
         if plans.len() == 1 || !matches!(self, Self::Automatic { .. }) {
@@ -64,13 +63,19 @@ impl Destination {
         begun.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, plan)| plan)
     }
 
+    /// The length of the job's file, if there is one.
+    pub(crate) fn bytes(&self, job: &Job) -> u64 {
+        let metadata = self.path(&job.board, job.plan).and_then(|path| path.metadata().ok());
+        metadata.map_or(0, |metadata| metadata.len())
+    }
+
     /// What a run would resume from. Nothing is locked or written.
     pub(crate) fn peek(
         &self,
         header: &Header,
         tell: &mut dyn FnMut(Notice),
-    ) -> Result<Ledger, Error> {
-        let nothing = || Ledger::new(header.clone());
+    ) -> Result<Records, Error> {
+        let nothing = || Records::new(header.clone());
         let Some(path) =
             self.path(&header.job.board, header.job.plan).filter(|path| path.is_file())
         else {
@@ -78,47 +83,39 @@ impl Destination {
         };
         let saved = File::open(&path)
             .map_err(Error::io(&path))
-            .and_then(|file| resumable(Reader::new(&file, &path).ledger(tell)?, header, &path));
+            .and_then(|file| of_this_shard(Reader::new(&file, &path).all(tell)?, header, &path));
         match self {
             Self::Automatic { .. } => {
-                Ok(saved.ok().filter(|saved| self.may_answer_from(saved)).unwrap_or_else(nothing))
+                Ok(saved.ok().filter(|saved| self.may_resume(saved)).unwrap_or_else(nothing))
             }
             _ => saved,
         }
     }
 
     /// A finished automatic file that nobody holds is from a run that died at the very end. It
-    /// must not stand in for a count.
-    pub(super) fn may_answer_from(&self, saved: &Ledger) -> bool {
-        !matches!(self, Self::Automatic { held: false, .. })
-            || saved.missing(saved.own_units()).next().is_some()
+    /// must not stand in for a count. One with a dispute must not keep a count from running.
+    pub(super) fn may_resume(&self, saved: &Records) -> bool {
+        let Self::Automatic { held, prefix, .. } = self else { return true };
+        match Ruling::of(saved.clone()).total() {
+            Ok(_) => *held,
+            // An audit's file has a prefix, and an audit is what settles a dispute.
+            Err(Error::Disputed { .. }) => !prefix.is_empty(),
+            Err(_) => true,
+        }
     }
 }
 
-/// The saved records, if they are for this very header and agree with each other.
-pub(super) fn resumable(
-    saved: Option<Ledger>,
-    header: &Header,
-    path: &Path,
-) -> Result<Ledger, Error> {
-    let saved = of_this_shard(saved, header, path)?;
-    saved.expect_agreement()?;
-    Ok(saved)
-}
-
+/// The saved records, if they are for this very header.
 pub(super) fn of_this_shard(
-    saved: Option<Ledger>,
+    saved: Option<Records>,
     header: &Header,
     path: &Path,
-) -> Result<Ledger, Error> {
-    let Some(saved) = saved else { return Ok(Ledger::new(header.clone())) };
-    expect_job(&saved.header.job, &header.job, path)?;
+) -> Result<Records, Error> {
+    let Some(saved) = saved else { return Ok(Records::new(header.clone())) };
+    header.job.expect(&saved.header.job, path)?;
     if saved.header.shard != header.shard {
-        return Err(FileProblem::OtherShard {
-            found: saved.header.shard.describe(),
-            expected: header.shard.describe(),
-        }
-        .at(path));
+        let (found, expected) = (saved.header.shard.describe(), header.shard.describe());
+        return Err(FileProblem::OtherShard { found, expected }.at(path));
     }
     Ok(saved)
 }

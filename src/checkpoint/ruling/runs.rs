@@ -1,18 +1,16 @@
 //! Who has done what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use super::format::{RunId, unix_time};
-use super::run_record::RunRecord;
-use super::saver::HEARTBEAT;
-use super::{Ledger, Shard};
+use super::Ruling;
+use crate::checkpoint::record::{HEARTBEAT, RunId, RunRecord, Shard};
 
 /// A run that misses this many heartbeats has stalled. It allows for clocks that differ.
 const MISSED_HEARTBEATS: u64 = 5;
 
-/// One run in some [`Checkpoints`](super::Checkpoints). Its own words are `None` if it left none.
+/// One run in some [`Checkpoints`](crate::Checkpoints). Its own words are `None` if it left none.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -79,29 +77,33 @@ impl fmt::Display for RunState {
     }
 }
 
-impl RunStatus {
-    /// In the order of their starts.
-    pub(super) fn all(ledger: &Ledger) -> Vec<Self> {
-        let done = tally(ledger.saved().map(|entry| entry.run));
-        let corrected =
-            tally(BTreeSet::from_iter(ledger.corrected()).iter().map(|entry| entry.run));
-        let suspect = ledger.suspect_runs();
-        let mut runs: Vec<(&RunId, &RunRecord)> = ledger.runs.iter().collect();
-        runs.sort_by_key(|(_, run)| run.field::<u64>("started"));
-        let status = |(id, run): (&RunId, &RunRecord)| Self {
+impl Ruling {
+    /// In the order of their starts. `now` is the Unix time.
+    pub(crate) fn runs(&self, now: u64) -> Vec<RunStatus> {
+        let sound = self.records.entries.iter().filter(|entry| !self.is_wrong(entry));
+        let (done, corrected) =
+            (tally(sound.map(|it| it.run)), tally(self.wrong.keys().map(|it| it.run)));
+        let suspect = self.suspect_runs();
+        let mut runs: Vec<(&RunId, &RunRecord)> = self.records.runs.iter().collect();
+        runs.sort_by_key(|(_, run)| run.info.started);
+        let status = |(id, run): (&RunId, &RunRecord)| RunStatus {
             run: id.to_string(),
-            host: run.field("host"),
-            job: run.field("job"),
-            cpu: run.details.as_ref().and_then(|text| Some(text.split_once(" cpu=")?.1.to_owned())),
-            version: run.field("version"),
-            shard: run.field("shard"),
-            is_audit: run.is_audit(),
+            host: run.info.host.clone(),
+            job: run.info.job.clone(),
+            cpu: run.info.cpu.clone(),
+            version: run.info.version.clone(),
+            shard: run.info.shard,
+            is_audit: run.info.is_audit(),
             units_done: done.get(id).copied().unwrap_or(0),
             corrections: corrected.get(id).copied().unwrap_or(0),
-            core_hours: f64::from(run.field::<u32>("threads").unwrap_or(1))
+            core_hours: f64::from(run.info.threads.unwrap_or(1))
                 * (run.elapsed.as_secs_f64() / 3600.0),
             last_seen: run.last_seen().and_then(date),
-            state: if suspect.contains(&id.to_string()) { RunState::Suspect } else { state(run) },
+            state: if suspect.contains(&id.to_string()) {
+                RunState::Suspect
+            } else {
+                state(run, now)
+            },
         };
         runs.into_iter().map(status).collect()
     }
@@ -119,8 +121,8 @@ fn tally(runs: impl Iterator<Item = RunId>) -> BTreeMap<RunId, u64> {
     counts
 }
 
-fn state(run: &RunRecord) -> RunState {
-    let silence = unix_time().saturating_sub(run.last_seen().unwrap_or(0));
+fn state(run: &RunRecord, now: u64) -> RunState {
+    let silence = now.saturating_sub(run.last_seen().unwrap_or(0));
     match run {
         RunRecord { is_dropped: true, .. } => RunState::Dropped,
         RunRecord { has_ended: true, .. } => RunState::Ended,

@@ -6,17 +6,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::destination::{of_this_shard, resumable};
-use super::format::{Header, Record, RunId, RunInfo, unix_time};
+use super::destination::{Destination, of_this_shard};
 use super::journal::{Journal, Upset, folder_of};
 use super::lock::PATIENCE;
-use super::{Destination, Ledger, Notice};
+use crate::checkpoint::Notice;
+use crate::checkpoint::record::{HEARTBEAT, Header, Record, Records, RunId, RunInfo, unix_time};
 use crate::error::{Error, FileProblem};
 
-/// A shorter run is not worth an automatic file.
+/// A shorter run is not worth an automatic file. One that cannot be written is tried again this often.
 const SAVE_AFTER: Duration = Duration::from_secs(30);
-/// How often a run says that it is alive. One unit can take an hour.
-pub(super) const HEARTBEAT: Duration = Duration::from_secs(60);
 /// How often an idle file is looked at. A busy one is looked at before every write.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a run writes its file again at the end, before it gives up.
@@ -27,12 +25,17 @@ const LAST_ATTEMPTS: usize = 3;
 pub(crate) struct Saver {
     /// Where the file belongs. `None` if nothing is saved.
     home: Option<PathBuf>,
-    /// `None` until an automatic file is made.
+    /// `None` until an automatic file is made, and while it cannot be written.
     journal: Option<Journal>,
     is_automatic: bool,
-    /// What this run and those before it have saved.
-    ledger: Ledger,
-    run: RunId,
+    has_failed: bool,
+    has_warned_of_syncing: bool,
+    /// The time within the run at which to make the automatic file.
+    due: Duration,
+    /// All that its runs have saved, and all that has been found in the file.
+    records: Records,
+    /// The current run.
+    run: Option<RunId>,
     checked: Instant,
     last_heartbeat: u64,
     notices: Vec<Notice>,
@@ -45,8 +48,11 @@ impl Saver {
             home: destination.path(&header.job.board, header.job.plan),
             journal: None,
             is_automatic: matches!(destination, Destination::Automatic { .. }),
-            ledger: Ledger::new(header),
-            run: RunId::new(),
+            has_failed: false,
+            has_warned_of_syncing: false,
+            due: SAVE_AFTER,
+            records: Records::new(header),
+            run: None,
             checked: Instant::now(),
             last_heartbeat: unix_time(),
             notices: Vec::new(),
@@ -57,69 +63,71 @@ impl Saver {
             }
             let tell = &mut |notice| saver.notices.push(notice);
             let (journal, earlier) = Journal::open(home, PATIENCE, tell)?;
-            let earlier = resumable(earlier, &saver.ledger.header, home)?;
+            let earlier = of_this_shard(earlier, &saver.records.header, home)?;
             saver.journal = Some(journal);
-            if destination.may_answer_from(&earlier) {
-                saver.ledger = earlier;
+            if destination.may_resume(&earlier) {
+                saver.records = earlier;
             } else {
                 saver.retire(true);
             }
             Ok(())
         })?;
+        // That file is another's, so it is not tried again.
+        saver.home.take_if(|_| saver.has_failed);
         Ok(saver)
     }
 
-    /// What earlier runs have saved. It may be changed until the run begins.
-    pub(crate) fn earlier(&mut self) -> &mut Ledger {
-        &mut self.ledger
+    pub(crate) fn records(&self) -> &Records {
+        &self.records
     }
 
-    /// Starts the run's own records, with `done` of `total` units behind it.
-    pub(crate) fn begin(&mut self, info: &RunInfo, (done, total): (u64, u64)) -> Result<(), Error> {
-        if self.ledger.has_begun() {
-            self.notices.extend(self.path().map(|path| Notice::Resumed { path, done, total }));
-        }
-        let verdicts: Vec<Record> = self.ledger.verdicts().collect();
-        let run = Record::Run { run: self.run, details: info.to_string() };
-        self.attempt(|saver, home| {
-            if let Some(journal) = &mut saver.journal {
-                journal.begin(&saver.ledger.header)?;
+    /// Starts a run, with `done` of `total` units behind it, and saves the `warnings` before it.
+    pub(crate) fn begin(
+        &mut self,
+        info: &RunInfo,
+        warnings: Vec<Record>,
+        (done, total): (u64, u64),
+    ) -> Result<RunId, Error> {
+        let run = RunId::new();
+        if self.run.replace(run).is_none() {
+            if self.records.has_begun() {
+                self.notices.extend(self.path().map(|path| Notice::Resumed { path, done, total }));
             }
-            saver.record(home, verdicts.into_iter().chain([run]).collect())
-        })
-    }
-
-    pub(super) fn run(&self) -> RunId {
-        self.run
+            self.attempt(|saver, _| {
+                saver.journal.iter_mut().try_for_each(|it| it.begin(&saver.records.header))
+            })?;
+        }
+        // Each warning is written twice, so that the loss of one line clears no run.
+        let details = Record::Run { run, details: info.to_string() };
+        self.save([warnings.clone(), vec![details], warnings].concat(), Duration::ZERO)
+            .map(|()| run)
     }
 
     /// Call it often, even with no records.
-    pub(super) fn save(
+    pub(crate) fn save(
         &mut self,
         mut records: Vec<Record>,
         elapsed: Duration,
     ) -> Result<(), Error> {
-        self.attempt(|saver, home| {
-            records.extend(saver.heartbeat(elapsed));
-            saver.record(home, records)?;
-            if saver.journal.is_none() && elapsed >= SAVE_AFTER {
-                saver.restore(home)?;
-                saver.notices.extend(saver.path().map(|path| Notice::Saving { path }));
-            }
-            Ok(())
-        })
+        let now = unix_time();
+        if now.abs_diff(self.last_heartbeat) >= HEARTBEAT.as_secs() {
+            self.last_heartbeat = now;
+            records.extend(self.run.map(|run| Record::Seen(run, elapsed, now)));
+        }
+        records.iter().for_each(|record| self.records.add(record.clone()));
+        if self.journal.is_some() || elapsed < self.due {
+            return self.attempt(|saver, home| saver.append(home, records));
+        }
+        self.due = elapsed + SAVE_AFTER;
+        self.attempt(Self::restore)?;
+        self.notices.extend(self.path().map(|path| Notice::Saving { path }));
+        Ok(())
     }
 
     /// Ends the run. If there is a file, it has then been read back.
     pub(crate) fn end(&mut self, elapsed: Duration) -> Result<(), Error> {
-        self.attempt(|saver, home| {
-            let heartbeat = saver.heartbeat(elapsed);
-            saver.record(
-                home,
-                heartbeat.into_iter().chain([Record::Stop(saver.run, elapsed)]).collect(),
-            )?;
-            if saver.journal.is_some() { saver.secure(home) } else { Ok(()) }
-        })
+        self.save(Vec::from_iter(self.run.map(|run| Record::Stop(run, elapsed))), elapsed)?;
+        if self.journal.is_some() || self.has_failed { self.attempt(Self::secure) } else { Ok(()) }
     }
 
     /// Makes the automatic file of a run that has ended without one.
@@ -172,27 +180,25 @@ impl Saver {
         &mut self,
         step: impl FnOnce(&mut Self, &Path) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Some(Err(error)) = self.home.clone().map(|home| step(self, &home)) else {
-            return Ok(());
-        };
-        (self.home, self.journal) = (None, None);
-        if !self.is_automatic {
-            return Err(error);
+        if let Some(Err(error)) = self.home.clone().map(|home| step(self, &home)) {
+            self.journal = None;
+            if !self.is_automatic {
+                self.home = None;
+                return Err(error);
+            }
+            if !std::mem::replace(&mut self.has_failed, true) {
+                self.notices.push(Notice::NotSaving { reason: error.to_string() });
+            }
+        } else if let Some(journal) = &self.journal {
+            self.has_failed = false;
+            if journal.cannot_sync && !std::mem::replace(&mut self.has_warned_of_syncing, true) {
+                self.notices.push(Notice::NoSync { path: journal.path.clone() });
+            }
         }
-        self.notices.push(Notice::NotSaving { reason: error.to_string() });
         Ok(())
     }
 
-    fn heartbeat(&mut self, elapsed: Duration) -> Option<Record> {
-        let now = unix_time();
-        (now.abs_diff(self.last_heartbeat) >= HEARTBEAT.as_secs()).then(|| {
-            self.last_heartbeat = now;
-            Record::Seen(self.run, elapsed, now)
-        })
-    }
-
-    fn record(&mut self, home: &Path, records: Vec<Record>) -> Result<(), Error> {
-        records.iter().for_each(|record| self.ledger.add(record.clone()));
+    fn append(&mut self, home: &Path, records: Vec<Record>) -> Result<(), Error> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         if !records.is_empty() || self.checked.elapsed() >= CHECK_INTERVAL {
             self.checked = Instant::now();
@@ -225,10 +231,9 @@ impl Saver {
         fs::create_dir_all(folder_of(path)).map_err(Error::io(folder_of(path)))?;
         let tell = &mut |notice| self.notices.push(notice);
         let (mut journal, found) = Journal::open(path, Duration::ZERO, tell)?;
-        let found = of_this_shard(found, &self.ledger.header, path)?;
-        self.ledger.settle();
-        journal.begin(&self.ledger.header)?;
-        journal.append(self.ledger.records_beyond(&found))?;
+        let lacking = self.records.exchange(of_this_shard(found, &self.records.header, path)?);
+        journal.begin(&self.records.header)?;
+        journal.append(lacking.iter())?;
         self.journal = Some(journal);
         Ok(())
     }
@@ -240,11 +245,12 @@ impl Saver {
         } else if self.path().as_deref() != Some(home) && self.restore(home).is_ok() {
             self.notices.push(Notice::Rewritten { path: home.to_owned() });
         }
-        self.ledger.settle();
         for _ in 0..LAST_ATTEMPTS {
             if let Some(journal) = &mut self.journal {
                 journal.sync()?;
-                if journal.holds(&self.ledger) {
+                let found =
+                    journal.read_back().filter(|found| found.header.job == self.records.header.job);
+                if found.is_some_and(|found| self.records.exchange(found).entries.is_empty()) {
                     return Ok(());
                 }
             }
@@ -256,33 +262,49 @@ impl Saver {
 
 #[cfg(test)]
 mod tests {
-    use super::super::format::Entry;
-    use super::super::{Checkpoints, Job, Shard};
     use super::*;
     use crate::board::Board;
+    use crate::checkpoint::record::Entry;
+    use crate::checkpoint::{Checkpoints, Job, Shard};
     use crate::method::{Plan, PlanId};
+
+    /// Gives a function that finishes a unit after so many seconds.
+    fn automatic(folder: &Path) -> impl FnMut(u64, u64) -> Vec<Notice> + use<> {
+        let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
+        let destination =
+            Destination::Automatic { folder: folder.into(), prefix: String::new(), held: false };
+        let mut saver =
+            Saver::open(&destination, Header { job: Job::of(&plan), shard: Shard::WHOLE }).unwrap();
+        let run = saver.begin(&RunInfo::new(Some("scalar"), 1), Vec::new(), (0, 4)).unwrap();
+        move |unit, seconds| {
+            let finished = Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO);
+            saver.save(vec![finished], Duration::from_secs(seconds)).unwrap();
+            saver.notices()
+        }
+    }
+
+    fn units_saved(notices: &[Notice]) -> u64 {
+        let [Notice::Saving { path }] = notices else { panic!("{notices:?}") };
+        Checkpoints::read([path]).unwrap().status().units_done
+    }
 
     #[test]
     fn an_automatic_file_appears_after_thirty_seconds_with_all_that_came_before() {
         let folder = tempfile::tempdir().unwrap();
-        let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
-        let (job, shard) = (Job::of(&plan), Shard::WHOLE);
-        let destination = Destination::Automatic {
-            folder: folder.path().into(),
-            prefix: String::new(),
-            held: false,
-        };
-        let mut saver = Saver::open(&destination, Header { job, shard }).unwrap();
-        saver
-            .begin(&RunInfo { search: "plain".into(), threads: 1, shard, more: Vec::new() }, (0, 4))
-            .unwrap();
-        let run = saver.run;
-        let finished = |unit| vec![Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO)];
+        let mut finish = automatic(folder.path());
+        assert_eq!((finish(0, 29), folder.path().read_dir().unwrap().count()), (vec![], 0));
+        assert_eq!(units_saved(&finish(1, 30)), 2);
+    }
 
-        saver.save(finished(0), Duration::from_secs(29)).unwrap();
-        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-        saver.save(finished(1), Duration::from_secs(30)).unwrap();
-        let [Notice::Saving { path }] = &saver.notices()[..] else { panic!("it did not say so") };
-        assert_eq!(Checkpoints::read([path]).unwrap().status().units_done, 2);
+    #[test]
+    fn an_automatic_file_that_cannot_be_written_is_tried_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let state = folder.path().join("state");
+        let mut finish = automatic(&state);
+        fs::write(&state, "in the way").unwrap();
+        assert!(matches!(finish(0, 30)[..], [Notice::NotSaving { .. }]));
+        assert_eq!(finish(1, 60), []);
+        fs::remove_file(&state).unwrap();
+        assert_eq!(units_saved(&finish(2, 90)), 3);
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Ledger, Shard};
+use super::Ruling;
+use crate::checkpoint::record::Shard;
 
 /// Shards that would complete a count. It displays as `sbatch --array` takes it: `3,7-9`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,24 +16,25 @@ pub struct MissingShards {
     pub count: u32,
 }
 
-impl MissingShards {
+impl Ruling {
     /// By the K, of those that runs were cut to, that names the fewest units which are not
     /// missing. `None` if no run was of a shard.
-    pub(super) fn of(ledger: &Ledger) -> Option<Self> {
-        let shards = ledger.runs.values().filter_map(|run| run.field("shard"));
-        let counts: BTreeSet<u32> = shards.chain([ledger.header.shard]).map(Shard::count).collect();
-        let cuts = counts.into_iter().filter(|&count| count > 1);
-        cuts.map(|count| Self::among(ledger, count)).min_by_key(|missing| {
+    pub(crate) fn missing_shards(&self) -> Option<MissingShards> {
+        let (header, runs) = (&self.records.header, self.records.runs.values());
+        let shards = runs.filter_map(|run| run.info.shard).chain([header.shard]);
+        let counts = BTreeSet::from_iter(shards.map(Shard::count).filter(|&count| count > 1));
+        counts.into_iter().map(|count| self.missing_shards_of(count)).min_by_key(|missing| {
             let shards = missing.indices.iter().flat_map(|&index| Shard::new(index, missing.count));
-            shards.map(|shard| shard.units(ledger.header.job.units).count()).sum::<usize>()
+            shards.map(|shard| shard.units(header.job.units).count()).sum::<usize>()
         })
     }
 
-    pub(super) fn among(ledger: &Ledger, count: u32) -> Self {
+    pub(crate) fn missing_shards_of(&self, count: u32) -> MissingShards {
         let shards = (1..=count).map_while(|index| Shard::new(index, count).ok());
-        let lacking = shards
-            .filter(|shard| ledger.missing(shard.units(ledger.header.job.units)).next().is_some());
-        Self { indices: lacking.map(Shard::index).collect(), count }
+        let lacks_units = |shard: &Shard| {
+            self.missing(shard.units(self.records.header.job.units)).next().is_some()
+        };
+        MissingShards { indices: shards.filter(lacks_units).map(Shard::index).collect(), count }
     }
 }
 

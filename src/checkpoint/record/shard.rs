@@ -42,7 +42,7 @@ impl Shard {
         self.count
     }
 
-    pub(super) fn describe(self) -> String {
+    pub(crate) fn describe(self) -> String {
         if self == Self::WHOLE { "the whole count".to_owned() } else { format!("shard {self}") }
     }
 

@@ -1,23 +1,19 @@
 //! The lines of a checkpoint, written and read. Version 1.
 
 use std::fmt;
-use std::time::{Duration, SystemTime};
+use std::path::Path;
+use std::time::Duration;
 
 use super::Shard;
 use crate::board::Board;
-use crate::machine;
+use crate::error::{Error, FileProblem};
 use crate::method::{MAX_UNITS, Plan, PlanId};
 use crate::run::random_seed;
 
-pub(super) const MAGIC: &str = "nqueens-checkpoint ";
+pub(crate) const MAGIC: &str = "nqueens-checkpoint ";
 const VERSION: u32 = 1;
-/// What an audit gives as its vector level.
-pub(super) const PLAIN: &str = "plain";
 /// Far above any real subtotal, and low enough that no sum of them overflows.
 const SUBTOTAL_LIMIT: u128 = 1 << 100;
-
-/// Keeps a line short, whatever a host or a job is called.
-const LONGEST_WORD: usize = 80;
 
 /// What is being counted. Subtotals of one job, and of no other, add up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,9 +35,9 @@ pub(crate) struct RunId(u64);
 /// A unit's subtotal, as one run counted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
-    pub(super) unit: u64,
+    pub(crate) unit: u64,
     pub(crate) subtotal: u128,
-    pub(super) run: RunId,
+    pub(crate) run: RunId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,25 +53,31 @@ pub(crate) enum Record {
     Stop(RunId, Duration),
     /// All that this run has saved is void.
     Drop(RunId),
-    /// An audit found this entry wrong.
+    /// An audit's recount differs from this entry.
     Void {
         entry: Entry,
         audit: RunId,
     },
 }
 
-/// What a run says of itself.
-pub(crate) struct RunInfo {
-    pub(crate) search: String,
-    pub(crate) threads: usize,
-    pub(crate) shard: Shard,
-    /// Further keys and their values.
-    pub(crate) more: Vec<(&'static str, String)>,
-}
-
 impl Job {
     pub(crate) fn of(plan: &Plan) -> Self {
         Self { board: plan.board().clone(), plan: plan.id(), units: plan.units() }
+    }
+
+    /// Refuses the file at `path` if it is of another job.
+    pub(crate) fn expect(&self, found: &Self, path: &Path) -> Result<(), Error> {
+        let describe = |job: &Self| {
+            let board = if job.board.is_open() { "" } else { " with blocked squares" };
+            format!("n = {}{board} by plan {}", job.board.size(), job.plan)
+        };
+        let expected = match (describe(found), describe(self)) {
+            _ if found == self => return Ok(()),
+            (one, other) if one != other => other,
+            _ if found.board != self.board => "the same with other squares blocked".to_owned(),
+            _ => format!("the same in {} units", self.units),
+        };
+        Err(FileProblem::OtherJob { found: describe(found), expected }.at(path))
     }
 }
 
@@ -101,11 +103,11 @@ impl fmt::Display for Job {
 }
 
 impl RunId {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(random_seed())
     }
 
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         u64::from_str_radix(text, 16).ok().map(Self)
     }
 }
@@ -116,29 +118,6 @@ impl fmt::Display for RunId {
     }
 }
 
-impl fmt::Display for RunInfo {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { search, threads, shard, more } = self;
-        let (version, started) = (env!("CARGO_PKG_VERSION"), unix_time());
-        write!(formatter, "version={version} simd={search} threads={threads} shard={shard} ")?;
-        let place = [("host", machine::host()), ("job", machine::job())];
-        for (key, value) in
-            more.iter().cloned().chain(place.map(|(key, it)| (key, it.unwrap_or_default())))
-        {
-            let word: String =
-                value.chars().filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
-            if !word.is_empty() {
-                write!(formatter, "{key}={word} ")?;
-            }
-        }
-        write!(formatter, "started={started} cpu={}", machine::cpu_name())
-    }
-}
-
-pub(super) fn unix_time() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
-}
-
 /// The value of `key=value` among the words of `text`.
 pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     text.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
@@ -146,11 +125,11 @@ pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 /// Puts checksums on lines, and checks them.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Seal(crc32fast::Hasher);
+pub(crate) struct Seal(crc32fast::Hasher);
 
 impl Seal {
     /// A record's checksum also covers its job, so that no other job's record can pass.
-    pub(super) fn of(job: &Job) -> Self {
+    pub(crate) fn of(job: &Job) -> Self {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{job} ").as_bytes());
         Self(hasher)
@@ -162,7 +141,7 @@ impl Seal {
         hasher.finalize()
     }
 
-    pub(super) fn line(&self, content: &impl fmt::Display) -> String {
+    pub(crate) fn line(&self, content: &impl fmt::Display) -> String {
         let text = content.to_string();
         format!("{text} {:08x}\n", self.checksum(&text))
     }
@@ -176,7 +155,7 @@ impl Seal {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum BadHeader {
+pub(crate) enum BadHeader {
     Foreign,
     Damaged,
     NewerFormat(u32),
@@ -184,11 +163,11 @@ pub(super) enum BadHeader {
 }
 
 impl Header {
-    pub(super) fn line(&self) -> String {
+    pub(crate) fn line(&self) -> String {
         Seal::default().line(&format_args!("{MAGIC}{VERSION} {} shard={}", self.job, self.shard))
     }
 
-    pub(super) fn parse(line: &str) -> Result<Self, BadHeader> {
+    pub(crate) fn parse(line: &str) -> Result<Self, BadHeader> {
         let after_magic = line.strip_prefix(MAGIC).ok_or(BadHeader::Foreign)?;
         match after_magic.split(' ').next().and_then(|version| version.parse().ok()) {
             Some(VERSION) => {}
@@ -241,7 +220,7 @@ impl fmt::Display for Record {
 
 impl Record {
     /// `None` if the line is damaged.
-    pub(super) fn parse(line: &str, job: &Job, seal: &Seal) -> Option<Self> {
+    pub(crate) fn parse(line: &str, job: &Job, seal: &Seal) -> Option<Self> {
         let (kind, rest) = seal.open(line)?.split_once(' ')?;
         let elapsed = |text: &str| text.parse().ok().map(Duration::from_millis);
         let entry_and_last = || {

@@ -1,14 +1,14 @@
 //! A checkpoint file that one process holds, and appends to.
 
 use std::fs::File;
-use std::io::{BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{Header, Record, Seal};
 use super::lock::{self, is_at};
 use super::reader::Reader;
-use super::{Ledger, Notice};
+use crate::checkpoint::Notice;
+use crate::checkpoint::record::{Header, Record, Records, Seal};
 use crate::error::{Error, FileProblem};
 
 /// The most finished work that a power cut can take. A killed process loses none of this.
@@ -24,6 +24,8 @@ pub(super) struct Journal {
     has_header: bool,
     at_line_start: bool,
     unsynced_since: Option<Instant>,
+    /// Whether the file system has said that it has no way to sync.
+    pub(super) cannot_sync: bool,
 }
 
 /// What others have done to a journal's file.
@@ -41,24 +43,25 @@ impl Journal {
         path: &Path,
         patience: Duration,
         tell: &mut dyn FnMut(Notice),
-    ) -> Result<(Self, Option<Ledger>), Error> {
+    ) -> Result<(Self, Option<Records>), Error> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(FileProblem::NotAFile.at(path));
         }
         let file = lock::open(path, patience, tell)?;
         let mut reader = Reader::new(&file, path);
-        let ledger = reader.ledger(tell)?;
+        let records = reader.all(tell)?;
         let (len, at_line_start) = (reader.bytes_read(), reader.at_line_start);
         let journal = Self {
             path: path.to_owned(),
             file,
             len,
             seal: Seal::default(),
-            has_header: ledger.is_some(),
+            has_header: records.is_some(),
             at_line_start,
             unsynced_since: None,
+            cannot_sync: false,
         };
-        Ok((journal, ledger))
+        Ok((journal, records))
     }
 
     /// Makes the file ready for records: with a header, and at the start of a line.
@@ -104,7 +107,10 @@ impl Journal {
 
     pub(super) fn sync(&mut self) -> Result<(), Error> {
         self.unsynced_since = None;
-        self.file.sync_data().map_err(|error| FileProblem::Unwritable(error).at(&self.path))
+        let synced = was_synced(self.file.sync_data());
+        self.cannot_sync =
+            !synced.map_err(|error| FileProblem::Unwritable(error).at(&self.path))?;
+        Ok(())
     }
 
     /// A quick look, by the file's identity and length.
@@ -117,13 +123,27 @@ impl Journal {
         }
     }
 
-    /// Reads the file back, to see that its path leads to every subtotal of `ledger`.
-    pub(super) fn holds(&self, ledger: &Ledger) -> bool {
-        let read = || {
-            (&self.file).rewind().ok()?;
-            Reader::new(&self.file, &self.path).ledger(&mut drop).ok()?
-        };
-        read().is_some_and(|found| found.holds(ledger)) && is_at(&self.file, &self.path)
+    /// What the file holds now, if its path still leads to it.
+    pub(super) fn read_back(&self) -> Option<Records> {
+        (&self.file).rewind().ok()?;
+        let records = Reader::new(&self.file, &self.path).all(&mut drop).ok()?;
+        records.filter(|_| is_at(&self.file, &self.path))
+    }
+}
+
+/// A file system that has no way to sync, such as SMB on macOS, is no failure.
+pub(super) fn was_synced(outcome: io::Result<()>) -> io::Result<bool> {
+    // The standard library has no kind for it on macOS.
+    #[cfg(unix)]
+    const NOT_SUPPORTED: i32 = rustix::io::Errno::NOTSUP.raw_os_error();
+    #[cfg(not(unix))]
+    const NOT_SUPPORTED: i32 = 50;
+    match outcome {
+        Err(error) if error.raw_os_error() == Some(NOT_SUPPORTED) => Ok(false),
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            Ok(false)
+        }
+        outcome => outcome.map(|()| true),
     }
 }
 
@@ -134,4 +154,16 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 /// Makes a new name survive a power cut, on the systems that can sync a folder.
 pub(super) fn sync_folder_of(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    #[test]
+    fn only_a_sync_that_is_supported_can_fail() {
+        let outcome = |errno: Errno| super::was_synced(Err(errno.into())).ok();
+        assert_eq!([Errno::NOTSUP, Errno::INVAL, Errno::NOSYS].map(outcome), [Some(false); 3]);
+        assert_eq!([Errno::IO, Errno::NOSPC].map(outcome), [None; 2]);
+    }
 }

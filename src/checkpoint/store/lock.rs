@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use super::Notice;
+use crate::checkpoint::Notice;
 use crate::error::{Error, FileProblem};
 
 /// How long to wait for a lock. A killed process keeps its own until its memory is freed.

@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::format::{BadHeader, Header, MAGIC, Record, Seal};
-use super::{Ledger, Notice};
+use crate::checkpoint::Notice;
+use crate::checkpoint::record::{BadHeader, Header, MAGIC, Record, Records, Seal};
 use crate::error::{Error, FileProblem};
 
 /// A longer line is damage. The longest real one has about 400 bytes.
 const LONGEST_LINE: u64 = 4096;
-/// About 15 times a whole count of the board with the most units.
+/// About 4 times a whole count of the board with the most units.
 const LARGEST_FILE: u64 = 2_000_000_000;
 
-pub(super) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     path: PathBuf,
     input: BufReader<io::Take<&'a File>>,
     line: Vec<u8>,
@@ -23,21 +23,20 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(file: &'a File, path: &Path) -> Self {
+    pub(crate) fn new(file: &'a File, path: &Path) -> Self {
         let input = BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE));
         Self { path: path.to_owned(), input, line: Vec::new(), line_number: 0, at_line_start: true }
     }
 
-    pub(super) fn bytes_read(&self) -> u64 {
+    pub(crate) fn bytes_read(&self) -> u64 {
         LARGEST_FILE - self.input.get_ref().limit()
     }
 
     /// All that the file holds, if it has a header.
-    pub(super) fn ledger(&mut self, tell: &mut dyn FnMut(Notice)) -> Result<Option<Ledger>, Error> {
-        let Some(mut ledger) = self.header()?.map(Ledger::new) else { return Ok(None) };
-        self.records(&mut ledger)?.map(tell);
-        ledger.settle();
-        Ok(Some(ledger))
+    pub(super) fn all(&mut self, tell: &mut dyn FnMut(Notice)) -> Result<Option<Records>, Error> {
+        let Some(mut records) = self.header()?.map(Records::new) else { return Ok(None) };
+        self.add_to(&mut records)?.map(tell);
+        Ok(Some(records))
     }
 
     /// The next line, or a bounded part of it, without a byte-order mark or outer white space.
@@ -63,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if the file is empty or ends within its header, as a crash can leave it.
-    pub(super) fn header(&mut self) -> Result<Option<Header>, Error> {
+    pub(crate) fn header(&mut self) -> Result<Option<Header>, Error> {
         let mut parsed = Err(BadHeader::Foreign);
         // Blank lines before it are harmless, but endless ones must not keep us waiting.
         while self.line_number < LONGEST_LINE && self.at_line_start {
@@ -103,22 +102,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds the records that follow the header, and tells of any damaged ones.
-    pub(super) fn records(&mut self, ledger: &mut Ledger) -> Result<Option<Notice>, Error> {
-        let job = ledger.header.job.clone();
+    pub(crate) fn add_to(&mut self, all: &mut Records) -> Result<Option<Notice>, Error> {
+        let job = all.header.job.clone();
         let seal = Seal::of(&job);
         let (mut records, mut first_line, mut last_line) = (0, None, 0);
         while let Some(line) = self.next_line()? {
             if let Some(record) = Record::parse(line, &job, &seal) {
-                ledger.add(record);
+                all.add(record);
                 continue;
             }
             let (torn, header) = split_at_header(line);
             let (record, is_blank) = (Record::parse(torn, &job, &seal), torn.is_empty());
             if let Some(header) = header {
-                ledger.join(&header, &self.path)?;
+                all.join(&header, &self.path)?;
             }
             if let Some(record) = record {
-                ledger.add(record);
+                all.add(record);
             } else if !is_blank && last_line != self.line_number {
                 (records, last_line) = (records + 1, self.line_number);
                 first_line.get_or_insert(last_line);

@@ -1,0 +1,213 @@
+//! What the records say of one run.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, SystemTime};
+
+use super::Shard;
+use super::format::{Record, RunId, field};
+use crate::machine;
+
+/// How often a run says that it is alive. One unit can take an hour.
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
+/// What the plain search gives as its vector level.
+const PLAIN: &str = "plain";
+/// The number of the rule of trust that runs are made under. Before it, they named none.
+const RULE: u32 = 2;
+/// Keeps a line short, whatever a host or a job is called.
+const LONGEST_WORD: usize = 80;
+
+/// What a run says of itself. All of it is missing if that line was damaged.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RunInfo {
+    pub(crate) version: Option<String>,
+    pub(crate) rule: Option<u32>,
+    pub(crate) search: Option<String>,
+    pub(crate) threads: Option<u32>,
+    pub(crate) shard: Option<Shard>,
+    /// The shard's units that it left to other files.
+    pub(crate) skipped: Option<u64>,
+    pub(crate) audit: Option<AuditInfo>,
+    pub(crate) host: Option<String>,
+    pub(crate) job: Option<String>,
+    /// Unix time.
+    pub(crate) started: Option<u64>,
+    pub(crate) cpu: Option<String>,
+}
+
+/// What the runs of one audit have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct AuditKey {
+    pub(crate) seed: u64,
+    pub(crate) sample: u64,
+    pub(crate) parts: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AuditInfo {
+    pub(crate) key: AuditKey,
+    pub(crate) seed_source: Option<SeedSource>,
+    pub(crate) part: Shard,
+    /// The units of that part, and those of them that were drawn and that no other audit had recounted.
+    pub(crate) planned: u64,
+    pub(crate) fresh: u64,
+    /// A checksum of the subtotals that it drew from.
+    pub(crate) basis: u32,
+}
+
+/// Where an audit's seed came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SeedSource {
+    /// Whoever ran the audit gave it.
+    Chosen,
+    /// It was drawn at random, or made from the random ids of the count's runs.
+    Drawn,
+}
+
+impl fmt::Display for SeedSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(if *self == Self::Chosen { "chosen" } else { "drawn" })
+    }
+}
+
+pub(crate) fn unix_time() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
+fn value<T: FromStr>(text: &str, key: &str) -> Option<T> {
+    field(text, key)?.parse().ok()
+}
+
+impl RunInfo {
+    /// A run that starts here and now, at a vector level or else by the plain search.
+    pub(crate) fn new(level: Option<impl ToString>, threads: usize) -> Self {
+        Self {
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            rule: Some(RULE),
+            search: Some(level.map_or_else(|| PLAIN.to_owned(), |level| level.to_string())),
+            threads: threads.try_into().ok(),
+            shard: Some(Shard::WHOLE),
+            host: machine::host(),
+            job: machine::job(),
+            started: Some(unix_time()),
+            cpu: Some(machine::cpu_name()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn parse(line: &str) -> Self {
+        let (text, cpu) =
+            line.split_once(" cpu=").map_or((line, None), |(text, cpu)| (text, Some(cpu)));
+        Self {
+            version: value(text, "version"),
+            rule: value(text, "rule"),
+            search: value(text, "simd"),
+            threads: value(text, "threads"),
+            shard: value(text, "shard"),
+            skipped: value(text, "skipped"),
+            audit: AuditInfo::parse(text),
+            host: value(text, "host"),
+            job: value(text, "job"),
+            started: value(text, "started"),
+            cpu: cpu.map(str::to_owned),
+        }
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        self.search.as_deref() == Some(PLAIN)
+    }
+
+    /// An audit also counts a unit fast, if its recount differs.
+    pub(crate) fn is_audit(&self) -> bool {
+        self.is_plain() || self.audit.is_some()
+    }
+}
+
+impl AuditInfo {
+    fn parse(text: &str) -> Option<Self> {
+        let part: Shard = value(text, "part")?;
+        let mut sources = [SeedSource::Chosen, SeedSource::Drawn].into_iter();
+        Some(Self {
+            key: AuditKey {
+                seed: value(text, "seed")?,
+                sample: value(text, "sample")?,
+                parts: part.count(),
+            },
+            seed_source: sources
+                .find(|source| field(text, "seed_was") == Some(&source.to_string())),
+            part,
+            planned: value(text, "planned")?,
+            fresh: value(text, "fresh")?,
+            basis: value(text, "basis")?,
+        })
+    }
+}
+
+/// Writes `key=value` and a space, if there is a value.
+fn put(out: &mut fmt::Formatter<'_>, key: &str, value: Option<impl ToString>) -> fmt::Result {
+    let text = value.map(|value| value.to_string()).unwrap_or_default();
+    let word: String = text.chars().filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
+    if word.is_empty() { Ok(()) } else { write!(out, "{key}={word} ") }
+}
+
+impl fmt::Display for RunInfo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        put(out, "version", self.version.as_ref())?;
+        put(out, "simd", self.search.as_ref())?;
+        put(out, "threads", self.threads)?;
+        put(out, "shard", self.shard)?;
+        put(out, "skipped", self.skipped)?;
+        if let Some(AuditInfo {
+            key: AuditKey { seed, sample, .. },
+            seed_source,
+            part,
+            planned,
+            fresh,
+            basis,
+        }) = self.audit
+        {
+            write!(
+                out,
+                "seed={seed} sample={sample} part={part} planned={planned} fresh={fresh} basis={basis} "
+            )?;
+            put(out, "seed_was", seed_source)?;
+        }
+        put(out, "rule", self.rule)?;
+        put(out, "host", self.host.as_ref())?;
+        put(out, "job", self.job.as_ref())?;
+        put(out, "started", self.started)?;
+        write!(out, "cpu={}", self.cpu.as_deref().unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RunRecord {
+    /// Its own words, which may have keys from a later release.
+    pub(super) details: Option<String>,
+    pub(crate) info: RunInfo,
+    pub(crate) elapsed: Duration,
+    /// The Unix time of its start, moved on by any time that it was suspended.
+    pub(super) epoch: u64,
+    pub(crate) has_ended: bool,
+    pub(crate) is_dropped: bool,
+}
+
+impl RunRecord {
+    /// The Unix time of its last record.
+    pub(crate) fn last_seen(&self) -> Option<u64> {
+        (self.epoch > 0).then(|| self.epoch.saturating_add(self.elapsed.as_secs()))
+    }
+
+    pub(super) fn records(&self, run: RunId) -> impl Iterator<Item = Record> + use<> {
+        let was_suspended = self.info.started.is_some_and(|started| started < self.epoch);
+        let seen = Record::Seen(run, self.elapsed, self.last_seen().unwrap_or(0));
+        let records = [
+            self.details.clone().map(|details| Record::Run { run, details }),
+            (was_suspended || !self.has_ended).then_some(seen),
+            self.has_ended.then_some(Record::Stop(run, self.elapsed)),
+            self.is_dropped.then_some(Record::Drop(run)),
+        ];
+        records.into_iter().flatten()
+    }
+}

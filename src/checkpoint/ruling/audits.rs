@@ -1,0 +1,91 @@
+//! What the audits in some files prove, by their records alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Ruling;
+use crate::checkpoint::record::{AuditInfo, AuditKey, RunId, SeedSource};
+
+/// One audit that some [`Checkpoints`](crate::Checkpoints) record, with all its shards and runs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AuditSummary {
+    /// The seed of its sample, if that was recorded.
+    pub seed: Option<u64>,
+    /// Where the seed came from, if that was recorded.
+    pub seed_source: Option<SeedSource>,
+    /// The units that it has recounted.
+    pub recounted: u64,
+    /// The subtotals that it found wrong.
+    pub corrections: u64,
+    /// Whether it is known to have recounted all that it chose.
+    pub is_complete: bool,
+    /// As [`AuditReport::bad_share_bound`](crate::AuditReport::bad_share_bound). It is also `None` if
+    /// the subtotals are no longer those that were sampled.
+    pub bad_share_bound: Option<f64>,
+}
+
+impl Ruling {
+    pub(crate) fn audits(&self) -> Vec<AuditSummary> {
+        let mut audits: BTreeMap<Result<AuditKey, RunId>, BTreeSet<RunId>> = BTreeMap::new();
+        for (&id, run) in
+            self.records.runs.iter().filter(|(_, run)| run.info.is_plain() && !run.is_dropped)
+        {
+            audits.entry(run.info.audit.map(|audit| audit.key).ok_or(id)).or_default().insert(id);
+        }
+        audits.values().map(|runs| self.audit(runs)).collect()
+    }
+
+    /// What these runs of the plain search prove. They are of one audit.
+    pub(crate) fn audit(&self, runs: &BTreeSet<RunId>) -> AuditSummary {
+        let infos: Vec<AuditInfo> = runs.iter().filter_map(|&run| self.info(run).audit).collect();
+        let (mut saved, mut recounted, mut all_stand) = (0, 0, true);
+        for counted in self.all_counted() {
+            saved += 1;
+            recounted += u64::from(counted.entries.iter().any(|entry| runs.contains(&entry.run)));
+            all_stand &= counted.subtotal().is_some();
+        }
+        let corrections =
+            self.wrong.values().filter(|audits| !audits.is_disjoint(runs)).count() as u64;
+        // A repeat draws nothing fresh, but takes nothing from the first.
+        let mut parts: BTreeMap<u32, [u64; 2]> = BTreeMap::new();
+        for info in &infos {
+            let [planned, fresh] = parts.entry(info.part.index()).or_default();
+            (*planned, *fresh) = (info.planned.max(*planned), info.fresh.max(*fresh));
+        }
+        let [planned, fresh] =
+            [0, 1].map(|at| parts.values().map(|part| part[at]).fold(0, u64::saturating_add));
+        let key = infos.first().map(|info| info.key);
+        let is_complete =
+            key.is_some_and(|key| parts.len() == key.parts as usize) && recounted >= planned;
+        let basis = self.basis();
+        let is_clean =
+            is_complete && corrections == 0 && infos.iter().all(|info| info.basis == basis);
+        let sources = || infos.iter().filter_map(|info| info.seed_source);
+        AuditSummary {
+            seed: key.map(|key| key.seed),
+            // An audit with a drawn seed can be repeated by giving that seed.
+            seed_source: sources().find(|&source| source == SeedSource::Drawn).or(sources().next()),
+            recounted,
+            corrections,
+            is_complete,
+            bad_share_bound: match fresh.min(recounted) {
+                _ if !all_stand || !runs.iter().all(|&run| self.trusts(run)) => None,
+                _ if recounted == saved => Some(0.0),
+                // The share of wrong units at which so many draws would all miss only one time in twenty.
+                draws @ 1.. if is_clean => Some(1.0 - 0.05f64.powf(1.0 / draws as f64)),
+                _ => None,
+            },
+        }
+    }
+
+    /// A checksum of the subtotals that stand. A bound holds only for those that it was drawn from.
+    pub(crate) fn basis(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for (unit, subtotal) in self.all_counted().filter_map(|it| Some((it.unit, it.subtotal()?)))
+        {
+            hasher.update(&unit.to_le_bytes());
+            hasher.update(&subtotal.to_le_bytes());
+        }
+        hasher.finalize()
+    }
+}

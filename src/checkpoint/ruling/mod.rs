@@ -1,0 +1,248 @@
+//! The one rule for what a count can trust. It is a pure function of a set of records.
+//!
+//! 1. What a dropped run has saved is ignored.
+//! 2. A subtotal is *proved* if both a fast count and the plain search gave it. A run that gave
+//!    another for that unit is *caught*, and is trusted with no unit.
+//! 3. A unit *stands* if the trusted runs agree on it. It needs one of them, or two if any run differs.
+//!
+//! So no single run, not even an audit, can overrule another. `docs/checkpoint-format.md` has the details.
+
+mod audits;
+mod missing;
+mod runs;
+mod status;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::time::Duration;
+
+pub use self::audits::AuditSummary;
+pub use self::missing::MissingShards;
+pub use self::runs::{RunState, RunStatus};
+pub use self::status::Status;
+use super::record::{Entry, Record, Records, RunId, RunInfo};
+use crate::error::Error;
+
+#[derive(Debug)]
+pub(crate) struct Ruling {
+    /// Its entries are in order, each once, and without those of dropped runs.
+    records: Records,
+    /// The entries that their runs were caught by, each with the audits that caught it.
+    wrong: BTreeMap<Entry, BTreeSet<RunId>>,
+    caught: BTreeSet<RunId>,
+    /// Whether every subtotal is from a release that let an audit overrule a run by itself.
+    follows_first_rule: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Stands(u128),
+    /// Too few trusted runs have counted it. Another count mends that.
+    Suspect,
+    /// Trusted runs disagree. An audit mends that.
+    Disputed,
+}
+
+/// A unit that has at least one entry.
+#[derive(Clone, Copy)]
+pub(crate) struct Counted<'a> {
+    pub(crate) unit: u64,
+    pub(crate) standing: Standing,
+    pub(crate) entries: &'a [Entry],
+}
+
+impl Counted<'_> {
+    pub(crate) fn subtotal(&self) -> Option<u128> {
+        if let Standing::Stands(subtotal) = self.standing { Some(subtotal) } else { None }
+    }
+
+    /// The entries that give the subtotal which stands.
+    pub(crate) fn agreeing(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| Some(entry.subtotal) == self.subtotal())
+    }
+
+    fn is_contested(&self) -> bool {
+        differ(self.entries)
+    }
+}
+
+/// They are one unit's, in order.
+fn differ(entries: &[Entry]) -> bool {
+    entries.first().map(|entry| entry.subtotal) != entries.last().map(|entry| entry.subtotal)
+}
+
+impl Ruling {
+    pub(crate) fn of(mut records: Records) -> Self {
+        // A void repeats the entry that it contests, so the loss of that line changes nothing.
+        for (entry, _) in records.voids.clone() {
+            records.add(Record::Unit(entry, Duration::ZERO));
+        }
+        let Records { entries, runs, .. } = &mut records;
+        entries.retain(|entry| !runs[&entry.run].is_dropped);
+        entries.sort_unstable();
+        entries.dedup();
+        let follows_first_rule = entries.iter().all(|entry| runs[&entry.run].info.rule.is_none());
+        let mut ruling =
+            Self { records, wrong: BTreeMap::new(), caught: BTreeSet::new(), follows_first_rule };
+        ruling.wrong = ruling.wrong_entries();
+        ruling.caught = ruling.wrong.keys().map(|entry| entry.run).collect();
+        ruling
+    }
+
+    fn wrong_entries(&self) -> BTreeMap<Entry, BTreeSet<RunId>> {
+        let mut wrong: BTreeMap<Entry, BTreeSet<RunId>> = BTreeMap::new();
+        let units = self.records.entries.chunk_by(|one, other| one.unit == other.unit);
+        for entries in units.filter(|entries| differ(entries) && !self.follows_first_rule) {
+            let sides = || entries.chunk_by(|one, other| one.subtotal == other.subtotal);
+            let Some(proved) = sides().max_by_key(|side| self.proof(side)) else { continue };
+            let audits =
+                proved.iter().map(|entry| entry.run).filter(|&run| self.info(run).is_plain());
+            for &entry in sides().filter(|side| self.proof(side) < self.proof(proved)).flatten() {
+                wrong.insert(entry, audits.clone().collect());
+            }
+        }
+
+        let mut voiders: BTreeMap<Entry, BTreeSet<RunId>> = BTreeMap::new();
+        for &(entry, audit) in &self.records.voids {
+            // With its recount lost, nothing could ever show that the audit was the one to err.
+            let is_recount = |other: &Entry| other.run == audit && other.subtotal != entry.subtotal;
+            let is_final = self.follows_first_rule
+                || !self.entries(entry.unit..entry.unit + 1).iter().any(is_recount);
+            let is_live = !self.records.is_dropped(audit) && !self.records.is_dropped(entry.run);
+            if is_live && (is_final || wrong.contains_key(&entry)) {
+                voiders.entry(entry).or_default().insert(audit);
+            }
+        }
+        wrong.extend(voiders);
+        wrong
+    }
+
+    /// How many runs gave a subtotal, if it is proved. Should two be, the greater number decides.
+    fn proof(&self, agreeing: &[Entry]) -> Option<usize> {
+        let plain = agreeing.iter().filter(|entry| self.info(entry.run).is_plain()).count();
+        (0 < plain && plain < agreeing.len()).then_some(agreeing.len())
+    }
+
+    fn standing(&self, entries: &[Entry]) -> Standing {
+        let needed = if differ(entries) && !self.follows_first_rule { 2 } else { 1 };
+        let trusted =
+            || entries.iter().filter(|entry| self.trusts(entry.run)).map(|entry| entry.subtotal);
+        match trusted().next() {
+            Some(first) if trusted().any(|other| other != first) => Standing::Disputed,
+            Some(first) if trusted().count() >= needed => Standing::Stands(first),
+            _ => Standing::Suspect,
+        }
+    }
+
+    pub(crate) fn trusts(&self, run: RunId) -> bool {
+        !self.caught.contains(&run) && !self.records.is_dropped(run)
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.records
+    }
+
+    pub(crate) fn into_records(self) -> Records {
+        self.records
+    }
+
+    /// The run must have an entry.
+    pub(crate) fn info(&self, run: RunId) -> &RunInfo {
+        &self.records.runs[&run].info
+    }
+
+    fn entries(&self, units: Range<u64>) -> &[Entry] {
+        let at = |unit: u64| self.records.entries.partition_point(|entry| entry.unit < unit);
+        &self.records.entries[at(units.start)..at(units.end)]
+    }
+
+    /// Those of `units` that have an entry, in order.
+    pub(crate) fn counted(&self, units: Range<u64>) -> impl Iterator<Item = Counted<'_>> {
+        let units = self.entries(units).chunk_by(|one, other| one.unit == other.unit);
+        units.map(|entries| Counted {
+            unit: entries[0].unit,
+            standing: self.standing(entries),
+            entries,
+        })
+    }
+
+    pub(crate) fn all_counted(&self) -> impl Iterator<Item = Counted<'_>> {
+        self.counted(0..self.records.header.job.units)
+    }
+
+    pub(crate) fn unit(&self, unit: u64) -> Option<Counted<'_>> {
+        self.counted(unit..unit + 1).next()
+    }
+
+    pub(crate) fn units_that_are(&self, standing: Standing) -> impl Iterator<Item = u64> {
+        self.all_counted().filter(move |it| it.standing == standing).map(|it| it.unit)
+    }
+
+    /// Those of `units` that a count has to count: they have no entry, or are suspect.
+    pub(crate) fn missing(&self, units: Range<u64>) -> impl Iterator<Item = u64> {
+        let mut held =
+            self.counted(units.clone()).filter(|it| it.standing != Standing::Suspect).peekable();
+        units.filter(move |&unit| held.next_if(|it| it.unit == unit).is_none())
+    }
+
+    pub(crate) fn is_wrong(&self, entry: &Entry) -> bool {
+        self.wrong.contains_key(entry)
+    }
+
+    /// Each entry that is known to be wrong, with each audit that showed it.
+    pub(crate) fn findings(&self) -> impl Iterator<Item = (Entry, RunId)> {
+        self.wrong
+            .iter()
+            .flat_map(|(&entry, audits)| audits.iter().map(move |&audit| (entry, audit)))
+    }
+
+    /// The caught runs that have a suspect unit.
+    pub(crate) fn suspect_runs(&self) -> Vec<String> {
+        let suspect = self.all_counted().filter(|it| it.standing == Standing::Suspect);
+        let runs = suspect
+            .flat_map(|it| it.entries)
+            .map(|entry| entry.run)
+            .filter(|&run| !self.trusts(run));
+        BTreeSet::from_iter(runs).iter().map(RunId::to_string).collect()
+    }
+
+    /// The count, if every unit stands.
+    pub(crate) fn total(&self) -> Result<u128, Error> {
+        let disputed = Vec::from_iter(self.units_that_are(Standing::Disputed));
+        let suspect = self.units_that_are(Standing::Suspect).count() as u64;
+        let units = self.records.header.job.units;
+        match units - self.all_counted().count() as u64 {
+            _ if !disputed.is_empty() => Err(Error::Disputed { units: disputed }),
+            _ if suspect > 0 => Err(Error::Suspect { runs: self.suspect_runs(), units: suspect }),
+            0 => Ok(self.all_counted().filter_map(|it| it.subtotal()).sum()),
+            missing => Err(Error::Incomplete { missing, units }),
+        }
+    }
+
+    /// The drops and voids that `file` lacks for its own runs to be judged by it alone.
+    pub(crate) fn warnings_for(&self, file: &Records) -> Vec<Record> {
+        let dropped =
+            file.runs.iter().filter(|&(&id, run)| self.records.is_dropped(id) && !run.is_dropped);
+        let concerns_it = |void: &(Entry, RunId)| {
+            let is_party =
+                file.runs.contains_key(&void.0.run) && file.own_units().contains(&void.0.unit);
+            (is_party || file.runs.contains_key(&void.1)) && !file.voids.contains(void)
+        };
+        let voids =
+            self.findings().filter(concerns_it).map(|(entry, audit)| Record::Void { entry, audit });
+        dropped.map(|(&id, _)| Record::Drop(id)).chain(voids).collect()
+    }
+
+    /// All the records, and again each that tells of an error. So the loss of one line clears no run.
+    pub(crate) fn evidence(&self) -> impl Iterator<Item = Record> {
+        let voids = self.findings().map(|(entry, audit)| Record::Void { entry, audit });
+        let dropped = self.records.runs.iter().filter(|(_, run)| run.is_dropped);
+        let contested = self.all_counted().filter(Counted::is_contested).flat_map(|it| it.entries);
+        let again = contested.map(|&entry| Record::Unit(entry, Duration::ZERO));
+        self.records
+            .iter()
+            .chain(voids)
+            .chain(dropped.map(|(&id, _)| Record::Drop(id)))
+            .chain(again)
+    }
+}
