@@ -45,6 +45,7 @@ cargo add --quiet --path "$crate" --no-default-features
 mkdir src/bin
 cp "$crate"/examples/*.rs src/bin
 if cargo tree | grep -E 'clap|indicatif'; then fail "the library needs the command's dependencies"; fi
+if cargo tree --edges features | grep preserve_order; then fail 'the library changes the order of maps'; fi
 [[ $(cargo run --quiet --release --bin progress -- 16 2>/dev/null) == 'Q(16) = 14772512' ]] || fail 'the progress example fails'
 [[ $(cargo run --quiet --release --bin constrained | grep -c 'd5 b4') == 2 ]] || fail 'the constrained example fails'
 echo 'library: builds without the command, and runs the examples'

@@ -79,8 +79,9 @@ impl Board {
         self.open[..self.size].iter().all(|&row| row == bits::lowest(self.size))
     }
 
-    /// Whether all eight symmetries keep its open squares. A mirror and the transposition do.
-    pub(crate) fn is_symmetric(&self) -> bool {
+    /// Whether all eight symmetries of the square keep its open squares. Its solutions then have classes.
+    pub fn is_symmetric(&self) -> bool {
+        // A mirror and the transposition give all eight.
         let rows = &self.open[..self.size];
         let column = |column: usize| {
             bits::from_members((0..self.size).filter(|&row| rows[row] >> column & 1 == 1))

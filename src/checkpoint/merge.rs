@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::record::{Job, Record, Records, RunId, unix_time};
 use super::store::{Draft, Input, Reader};
 use super::{Audit, AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
+use crate::board::Board;
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
@@ -91,6 +92,11 @@ impl Checkpoints {
         let mut records = std::mem::replace(&mut self.ruling, nothing).into_records();
         more.into_iter().for_each(|record| records.add(record));
         self.ruling = Ruling::of(records);
+    }
+
+    /// The board that is being counted. Fixed queens show as the squares that they close.
+    pub fn board(&self) -> &Board {
+        &self.job().board
     }
 
     /// The damage that was found.

@@ -81,7 +81,8 @@ impl<'a> Counter<'a> {
 
     /// How many first rows define a subtree. It selects [`Method::Rows`].
     ///
-    /// The default is 2 up to n = 20, 3 up to n = 23, and then 4.
+    /// The default is 2 up to n = 20, 3 up to n = 23, and then 4. A constrained board gets more if
+    /// that would leave too few subtrees for many threads.
     pub fn split_rows(self, rows: usize) -> Self {
         Self { split_rows: Some(rows), ..self }
     }
@@ -209,13 +210,14 @@ impl<'a> Counter<'a> {
     ///
     /// # Errors
     ///
-    /// If the board is not open, a setting is impossible, or the count is stopped.
+    /// If the board is not [symmetric](Board::is_symmetric), a setting is impossible, or the count is stopped.
     pub fn run_symmetric(mut self) -> Result<Symmetric, Error> {
-        if !self.board()?.is_open() {
+        let board = self.board()?;
+        if !board.is_symmetric() {
             return Err(Error::NoSymmetry);
         }
         let threads = self.threads.map(Threads::most);
-        run::count_symmetric(self.size, threads, self.time_limit, &mut self.watcher)
+        run::count_symmetric(&board, threads, self.time_limit, &mut self.watcher)
     }
 
     /// Times a sample, and projects from it what the checkpoint, if any,

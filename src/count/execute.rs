@@ -9,7 +9,7 @@ use crate::board::Board;
 use crate::checkpoint::{Driver, Header, Held, Job, Notice, Records, RunInfo, Saver, Shard, Task};
 use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
-use crate::method::{Edition, Method, Plan, PlanId};
+use crate::method::{Method, Plan, PlanId};
 use crate::run::{self, Engine, Projection, Published, Threads};
 
 /// A count makes further runs for the units that do not stand after its first: those that a caught
@@ -45,10 +45,9 @@ impl Counter<'_> {
             Some(job) if job.board == *board && allows(job.plan) => Ok(job.plan),
             // An automatic file is named by its plan, and may be from before the last upgrade.
             _ => {
-                let choose =
-                    |edition| PlanId::choose_as_of(edition, board, self.method, self.split_rows);
-                let plans = Edition::all().map(choose).collect::<Result<Vec<_>, _>>()?;
-                Ok(self.destination.furthest(board, plans).unwrap_or(choose(Edition::NEWEST)?))
+                let choice = PlanId::choose(board, self.method, self.split_rows)?;
+                let plans = choice.with_former_choices(board).into_iter().filter(|&id| allows(id));
+                Ok(self.destination.furthest(board, plans.collect()).unwrap_or(choice))
             }
         }
     }

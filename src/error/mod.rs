@@ -44,9 +44,9 @@ pub enum Error {
         /// The board's size.
         size: usize,
     },
-    /// Unique solutions were asked of a board that is not open.
+    /// Unique solutions were asked of a board that lacks some of the eight symmetries.
     #[error(
-        "fixed queens and blocked squares break the board's symmetry, so its solutions have no classes; ask for all of them"
+        "these fixed queens or blocked squares break the board's symmetry, so its solutions have no classes; ask for all of them"
     )]
     NoSymmetry,
     /// The input could not be read at all.

@@ -39,9 +39,9 @@ pub fn list(board: &Board) -> Solutions {
 ///
 /// # Errors
 ///
-/// If the board is not open, and so has no symmetry.
+/// If the board is not [symmetric](Board::is_symmetric).
 pub fn list_unique(board: &Board) -> Result<Solutions, Error> {
-    if !board.is_open() {
+    if !board.is_symmetric() {
         return Err(Error::NoSymmetry);
     }
     let mut solutions = Solutions { only_least: true, ..list(board) };

@@ -3,7 +3,7 @@
 //! Queens are placed a whole orbit at a time. Since the placement so far is symmetric, an
 //! orbit fits wherever its first queen does and its own queens are at peace.
 
-use crate::board::bits;
+use crate::board::{Board, bits};
 use crate::search::{CancelToken, Stopped};
 
 /// Orbits placed to make a task. It gives about n³ / 2 tasks.
@@ -58,10 +58,13 @@ pub(crate) struct SymmetricSearch {
     orbits: Vec<[Taken; 32]>,
     /// The columns of each row whose orbit is at peace.
     open: Vec<u32>,
+    lacks_its_centre: bool,
 }
 
 impl SymmetricSearch {
-    pub(crate) fn new(size: usize, turn: Turn) -> Self {
+    /// The board has all eight symmetries.
+    pub(crate) fn new(board: &Board, turn: Turn) -> Self {
+        let size = board.size();
         let (mut orbits, mut open) = (vec![[Taken::default(); 32]; size], vec![0; size]);
         for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
             let (far_row, far_column) = (size - 1 - row, size - 1 - column);
@@ -72,10 +75,11 @@ impl SymmetricSearch {
                 squares.into_iter().take(queens).try_fold(Taken::default(), Taken::with_queen)
             {
                 orbits[row][column] = orbit;
-                open[row] |= 1 << column;
+                open[row] |= board.open_in_row(row) & 1 << column;
             }
         }
-        Self { size, orbits, open }
+        let lacks_its_centre = size % 2 == 1 && board.open_in_row(size / 2) >> (size / 2) & 1 == 0;
+        Self { size, orbits, open, lacks_its_centre }
     }
 
     /// The placements with one more orbit, or `None` if every row has its queen.
@@ -93,6 +97,9 @@ impl SymmetricSearch {
     /// its own stands for.
     pub(crate) fn tasks(&self) -> Vec<(Taken, u128)> {
         // Any turn keeps the centre of an odd board in place, so a queen must stand there.
+        if self.lacks_its_centre {
+            return Vec::new();
+        }
         let centre = (self.size % 2 == 1)
             .then(|| Taken::default().with_queen((self.size / 2, self.size / 2)));
         let start = centre.flatten().unwrap_or_default();

@@ -17,8 +17,8 @@ use crate::error::{Error, FileProblem};
 use crate::explore::{Estimate, Estimator};
 use crate::run::{Symmetric, Verdict};
 
-/// The symmetric solutions of a larger board take over a few seconds.
-const LARGEST_QUICK_BOARD: usize = 23;
+/// The symmetric solutions of a larger board take over a minute.
+const LARGEST_QUICK_BOARD: usize = 24;
 const ESTIMATE_SAMPLES: u64 = 1_000_000;
 const ESTIMATE_SEED: u64 = 1;
 /// An estimate refutes a count that is off by this many standard errors, and by this share besides.
@@ -54,9 +54,9 @@ pub struct Report {
     pub runs: Vec<RunStatus>,
     /// Every audit.
     pub audits: Vec<AuditSummary>,
-    /// For the check modulo 8, on an open board where that is quick.
+    /// For the check modulo 8, on a symmetric board where that is quick.
     pub symmetric: Option<Symmetric>,
-    /// A Monte Carlo estimate, for an open board that has a count.
+    /// A Monte Carlo estimate, if there is a count.
     pub estimate: Option<Estimate>,
     board: Board,
     /// The units that two counts agree on, without audits, and those of them from different hosts.
@@ -91,9 +91,11 @@ impl Report {
             Err(error @ Error::Checkpoint { .. }) => return Err(error),
             Err(obstacle) => (None, Some(obstacle.to_string())),
         };
-        let (size, is_checked) = (board.size(), solutions.is_some() && board.is_open());
-        let symmetric = || Counter::new(size).run_symmetric();
-        let estimate = || Estimator::new(size).samples(ESTIMATE_SAMPLES).seed(ESTIMATE_SEED).run();
+        let has_quick_turns =
+            solutions.is_some() && board.is_symmetric() && board.size() <= LARGEST_QUICK_BOARD;
+        let symmetric = || Counter::for_board(&board).run_symmetric();
+        let estimate =
+            || Estimator::for_board(&board).samples(ESTIMATE_SAMPLES).seed(ESTIMATE_SEED).run();
         Ok(Self {
             solutions,
             obstacle,
@@ -102,8 +104,8 @@ impl Report {
             files: checkpoints.inputs().map(FileDigest::of).collect::<Result<_, Error>>()?,
             runs: checkpoints.runs(),
             audits: checkpoints.audits(),
-            symmetric: (is_checked && size <= LARGEST_QUICK_BOARD).then(symmetric).transpose()?,
-            estimate: is_checked.then(estimate).transpose()?,
+            symmetric: has_quick_turns.then(symmetric).transpose()?,
+            estimate: solutions.is_some().then(estimate).transpose()?,
             board,
             counted_twice: ruling.confirmed(|entry| !ruling.info(entry.run).is_audit()),
             is_packed: checkpoints.inputs().map(|(path, _)| packed(path).is_file()).collect(),

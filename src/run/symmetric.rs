@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::pool::Pool;
 use super::published::{HALF_TURN, QUARTER_TURN};
 use super::{Progress, Watcher};
+use crate::board::Board;
 use crate::error::Error;
 use crate::method::Order;
 use crate::method::symmetric::{SymmetricSearch, Turn};
@@ -28,6 +29,7 @@ pub struct Symmetric {
     pub half_turn: u128,
     /// T: those that a quarter turn keeps (OEIS A033148).
     pub quarter_turn: u128,
+    is_open_board: bool,
 }
 
 impl Symmetric {
@@ -35,26 +37,27 @@ impl Symmetric {
     /// total Q. It is `None` unless Q + H + 2T is a multiple of 8, as it must be from n = 2.
     pub fn unique(self, solutions: u128) -> Option<u128> {
         // Burnside's lemma. No mirror keeps a solution with two queens or more.
-        let mirrored = if self.size < 2 { 4 } else { 0 };
+        let mirrored = if self.size < 2 { 4 * self.half_turn } else { 0 };
         let fixed = solutions.checked_add(self.half_turn + 2 * self.quarter_turn + mirrored)?;
         fixed.is_multiple_of(8).then_some(fixed / 8)
     }
 
-    /// Whether both counts equal the published ones.
+    /// Whether both counts equal the published ones. A board with blocked squares has none to differ from.
     pub fn matches_published(self) -> bool {
-        (HALF_TURN.get(self.size), QUARTER_TURN.get(self.size))
-            == (Some(&self.half_turn), Some(&self.quarter_turn))
+        !self.is_open_board
+            || (HALF_TURN.get(self.size), QUARTER_TURN.get(self.size))
+                == (Some(&self.half_turn), Some(&self.quarter_turn))
     }
 }
 
 pub(crate) fn count_symmetric(
-    size: usize,
+    board: &Board,
     threads: Option<usize>,
     time_limit: Option<Duration>,
     watcher: &mut Watcher<'_>,
 ) -> Result<Symmetric, Error> {
     let (start, searches) =
-        (Instant::now(), [Turn::Half, Turn::Quarter].map(|turn| SymmetricSearch::new(size, turn)));
+        (Instant::now(), [Turn::Half, Turn::Quarter].map(|turn| SymmetricSearch::new(board, turn)));
     let tasks: Vec<_> = (0..2)
         .flat_map(|turn| searches[turn].tasks().into_iter().map(move |task| (turn, task)))
         .collect();
@@ -86,5 +89,10 @@ pub(crate) fn count_symmetric(
             Error::TimeLimit { new_units: done }
         });
     }
-    Ok(Symmetric { size, half_turn: counts[0], quarter_turn: counts[1] })
+    Ok(Symmetric {
+        size: board.size(),
+        half_turn: counts[0],
+        quarter_turn: counts[1],
+        is_open_board: board.is_open(),
+    })
 }

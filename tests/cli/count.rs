@@ -128,3 +128,14 @@ fn unique_counts_up_to_symmetry() {
         .map(|key| object[key].as_str().unwrap());
     assert_eq!(found, ["14200", "1787", "80", "8"]);
 }
+
+#[test]
+fn a_range_takes_blocked_diagonals_and_those_have_classes() {
+    let published =
+        include_str!("../../results/a225740.txt").lines().filter(|line| !line.starts_with('#'));
+    run("1..12 --block diagonals")
+        .gives(0, &published.take(12).map(|line| format!("{line}\n")).collect::<String>());
+    let classes = run("list 12 --block diagonals --unique").out.lines().count();
+    run("12 --block diagonals --unique").gives(0, &format!("{classes}\n"));
+    assert!(run("estimate 12 --block diagonals --samples 100000 --seed 1").out.starts_with("7."));
+}

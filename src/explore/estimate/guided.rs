@@ -10,6 +10,7 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 
 use super::weights::Weights;
+use crate::board::{Board, bits};
 use crate::search::Kernel;
 use crate::search::bytes::ByteVectors;
 
@@ -19,6 +20,7 @@ const LANES: usize = 16;
 /// Only lane-wise arithmetic is vectorised, so every level gives the very same weights.
 pub(super) struct Guided<'a> {
     pub(super) size: usize,
+    pub(super) board: Option<&'a Board>,
     pub(super) samples: u64,
     pub(super) random: &'a mut Pcg64,
 }
@@ -30,7 +32,7 @@ impl Kernel for Guided<'_> {
     fn run<S: Simd, B: ByteVectors>(self, _: S, _: B) -> Weights {
         let (mut weights, mut sampler) = (Weights::NONE, Sampler::new(self.size));
         for _ in 0..self.samples {
-            weights.add(sampler.sample(self.random));
+            weights.add(sampler.sample(self.board, self.random));
         }
         weights
     }
@@ -59,12 +61,14 @@ impl Sampler {
 
     /// The logarithm of one sample's weight, or `None` at a dead end.
     #[inline(always)]
-    fn sample(&mut self, random: &mut Pcg64) -> Option<f64> {
+    fn sample(&mut self, board: Option<&Board>, random: &mut Pcg64) -> Option<f64> {
         self.rows.clear();
         for row in 0..self.size {
             let start = self.start_of(row);
             self.open[start..][..self.size].fill(1);
-            self.rows.push((row, self.size as u16));
+            let closed = board.map_or(0, |board| bits::lowest(self.size) & !board.open_in_row(row));
+            bits::members(closed).for_each(|column| self.open[start + column] = 0);
+            self.rows.push((row, (self.size - bits::len(closed)) as u16));
         }
         let mut ln_weight = 0.0;
         // Among equals, a central row goes first.

@@ -15,6 +15,7 @@ use rand_pcg::Pcg64;
 
 use self::guided::Guided;
 use self::weights::Weights;
+use crate::board::Board;
 use crate::error::Error;
 use crate::run::Progress;
 use crate::run::{Pool, Watcher, random_seed};
@@ -61,6 +62,8 @@ impl fmt::Display for Sampling {
 #[must_use = "an estimator does nothing until it is run"]
 pub struct Estimator<'a> {
     size: usize,
+    /// `None` is the open board, which may be larger than a [`Board`] can.
+    board: Option<Board>,
     sampling: Sampling,
     budget: Option<Budget>,
     seed: u64,
@@ -103,12 +106,18 @@ impl<'a> Estimator<'a> {
     pub fn new(size: usize) -> Self {
         Self {
             size,
+            board: None,
             sampling: Sampling::Guided,
             budget: None,
             seed: random_seed(),
             threads: None,
             watcher: Watcher::default(),
         }
+    }
+
+    /// An estimate for a board that may have fixed queens and blocked squares.
+    pub fn for_board(board: &Board) -> Self {
+        Self { board: Some(board.clone()), ..Self::new(board.size()) }
     }
 
     /// The default is [`Sampling::Guided`].
@@ -160,6 +169,8 @@ impl<'a> Estimator<'a> {
         let budget = self.budget.unwrap_or(Budget::Samples(default_samples(size, sampling)));
         let samples = if let Budget::Samples(samples) = budget { samples } else { u64::MAX };
 
+        let board = self.board.as_ref();
+
         // Each batch has its own generator, and batches are added in order, whoever drew them.
         let (mut weights, mut waiting) = (Weights::NONE, BTreeMap::new());
         Pool::new(self.threads)?.run(
@@ -168,8 +179,10 @@ impl<'a> Estimator<'a> {
                 let first = number as u64 * batch;
                 let (samples, random) = (batch.min(samples - first), &mut generator(seed, first));
                 Ok(match sampling {
-                    Sampling::Guided => (first, backend.run(Guided { size, samples, random })),
-                    Sampling::Uniform => (first, uniform::sample(size, samples, random)),
+                    Sampling::Guided => {
+                        (first, backend.run(Guided { size, board, samples, random }))
+                    }
+                    Sampling::Uniform => (first, uniform::sample(size, board, samples, random)),
                 })
             },
             |finished| {

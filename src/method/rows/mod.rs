@@ -5,12 +5,14 @@
 //! on the centre column of an odd board, the second one does.
 
 mod kernel;
+mod size;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Ordering;
 
 use self::kernel::CountSubtree;
+pub(crate) use self::size::{default_split, sampled_nodes, usual_split};
 use crate::board::{Board, MAX_SIZE, bits};
 use crate::search::plain::{self, Row};
 use crate::search::vector::{Masks, Search};
@@ -87,15 +89,6 @@ impl Subtree {
             Ordering::Greater if mirrored => None,
             _ => Some(self.with_queen(column, self.weight)),
         })
-    }
-}
-
-/// The usual number of rows that define a subtree.
-pub(crate) fn default_split(size: usize) -> usize {
-    match size {
-        ..=20 => size.min(2),
-        21..=23 => 3,
-        _ => 4,
     }
 }
 

@@ -51,7 +51,8 @@ pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading, Error> {
     if size > GRID_LIMIT {
         refuse!(line, "a grid may have at most {GRID_LIMIT} squares a row");
     } else if found != size {
-        refuse!(rows[found - 1].line, "the grid from line {line} has {found} of its {size} rows");
+        let shape = format!("the grid from line {line} is a rectangle of {found} × {size}");
+        refuse!(rows[found - 1].line, "{shape}; only square boards are taken, one below another");
     }
     let mut marks = BTreeMap::<char, Vec<Square>>::new();
     for (row, Row { line, items, .. }) in (1..).zip(rows) {

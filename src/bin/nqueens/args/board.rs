@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use nqueens::{Board, Input, Square};
+use nqueens::{Board, Input, MAX_SIZE, Square};
 
 use crate::terminal::{self, Monitor, human};
 
@@ -27,6 +27,10 @@ impl BoardArgs {
         !self.queen.is_empty() || !self.block.is_empty() || self.board.is_some()
     }
 
+    pub fn is_from_file(&self) -> bool {
+        self.board.is_some()
+    }
+
     pub fn board(&self, size: Option<usize>, monitor: &Monitor) -> anyhow::Result<Board> {
         let mut board = match (&self.board, size) {
             (Some(path), _) => {
@@ -35,7 +39,10 @@ impl BoardArgs {
                 tell_skipped(&skipped);
                 board
             }
-            (None, Some(size)) => Board::new(size)?,
+            (None, Some(size @ ..=MAX_SIZE)) => Board::new(size)?,
+            (None, Some(_)) => {
+                bail!("fixed queens and blocked squares need n from 0 to {MAX_SIZE}")
+            }
             (None, None) => bail!("give the board's size n, or --board FILE"),
         };
         let found = board.size();
@@ -74,7 +81,7 @@ impl BoardArgs {
 }
 
 pub fn input_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+    if path == Path::new("-") { "standard input".to_owned() } else { human::path(path) }
 }
 
 pub fn read_input(path: &Path) -> anyhow::Result<Input> {

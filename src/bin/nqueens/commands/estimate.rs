@@ -5,16 +5,16 @@ use std::time::Duration;
 use clap::ValueEnum;
 use nqueens::{Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling};
 
-use crate::args::{Threads, duration, size_up_to};
+use crate::args::{BoardArgs, Threads, duration, size_up_to};
 use crate::exit::Exit;
 use crate::records::EstimateRecord;
 use crate::terminal::{self, Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The board's size, from 0 to 1000
+    /// The board's size, from 0 to 1000, or up to 32 with the board's options
     #[arg(value_name = "N", value_parser = size_up_to::<MAX_ESTIMATE_SIZE>, allow_negative_numbers = true)]
-    size: usize,
+    size: Option<usize>,
     /// Draw this many boards [default: a few seconds' worth]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     samples: Option<u64>,
@@ -32,6 +32,8 @@ pub struct Args {
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    board: BoardArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,14 +43,20 @@ enum Method {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
-    let (size, threads) = (args.size, args.threads.get()?);
+    let (size, estimator) = match args.size {
+        Some(size) if !args.board.is_given() => (size, Estimator::new(size)),
+        size => args
+            .board
+            .board(size, monitor)
+            .map(|board| (board.size(), Estimator::for_board(&board)))?,
+    };
+    let threads = args.threads.get()?;
     let sampling = match args.method {
         Method::Guided => Sampling::Guided,
         Method::Uniform => Sampling::Uniform,
     };
     monitor.catch_signals()?;
-    let mut estimator =
-        Estimator::new(size).sampling(sampling).threads(threads).cancel_token(monitor.token());
+    let mut estimator = estimator.sampling(sampling).threads(threads).cancel_token(monitor.token());
     estimator = args.samples.into_iter().fold(estimator, Estimator::samples);
     estimator = args.time.into_iter().fold(estimator, Estimator::time);
     estimator = args.seed.into_iter().fold(estimator, Estimator::seed);

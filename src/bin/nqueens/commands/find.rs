@@ -1,7 +1,6 @@
 //! `nqueens find`
 
-use anyhow::ensure;
-use nqueens::{MAX_PLACEMENT_SIZE, MAX_SIZE, Notation};
+use nqueens::{MAX_PLACEMENT_SIZE, Notation};
 
 use crate::args::{BoardArgs, NotationArg, size_up_to};
 use crate::exit::Exit;
@@ -27,10 +26,6 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             (nqueens::find(size)?, format!("n = {size}"))
         }
         size => {
-            ensure!(
-                size <= Some(MAX_SIZE),
-                "fixed queens and blocked squares need n from 0 to {MAX_SIZE}"
-            );
             let board = args.board.board(size, monitor)?;
             notation.check_size(board.size())?;
             (nqueens::find_on(&board), "this board".to_owned())

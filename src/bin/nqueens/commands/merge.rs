@@ -60,9 +60,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let status = checkpoints.status();
     let mut symmetric = None;
     if args.unique {
-        ensure!(status.is_open_board, Error::NoSymmetry);
-        let counter =
-            Counter::new(status.size).threads(args.threads.get()?).cancel_token(monitor.token());
+        let counter = Counter::for_board(checkpoints.board())
+            .threads(args.threads.get()?)
+            .cancel_token(monitor.token());
         symmetric = Some(
             counter
                 .on_progress(monitor.meter(format!("n = {}", status.size), "symmetric subtrees"))

@@ -23,6 +23,4 @@ pub(super) struct Design {
     pub(super) lay_out: fn(&Board) -> Layout,
     /// Whether it counts the board faster than the plans before it do.
     pub(super) improves: fn(&Board) -> bool,
-    /// Whether it counts only one of the terms that the board's symmetries link.
-    pub(super) uses_symmetry: fn(&Board) -> bool,
 }

@@ -44,10 +44,6 @@ impl Edition {
         Self::all().find(improves).unwrap_or(self)
     }
 
-    pub(crate) fn uses_symmetry(self, board: &Board) -> bool {
-        (self.design().uses_symmetry)(board)
-    }
-
     pub(crate) fn lay_out(self, board: &Board) -> Layout {
         (self.design().lay_out)(board)
     }

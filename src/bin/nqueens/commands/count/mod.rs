@@ -74,8 +74,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         (&args.saving, args.sizes.as_ref().is_some_and(|sizes| sizes.is_range));
     ensure!(
         !is_range
-            || saving.checkpoint.is_none() && saving.shard.is_none() && !args.board.is_given(),
-        "a checkpoint, a shard or a board is of one n; give one n, not a range"
+            || saving.checkpoint.is_none() && saving.shard.is_none() && !args.board.is_from_file(),
+        "a checkpoint, a shard or a board file is of one n; give one n, not a range"
     );
     ensure!(
         saving.shard.is_none() || saving.checkpoint.is_some() || args.dry_run,
@@ -89,7 +89,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             .collect::<anyhow::Result<_>>()?,
         None => vec![args.board.board(None, monitor)?],
     };
-    ensure!(!args.unique || boards.iter().all(Board::is_open), Error::NoSymmetry);
+    ensure!(!args.unique || boards.iter().all(Board::is_symmetric), Error::NoSymmetry);
     monitor.catch_signals()?;
     args.engine.lost_speed().inspect(|note| monitor.note(note));
     let mut command = Command { args, monitor, start: Instant::now(), held: Vec::new() };

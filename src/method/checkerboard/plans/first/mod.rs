@@ -14,8 +14,7 @@ use crate::board::bits::{self, EVEN, ODD};
 use crate::method::checkerboard::layout::{Design, Families, Layout, Sector, Tiling};
 use crate::method::checkerboard::terms::{Shape, Weights, columns_by_spread};
 
-pub(super) const DESIGN: Design =
-    Design { lay_out, improves: |_| true, uses_symmetry: Board::is_open };
+pub(super) const DESIGN: Design = Design { lay_out, improves: |_| true };
 
 fn lay_out(board: &Board) -> Layout {
     let (size, symmetric) = (board.size(), board.is_open());

@@ -36,8 +36,7 @@ fn widest_strip(size: usize, symmetric: bool, odd_queens: usize) -> usize {
     }
 }
 
-pub(super) const DESIGN: Design =
-    Design { lay_out, improves: |_| true, uses_symmetry: Board::is_symmetric };
+pub(super) const DESIGN: Design = Design { lay_out, improves: |_| true };
 
 fn lay_out(board: &Board) -> Layout {
     let (size, symmetric) = (board.size(), board.is_symmetric());

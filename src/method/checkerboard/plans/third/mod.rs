@@ -29,7 +29,6 @@ pub(super) const DESIGN: Design = Design {
     lay_out,
     // A smaller board's walks have too few lanes, and the cells of a larger one do not fit in memory.
     improves: |board| is_torus(board) && (22..=30).contains(&board.size()),
-    uses_symmetry: Board::is_symmetric,
 };
 
 fn is_torus(board: &Board) -> bool {
