@@ -97,7 +97,7 @@ task() { squeue -h -r -o '%K %i' | sed -n "s/^$1 //p"; }
 test_slurm_after_a_kill_and_a_requeue() {
   submit 21 4 'q 21' --time=10 --array=1-4%1
   [[ $(squeue -h -o %K | sort | paste -s) == *%1*N/A ]] || fail 'the throttle is lost, or the merge is an array'
-  submit 21 4 'q 21' --time=10 --array=1-4%1
+  SQUEUE_PARTITION=elsewhere SQUEUE_STATES=failed submit 21 4 'q 21' --time=10 --array=1-4%1
   [[ $(squeue -h -r -t pending,running -o %K | sort | paste -s -d ' ') == '1 2 3 4 N/A' ]] || fail 'a job is queued twice'
   if submit 21 5 'q 21' || submit 20 4 'q 21'; then fail 'another count was let into the folder'; fi
 
@@ -119,7 +119,8 @@ test_slurm_after_a_kill_and_a_requeue() {
 }
 
 test_slurm_after_a_time_limit() {
-  submit 26 1 q26 --exclusive --time=1
+  # As from within an allocation, whose variables sbatch would hand on.
+  SLURM_CPUS_PER_TASK=1 SLURM_MEM_PER_NODE=20 bash slurm-count.sh 26 1 q26 --exclusive --time=1
   await 'the time limit' grep -qs 'DUE TO TIME LIMIT' q26/shard-1.log
   await 'the second round' grep -q '^resumed' q26/shard-1.log
   scancel --me
@@ -138,6 +139,20 @@ test_slurm_with_an_audit() {
   grep -q 'checkerboard-1' q16/report.md || fail 'the folder lost its plan'
   grep -q 'recounted 30 units, and found 0 wrong. With 95%' q16/report.md || fail 'the report lacks the audit'
   echo 'slurm: ends with an audit in shards, and a report'
+}
+
+test_slurm_with_a_board_and_a_stale_lock() {
+  for option in --wait --quiet --clusters=other; do
+    if submit 15 2 refused "$option" || [[ -e refused ]]; then fail "$option was not refused at once"; fi
+  done
+  mkdir d15
+  printf 'board(15). block(1,2).\n' >board.lp
+  daemon lock flock --no-fork d15/shard-1.ckpt sleep 600
+  submit 15 2 d15 -- --board board.lp --block diagonals --plan checkerboard-1 --simd scalar
+  await 'the count of a board' queue_is_empty
+  [[ $(<d15/count.txt) == $(nqueens -q --board board.lp --block diagonals) ]] || fail 'wrong count of a board'
+  grep -q 'simd=scalar' d15/shard-1.1.ckpt || fail 'the shard did not carry on beside the locked file'
+  echo 'slurm: passes on a board and options, and gets round a stale lock'
 }
 
 test_slurm_without_progress() {
@@ -189,4 +204,5 @@ nqueens slurm-script >slurm-count.sh
 test_slurm_after_a_kill_and_a_requeue
 test_slurm_after_a_time_limit
 test_slurm_with_an_audit
+test_slurm_with_a_board_and_a_stale_lock
 test_slurm_without_progress

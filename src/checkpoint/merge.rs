@@ -53,7 +53,11 @@ impl Checkpoints {
                 records.join(header, path)?;
                 notices.extend(reader.add_to(records)?);
             }
-            inputs.push(Input { path: path.to_owned(), len: reader.bytes_read() });
+            inputs.push(Input {
+                path: path.to_owned(),
+                len: reader.bytes_read(),
+                last_run: reader.last_run,
+            });
         }
         let ruling = Ruling::of(merged.ok_or(Error::NothingSaved)?);
         Ok(Self { ruling, inputs, notices, plan: Arc::default() })
@@ -111,7 +115,7 @@ impl Checkpoints {
 
     /// Every run, in the order of their starts.
     pub fn runs(&self) -> Vec<RunStatus> {
-        self.ruling.runs(unix_time())
+        self.ruling.runs(unix_time(), &Vec::from_iter(self.inputs.iter().filter_map(Input::writer)))
     }
 
     /// Every audit that the files record.

@@ -21,6 +21,9 @@ pub enum FileProblem {
     /// It is some other kind of file.
     #[error("this is not a checkpoint; name a checkpoint, or a new file to start one")]
     NotACheckpoint,
+    /// It is packed, as by xz or gzip.
+    #[error("this file is compressed; unpack it first, as with 'xz -dk FILE.xz'")]
+    Compressed,
     /// An editor has saved it as UTF-16.
     #[error("this is UTF-16 text; if it was a checkpoint, save it as UTF-8 again")]
     Utf16,

@@ -36,17 +36,22 @@ pub(super) fn cpus(root: &Path) -> Option<usize> {
     groups(root, "cpu").into_iter().filter_map(quota).min()
 }
 
-/// The bytes left under the tightest limit. Cached files give way, so they take none.
-pub(super) fn free_memory(root: &Path) -> Option<u64> {
+/// The limits that end a process, and the one that only slows it down.
+pub(super) const HARD: &[&str] = &["memory.max", "memory.limit_in_bytes"];
+pub(super) const SOFT: &[&str] = &["memory.high"];
+
+/// The bytes left under the tightest of these limits. Cached files give way, so they take none,
+/// but shared memory and files in a tmpfs cannot.
+pub(super) fn free_memory(root: &Path, limits: &[&str]) -> Option<u64> {
     let free = |group: PathBuf| {
-        let limits = ["memory.max", "memory.high", "memory.limit_in_bytes"];
         let limit = limits.iter().filter_map(|file| number(&group, file, 0)).min()?;
         let statistics = fs::read_to_string(group.join("memory.stat")).unwrap_or_default();
-        let used = statistics.lines().find_map(|line| match line.split_once(' ')? {
-            ("anon" | "total_rss", bytes) => bytes.parse().ok(),
-            _ => None,
-        });
-        Some(limit.saturating_sub(used.unwrap_or(0)))
+        let bytes =
+            |key: &str| statistics.lines().find_map(|line| line.strip_prefix(key)?.parse().ok());
+        // Version 1 gives the totals with the groups below under names of their own.
+        let used = [["total_rss ", "anon "], ["total_shmem ", "shmem "]]
+            .map(|keys| keys.into_iter().find_map(bytes));
+        Some(used.into_iter().flatten().fold(limit, u64::saturating_sub))
     };
     groups(root, "memory").into_iter().filter_map(free).min()
 }
@@ -63,7 +68,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        (cpus(root.path()), free_memory(root.path()))
+        (cpus(root.path()), free_memory(root.path(), HARD))
     }
 
     #[test]
@@ -73,7 +78,8 @@ mod tests {
             ("job/step/memory.max", "max\n"),
             ("job/cpu.max", "250000 100000\n"),
             ("job/memory.max", "1000\n"),
-            ("job/memory.stat", "anon 300\nfile 600\n"),
+            ("job/memory.stat", "anon 200\nfile 600\nshmem 100\n"),
+            ("job/memory.high", "500\n"),
         ];
         assert_eq!(limits("0::/job/step\n", &files), (Some(3), Some(700)));
         assert_eq!(limits("0::/other\n", &files), (None, None));
@@ -88,7 +94,7 @@ mod tests {
             ("cpu,cpuacct/a/cpu.cfs_period_us", "100000\n"),
             ("memory/c/memory.limit_in_bytes", "9223372036854771712\n"),
             ("memory/memory.limit_in_bytes", "5000\n"),
-            ("memory/memory.stat", "rss 1\ntotal_rss 1000\n"),
+            ("memory/memory.stat", "rss 1\nshmem 2\ntotal_rss 900\ntotal_shmem 100\n"),
         ];
         assert_eq!(limits("4:memory:/c\n1:cpu,cpuacct:/a/b\n", &files), (Some(1), Some(4000)));
     }

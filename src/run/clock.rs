@@ -8,25 +8,25 @@ use cpu_time::ProcessTime;
 /// Ticks come many times a second. A longer gap between two is a suspension, or a slow disk.
 const LONGEST_GAP: Duration = Duration::from_millis(500);
 
-pub(super) struct Clock {
+pub(crate) struct Clock {
     start: Instant,
     last_tick: Instant,
     last_cpu_time: Duration,
     suspensions: Vec<Range<Instant>>,
 }
 
-fn cpu_time() -> Duration {
+pub(crate) fn cpu_time() -> Duration {
     ProcessTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
 }
 
 impl Clock {
-    pub(super) fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let start = Instant::now();
         Self { start, last_tick: start, last_cpu_time: cpu_time(), suspensions: Vec::new() }
     }
 
     /// Call it often, and while threads are at work.
-    pub(super) fn tick(&mut self) {
+    pub(crate) fn tick(&mut self) {
         self.tick_at(Instant::now(), cpu_time());
     }
 
@@ -40,11 +40,11 @@ impl Clock {
     }
 
     /// Up to the last tick.
-    pub(super) fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         self.awake(&(self.start..self.last_tick))
     }
 
-    pub(super) fn awake(&self, during: &Range<Instant>) -> Duration {
+    pub(crate) fn awake(&self, during: &Range<Instant>) -> Duration {
         let overlap = |gap: &Range<Instant>| gap.end.min(during.end) - gap.start.max(during.start);
         (during.end - during.start).saturating_sub(self.suspensions.iter().map(overlap).sum())
     }

@@ -12,6 +12,7 @@ mod stints;
 mod symmetric;
 mod verdict;
 
+pub(crate) use clock::{Clock, cpu_time};
 pub(crate) use engine::{Engine, Finished};
 pub(crate) use fit::{Threads, fit};
 pub(crate) use pool::Pool;

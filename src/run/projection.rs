@@ -8,6 +8,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -50,6 +51,11 @@ pub struct Projection {
     /// The ends of an interval that should hold the true time. It allows for the sampling error,
     /// at 95%, and for a quarter more that no sample shows.
     pub interval_seconds: Option<(f64, f64)>,
+    /// The time of all threads together, in hours.
+    pub core_hours: Option<f64>,
+    /// The share of their time for which the threads had a CPU, if the sample was long enough to
+    /// tell. Well below 1, the machine was shared, and the times are too long for an idle one.
+    pub cpu_share: Option<f64>,
     /// The longest that one unit is expected to take, from its start until it is saved.
     pub unit_seconds: Option<f64>,
     /// How far the interval reaches above `seconds`, as a share of that.
@@ -79,6 +85,9 @@ struct Sample {
     weight: f64,
     is_whole_unit: bool,
 }
+
+/// Shorter samples than this, in all, are within the grain of the system's clocks.
+const SHORTEST_FOR_A_SHARE: Duration = Duration::from_millis(500);
 
 /// The mean pace, and the logarithm of the factor by which it may be off.
 fn mean_pace(samples: &[Sample]) -> (f64, f64) {
@@ -140,23 +149,33 @@ impl Sampler<'_> {
         })
     }
 
-    /// With `stop_early`, only until the margin is good.
-    fn run(&self, time: Duration, stop_early: bool, watcher: &mut Watcher<'_>) -> Vec<Sample> {
+    /// With `stop_early`, only until the margin is good. It also gives the threads' share of their CPUs.
+    fn run(
+        &self,
+        time: Duration,
+        stop_early: bool,
+        watcher: &mut Watcher<'_>,
+    ) -> (Vec<Sample>, Option<f64>) {
         let (mut clock, enough, mut samples) = (Clock::start(), CancelToken::new(), Vec::new());
-        let in_order = self.running_cost.is_empty();
+        let (in_order, mut wall, mut on_cpu) =
+            (self.running_cost.is_empty(), Duration::ZERO, Duration::ZERO);
         self.engine.pool.run(
             if in_order { self.units.len() } else { usize::MAX / 2 },
             |number, stop| {
-                let start = Instant::now();
+                let (start, cpu_start) = (Instant::now(), ThreadTime::try_now());
                 let sample = enough.check().and_then(|()| self.sample(number, stop))?;
-                Ok((sample, start..Instant::now()))
+                let cpu =
+                    cpu_start.and_then(|start| start.try_elapsed()).unwrap_or(start.elapsed());
+                Ok((sample, start..Instant::now(), cpu))
             },
             |new| {
                 clock.tick();
-                let undisturbed = new
-                    .into_iter()
-                    .filter(|(_, during)| clock.awake(during) == during.end - during.start);
-                samples.extend(undisturbed.map(|(sample, _)| sample));
+                for (sample, during, cpu) in new {
+                    if clock.awake(&during) == during.end - during.start {
+                        (wall, on_cpu) = (wall + clock.awake(&during), on_cpu + cpu);
+                        samples.push(sample);
+                    }
+                }
                 let elapsed = clock.elapsed();
                 if elapsed >= time.mul_f64(1.0 - WIND_DOWN)
                     || stop_early && elapsed >= WARM_UP && mean_pace(&samples).1 <= GOOD_MARGIN
@@ -168,7 +187,7 @@ impl Sampler<'_> {
                 if elapsed < time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         );
-        samples
+        (samples, (wall >= SHORTEST_FOR_A_SHARE).then(|| on_cpu.div_duration_f64(wall)))
     }
 }
 
@@ -193,7 +212,7 @@ pub(crate) fn project(
     let in_order = running_cost.is_empty();
     let stints = engine.stints(plan, units);
     let sampler = Sampler { engine, plan, units, stints, running_cost, longest_whole_piece };
-    let mut samples = sampler.run(budget, time.is_none(), watcher);
+    let (mut samples, cpu_share) = sampler.run(budget, time.is_none(), watcher);
     watcher.cancel.check().map_err(|Stopped| Error::Cancelled)?;
 
     let is_complete = in_order
@@ -206,14 +225,21 @@ pub(crate) fn project(
     let pieces =
         |&unit: &u64| engine.split(plan, &plan.unit(unit)).map_or(1, |pieces| pieces.len());
     let busy = units.iter().take(engine.threads()).map(pieces).sum::<usize>().max(1) as f64;
-    let seconds = Some(pace * total / threads.min(busy)).filter(|seconds| seconds.is_finite());
+    let longest = units.iter().map(|&unit| plan.cost(unit)).fold(0.0, f64::max);
+    let alone = if plan.shares_work() && !engine.is_plain { longest } else { 0.0 };
+    let seconds =
+        Some(pace * (total / threads.min(busy)).max(alone)).filter(|seconds| seconds.is_finite());
     samples.sort_by(|one, other| one.pace.total_cmp(&other.pace));
     let slow_pace = samples.get(samples.len() * 9 / 10).map_or(0.0, |sample| sample.pace);
     Ok(Projection {
         seconds,
         interval_seconds: seconds.map(|seconds| (seconds / factor, seconds * factor)),
-        unit_seconds: seconds
-            .map(|_| greatest * slow_pace * engine.units_at_once(plan) as f64 / threads),
+        core_hours: seconds.map(|_| pace * total / 3600.0),
+        cpu_share,
+        // A cautious figure for one unit must still fit within that for them all.
+        unit_seconds: seconds.map(|all| {
+            (greatest * slow_pace * engine.units_at_once(plan) as f64 / threads).min(all)
+        }),
         margin: if factor.is_finite() { factor - 1.0 } else { 1.0 },
         thin: !is_complete && (samples.len() < ENOUGH_SAMPLES || error > THIN_MARGIN),
         memory_bytes: plan.memory(engine.threads()),

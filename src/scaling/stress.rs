@@ -1,15 +1,16 @@
 //! Keeping every CPU on verified work for a set time.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::time::Duration;
 
 use super::basket::{Basket, Item};
 use super::workload::Workload;
 use crate::error::Error;
 use crate::machine::usable_cpus;
 use crate::method::Method;
-use crate::run::{Callback, Engine, Progress, Watcher};
-use crate::search::{CancelToken, SimdLevel, Stopped};
+use crate::run::{Callback, Clock, Engine, Progress, Watcher, cpu_time};
+use crate::search::{CancelToken, SimdLevel};
 
 /// The time is cut into so many intervals, unless they would be longer or shorter than these.
 const INTERVALS: u32 = 20;
@@ -38,12 +39,14 @@ pub struct Stress<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Interval {
-    /// When it began, from the start of the test.
+    /// When it began, from the start of the test, less any suspension.
     pub start: Duration,
     /// When it ended.
     pub end: Duration,
     /// As [`Timing::score`](crate::Timing::score).
     pub score: f64,
+    /// The share of that time for which the threads had a CPU.
+    pub cpu_share: f64,
     /// The results that were checked.
     pub units: u64,
     /// The threads that gave wrong ones.
@@ -65,6 +68,7 @@ pub struct Fault {
 #[derive(Default)]
 struct Tally {
     start: Duration,
+    cpu_start: Duration,
     points: u64,
     units: u64,
     /// By thread.
@@ -72,6 +76,10 @@ struct Tally {
 }
 
 impl Tally {
+    fn from(start: Duration) -> Self {
+        Self { start, cpu_start: cpu_time(), ..Self::default() }
+    }
+
     fn add(&mut self, thread: usize, item: &Item, found: u128) {
         self.points += item.points;
         self.units += 1;
@@ -87,6 +95,8 @@ impl Tally {
             start: self.start,
             end,
             score: self.points as f64 / (end - self.start).as_secs_f64(),
+            cpu_share: cpu_time().saturating_sub(self.cpu_start).div_duration_f64(end - self.start)
+                / cpus.len() as f64,
             units: self.units,
             faults: self.errors.iter().map(fault).collect(),
         }
@@ -94,7 +104,7 @@ impl Tally {
 }
 
 impl<'a> Stress<'a> {
-    /// A test that starts no unit after `time`, once each thread has had one.
+    /// A test that ends after `time` of work, once there is a result for each thread. Time suspended does not count.
     pub fn new(time: Duration) -> Self {
         Self {
             time,
@@ -153,36 +163,41 @@ impl<'a> Stress<'a> {
         let (plan, items) =
             (Workload::new(None, self.method, threads)?.plan, Basket::of(self.method).items);
         let engine = Engine::new(Some(threads), self.simd)?;
-        let (cpus, start, time) = (engine.pool.pin(), Instant::now(), self.time);
+        let (cpus, mut clock, time) = (engine.pool.pin(), Clock::start(), self.time);
         let count = |number: usize, stop: &CancelToken| {
-            if number >= threads && start.elapsed() >= time {
-                return Err(Stopped);
-            }
-            let (thread, item) =
-                (rayon::current_thread_index().unwrap_or(0), &items[number % items.len()]);
+            // Each thread begins with the shortest item, so that a short test ends on time.
+            let item = &items[number.checked_sub(threads).unwrap_or(items.len() - 1) % items.len()];
+            let thread = rayon::current_thread_index().unwrap_or(0);
             let subtotal = engine.count_alone(&plan, &plan.unit(item.unit), stop)?;
             Ok((thread, item, hardware(thread, subtotal)))
         };
 
         let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
-        let (mut whole, mut current, mut due) = (Tally::default(), Tally::default(), length);
+        let (mut whole, mut current, mut due) =
+            (Tally::from(Duration::ZERO), Tally::from(Duration::ZERO), length);
         engine.pool.run(usize::MAX, count, |results| {
             for (thread, item, found) in results {
                 whole.add(thread, item, found);
                 current.add(thread, item, found);
             }
-            let elapsed = start.elapsed();
+            clock.tick();
+            let elapsed = clock.elapsed();
             // A remainder that is too short to score joins the last interval.
             if elapsed >= due && elapsed + length / 2 < time {
                 (self.on_interval)(&current.until(elapsed, &cpus));
-                current = Tally { start: elapsed, ..Tally::default() };
+                current = Tally::from(elapsed);
                 due = length.mul_f64(elapsed.div_duration_f64(length).round() + 1.0);
             }
             let (done, remaining) =
                 (elapsed.min(time).as_secs(), Some(time.saturating_sub(elapsed)));
-            self.watcher.report(Progress { done, total: time.as_secs(), elapsed, remaining })
+            self.watcher.report(Progress { done, total: time.as_secs(), elapsed, remaining })?;
+            if elapsed >= time && whole.units >= threads as u64 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
-        let end = start.elapsed();
+        let end = clock.elapsed();
         (self.on_interval)(&current.until(end, &cpus));
         Ok(whole.until(end, &cpus))
     }

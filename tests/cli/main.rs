@@ -17,6 +17,7 @@ mod merge;
 mod nodes;
 mod report;
 mod resume;
+mod spoilt;
 mod support;
 mod tools;
 mod trust;

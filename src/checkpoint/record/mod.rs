@@ -9,6 +9,6 @@ pub(super) use format::{BadHeader, MAGIC, Seal};
 pub(crate) use format::{Entry, Header, Job, Record, RunId, board_text};
 pub(crate) use run::RunInfo;
 pub use run::SeedSource;
-pub(super) use run::{AuditInfo, AuditKey, HEARTBEAT, RunRecord, unix_time};
+pub(super) use run::{AuditInfo, AuditKey, HEARTBEAT, LONGEST_SILENCE, RunRecord, unix_time};
 pub(crate) use set::Records;
 pub use shard::Shard;

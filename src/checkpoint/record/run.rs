@@ -10,6 +10,8 @@ use crate::machine;
 
 /// How often a run says that it is alive. One unit can take an hour.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
+/// A run that is silent for longer has stalled. It allows for clocks that differ a little.
+pub(crate) const LONGEST_SILENCE: Duration = HEARTBEAT.saturating_mul(5);
 /// What the plain search gives as its vector level.
 const PLAIN: &str = "plain";
 /// The number of the rule of trust that runs are made under. Before it, they named none.

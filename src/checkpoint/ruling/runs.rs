@@ -5,10 +5,7 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use super::Ruling;
-use crate::checkpoint::record::{HEARTBEAT, RunId, RunRecord, Shard};
-
-/// A run that misses this many heartbeats has stalled. It allows for clocks that differ.
-const MISSED_HEARTBEATS: u64 = 5;
+use crate::checkpoint::record::{LONGEST_SILENCE, RunId, RunRecord, Shard};
 
 /// One run in some [`Checkpoints`](crate::Checkpoints). Its own words are `None` if it left none.
 ///
@@ -63,6 +60,9 @@ pub enum RunState {
     Dropped,
     /// An audit caught it in an error, and its other units have not all been counted again.
     Suspect,
+    /// Its clock or this machine's is off: its times lie in the future, or are old while it is
+    /// plainly at work.
+    ClockOff,
 }
 
 impl fmt::Display for RunState {
@@ -73,13 +73,14 @@ impl fmt::Display for RunState {
             Self::Ended => "ended",
             Self::Dropped => "dropped",
             Self::Suspect => "suspect",
+            Self::ClockOff => "clock off",
         })
     }
 }
 
 impl Ruling {
-    /// In the order of their starts. `now` is the Unix time.
-    pub(crate) fn runs(&self, now: u64) -> Vec<RunStatus> {
+    /// In the order of their starts. `now` is the Unix time, and `at_work` are known to be writing.
+    pub(crate) fn runs(&self, now: u64, at_work: &[RunId]) -> Vec<RunStatus> {
         let sound = self.records.entries.iter().filter(|entry| !self.is_wrong(entry));
         let (done, corrected) =
             (tally(sound.map(|it| it.run)), tally(self.wrong.keys().map(|it| it.run)));
@@ -102,7 +103,7 @@ impl Ruling {
             state: if suspect.contains(&id.to_string()) {
                 RunState::Suspect
             } else {
-                state(run, now)
+                state(run, now, at_work.contains(id))
             },
         };
         runs.into_iter().map(status).collect()
@@ -121,12 +122,13 @@ fn tally(runs: impl Iterator<Item = RunId>) -> BTreeMap<RunId, u64> {
     counts
 }
 
-fn state(run: &RunRecord, now: u64) -> RunState {
-    let silence = now.saturating_sub(run.last_seen().unwrap_or(0));
+fn state(run: &RunRecord, now: u64, is_at_work: bool) -> RunState {
+    let last_seen = run.last_seen().unwrap_or(0);
     match run {
         RunRecord { is_dropped: true, .. } => RunState::Dropped,
         RunRecord { has_ended: true, .. } => RunState::Ended,
-        _ if silence > MISSED_HEARTBEATS * HEARTBEAT.as_secs() => RunState::Stalled,
-        _ => RunState::Running,
+        _ if now.abs_diff(last_seen) <= LONGEST_SILENCE.as_secs() => RunState::Running,
+        _ if last_seen > now || is_at_work => RunState::ClockOff,
+        _ => RunState::Stalled,
     }
 }

@@ -90,3 +90,10 @@ pub(super) fn is_at(file: &File, path: &Path) -> bool {
         || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
     path.is_file() && is_same().unwrap_or(false)
 }
+
+/// Whether some process has the file's lock. Where there are no locks, that cannot be told.
+pub(super) fn is_held(path: &Path) -> bool {
+    let is_refused =
+        |file: File| matches!(file.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock));
+    !cfg!(windows) && path.is_file() && File::open(path).is_ok_and(is_refused)
+}

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::journal::{folder_of, sync_folder_of, was_synced};
 use super::lock::{self, PATIENCE};
-use crate::checkpoint::record::Seal;
+use crate::checkpoint::record::{LONGEST_SILENCE, RunId, Seal};
 use crate::checkpoint::ruling::Ruling;
 use crate::error::{Error, FileProblem};
 
@@ -17,6 +17,16 @@ use crate::error::{Error, FileProblem};
 pub(crate) struct Input {
     pub(crate) path: PathBuf,
     pub(crate) len: u64,
+    pub(crate) last_run: Option<RunId>,
+}
+
+impl Input {
+    /// Its last run, if a process holds the file and has lately written to it.
+    pub(crate) fn writer(&self) -> Option<RunId> {
+        let age =
+            self.path.metadata().and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
+        self.last_run.filter(|_| age <= LONGEST_SILENCE && lock::is_held(&self.path))
+    }
 }
 
 /// A temporary file that is to become the output.

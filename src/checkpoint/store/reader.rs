@@ -5,13 +5,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{BadHeader, Header, MAGIC, Record, Records, Seal};
+use crate::checkpoint::record::{BadHeader, Header, MAGIC, Record, Records, RunId, Seal};
 use crate::error::{Error, FileProblem};
 
 /// A longer line is damage. The longest real one has about 400 bytes.
 const LONGEST_LINE: u64 = 4096;
 /// About 4 times a whole count of the board with the most units.
 const LARGEST_FILE: u64 = 2_000_000_000;
+
+/// How the files of xz, gzip, zstd, bzip2 and zip begin.
+const PACKED: [&[u8]; 5] = [b"\xfd7zXZ", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh", b"PK\x03\x04"];
 
 pub(crate) struct Reader<'a> {
     path: PathBuf,
@@ -20,12 +23,21 @@ pub(crate) struct Reader<'a> {
     line_number: u64,
     /// Whether the last line that was read had its line end.
     pub(super) at_line_start: bool,
+    /// The run that began last in the file.
+    pub(crate) last_run: Option<RunId>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(file: &'a File, path: &Path) -> Self {
         let input = BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE));
-        Self { path: path.to_owned(), input, line: Vec::new(), line_number: 0, at_line_start: true }
+        Self {
+            path: path.to_owned(),
+            input,
+            line: Vec::new(),
+            line_number: 0,
+            at_line_start: true,
+            last_run: None,
+        }
     }
 
     pub(crate) fn bytes_read(&self) -> u64 {
@@ -93,6 +105,9 @@ impl<'a> Reader<'a> {
             {
                 FileProblem::Utf16
             }
+            Err(BadHeader::Foreign) if PACKED.iter().any(|magic| self.line.starts_with(magic)) => {
+                FileProblem::Compressed
+            }
             Err(BadHeader::Foreign) => FileProblem::NotACheckpoint,
             Err(BadHeader::Damaged) => FileProblem::DamagedHeader,
             Err(BadHeader::NewerFormat(version)) => FileProblem::NewerFormat(version),
@@ -108,6 +123,9 @@ impl<'a> Reader<'a> {
         let (mut records, mut first_line, mut last_line) = (0, None, 0);
         while let Some(line) = self.next_line()? {
             if let Some(record) = Record::parse(line, &job, &seal) {
+                if let Record::Run { run, .. } = record {
+                    self.last_run = Some(run);
+                }
                 all.add(record);
                 continue;
             }

@@ -23,7 +23,7 @@ pub const EXIT_STATUSES: &str = "  \
   1              the answer is no: invalid, no solution, or counts that disagree
   2              bad arguments, or a file that cannot be used
   3              unfinished: the time limit came, or a merge lacks units
-  129, 130, 143  stopped by SIGHUP, SIGINT or SIGTERM, after saving";
+  128 + SIGNAL   stopped by SIGHUP, INT, TERM, USR1, USR2 or XCPU, after saving";
 
 #[derive(Parser)]
 #[command(name = "nqueens", version, arg_required_else_help = true)]

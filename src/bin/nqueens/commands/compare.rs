@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::args::input_name;
 use crate::exit::Exit;
-use crate::scores::{self, Plot, Row, Series};
+use crate::scores::{self, Bars, Pair, Row};
 use crate::terminal::{self, Format, Records, SvgFile, human};
 
 /// More would fit neither a table nor a plot.
@@ -22,7 +22,7 @@ pub struct Args {
     /// How to write the table
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Also plot the scores to an SVG file; - draws to standard output instead of the table
+    /// Also draw the scores as bars to an SVG file; - draws to standard output instead of the table
     #[arg(long, value_name = "FILE")]
     plot: Option<SvgFile>,
 }
@@ -50,6 +50,10 @@ impl Saved {
             .iter()
             .rfind(|row| threads.is_none_or(|threads| row.threads == threads))
             .map(Row::score)
+    }
+
+    fn last(&self) -> &Row {
+        &self.rows[self.rows.len() - 1]
     }
 }
 
@@ -86,6 +90,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     ];
     for (what, values, effect) in settings.into_iter().filter(|(_, values, _)| values.len() > 1) {
         terminal::warn(format_args!("the {what} differ ({}), {effect}", values.join(", ")));
+    }
+    for result in &results {
+        terminal::warn_if_starved(
+            format_args!("{}: the threads", result.name),
+            Row::cpu_share(&result.rows),
+        );
+        let last = result.last();
+        if !last.uses_all_cpus() && results.len() > 1 {
+            terminal::warn(format_args!(
+                "{}: its most threads used {} of the machine's {} CPUs, so that is no score for all of them",
+                result.name,
+                last.busy_cpus(),
+                last.logical_cores
+            ));
+        }
     }
 
     if let Some(file) = &args.plot {
@@ -143,7 +162,10 @@ fn table(results: &[Saved]) -> String {
             + &first.map(|first| format!(" ({:.2}×)", score / first)).unwrap_or_default()
     };
     let line = |threads: Option<usize>| -> Vec<String> {
-        let label = threads.map_or("all".to_owned(), |threads| threads.to_string());
+        let label = threads
+            .map_or(if use_all_cpus(results) { "all" } else { "most" }.to_owned(), |threads| {
+                threads.to_string()
+            });
         [label].into_iter().chain((0..results.len()).map(|number| cell(number, threads))).collect()
     };
     let header = ["threads".to_owned()]
@@ -157,25 +179,30 @@ fn table(results: &[Saved]) -> String {
     format!("{}\n\n{}", key.join("\n"), scores.join("\n"))
 }
 
-fn plot(results: &[Saved], workloads: &[String]) -> Plot {
-    let series = |Saved { name, rows }: &Saved| Series {
+fn use_all_cpus(results: &[Saved]) -> bool {
+    results.iter().all(|result| result.last().uses_all_cpus())
+}
+
+fn plot(results: &[Saved], workloads: &[String]) -> Bars {
+    let pair = |result: &Saved| Pair {
         name: format!(
             "{} ({})",
-            rows[0].cpu,
-            name.rsplit(std::path::is_separator).next().unwrap_or(name)
+            result.last().cpu,
+            result.name.rsplit(std::path::is_separator).next().unwrap_or_default()
         ),
-        points: rows.iter().map(|row| (row.threads, row.score())).collect(),
-        smt_after: rows[0].smt_after,
+        ends: [&result.rows[0], result.last()].map(|row| (row.threads, row.score())),
     };
-    Plot {
-        title: "nqueens bench".to_owned(),
-        subtitle: format!(
-            "{} {}",
-            if workloads.len() == 1 { "workload" } else { "different workloads:" },
-            workloads.join(", ")
-        ),
-        figure: "score",
-        series: results.iter().map(series).collect(),
-        has_ideal: false,
+    let kind = if workloads.len() == 1 { "workload" } else { "different workloads:" };
+    Bars {
+        subtitle: format!("{kind} {}", workloads.join(", ")),
+        headings: [
+            if results.iter().all(|result| result.rows[0].threads == 1) {
+                "One thread"
+            } else {
+                "The fewest threads"
+            },
+            if use_all_cpus(results) { "All CPUs" } else { "The most threads" },
+        ],
+        pairs: results.iter().map(pair).collect(),
     }
 }

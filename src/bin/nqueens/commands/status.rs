@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nqueens::{Checkpoints, Error, RunStatus, Status};
+use nqueens::{Checkpoints, Error, RunState, RunStatus, Status};
 
 use crate::exit::Exit;
 use crate::records::{RunRecord, StatusRecord};
@@ -125,6 +125,12 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
         ];
         cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
     };
+    for run in runs.iter().filter(|run| run.state == RunState::ClockOff) {
+        terminal::warn(format_args!(
+            "the clock of run {}, or of this machine, is off by over five minutes",
+            run.run
+        ));
+    }
     let rows = [HEADINGS.map(str::to_owned)].into_iter().chain(runs.iter().map(cells));
     let lines = human::table(&rows.collect::<Vec<[String; 10]>>());
     records.heading(&lines[0])?;

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use nqueens::{Fault, Interval, Stress};
+use nqueens::{Cpu, Fault, Interval, Stress};
 use serde::Serialize;
 
 use crate::args::{Engine, Threads, duration};
 use crate::exit::Exit;
 use crate::terminal::{self, Format, Monitor, Records, human};
 
-/// A score that ends this far below its best is worth a warning.
+/// A score that ends this far below its start is worth a warning.
 const THROTTLED: f64 = 0.9;
 
 #[derive(clap::Args)]
@@ -100,17 +100,21 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         })
         .run()?;
 
-    let whole = Line::new(&whole, true);
+    let (cpu_share, whole) = (whole.cpu_share, Line::new(&whole, true));
     let written = written.and_then(|()| records.write(whole.text(), &whole));
-    // The last interval has the threads' uneven ends.
-    if let [ref earlier @ .., late, _] = scores[..]
-        && let best = earlier.iter().copied().fold(0.0, f64::max)
-        && late < THROTTLED * best
-    {
+    if let Some((early, late)) = fall(&scores) {
+        let [early, late] = [early, late].map(human::score);
         terminal::warn(format_args!(
-            "the score fell from {} to {}; the CPU is throttling, or is shared",
-            human::score(best),
-            human::score(late)
+            "the score fell from {early} to {late}; the CPU is throttling, or is shared"
+        ));
+    }
+    if whole.end_seconds >= 1.0 {
+        terminal::warn_if_starved("the threads", cpu_share);
+    }
+    let Cpu { usable, logical_cores, .. } = Cpu::detect();
+    if cfg!(windows) && usable < logical_cores {
+        terminal::warn(format_args!(
+            "Windows gives a program one group of CPUs, so only {usable} of {logical_cores} were tested"
         ));
     }
     // A closed pipe must not turn a no into a yes.
@@ -125,9 +129,31 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     Ok(monitor.signal().unwrap_or(Exit::Done))
 }
 
+/// The medians of the first and the last third of the scores, if the last is well below the first.
+fn fall(scores: &[f64]) -> Option<(f64, f64)> {
+    let median = |scores: &[f64]| {
+        let mut sorted = scores.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        sorted
+            .get(sorted.len().checked_sub(1)? / 2)
+            .zip(sorted.get(sorted.len() / 2))
+            .map(|(low, high)| low.midpoint(*high))
+    };
+    let third = Some(scores.len() / 3).filter(|&third| third > 1)?;
+    let (early, late) = (median(&scores[..third])?, median(&scores[scores.len() - third..])?);
+    (late < THROTTLED * early).then_some((early, late))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_lasting_fall_is_one() {
+        assert_eq!(fall(&[184.0, 163.0, 256.0, 201.0, 411.0]), None);
+        assert_eq!(fall(&[100.0, 150.0, 100.0, 100.0, 100.0, 100.0, 100.0, 50.0, 100.0]), None);
+        assert_eq!(fall(&[100.0, 100.0, 90.0, 80.0, 70.0, 70.0]), Some((100.0, 70.0)));
+    }
 
     #[test]
     fn a_wrong_result_names_its_cpu_and_fails() {

@@ -111,6 +111,7 @@ pub struct ProjectionRecord<'a> {
     low_seconds: Option<f64>,
     high_seconds: Option<f64>,
     unit_seconds: Option<f64>,
+    core_hours: Option<f64>,
 }
 
 impl<'a> ProjectionRecord<'a> {
@@ -130,6 +131,7 @@ impl<'a> ProjectionRecord<'a> {
             low_seconds: projection.interval_seconds.map(|(low, _)| low),
             high_seconds: projection.interval_seconds.map(|(_, high)| high),
             unit_seconds: projection.unit_seconds,
+            core_hours: projection.core_hours,
         }
     }
 }

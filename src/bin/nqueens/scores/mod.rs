@@ -1,9 +1,11 @@
 //! The results of `bench`, as it writes them and as `compare` reads them.
 
+mod bars;
 mod plot;
 mod read;
 mod row;
 
-pub use self::plot::{Plot, Series};
+pub use self::bars::{Bars, Pair};
+pub use self::plot::Plot;
 pub use self::read::read;
-pub use self::row::Row;
+pub use self::row::{Row, SHORTEST_SECONDS};

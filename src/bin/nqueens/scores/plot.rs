@@ -1,22 +1,14 @@
-//! Figures by threads, as SVG. Both axes are logarithmic, so perfect scaling is a straight line.
+//! Speed-up by threads, as SVG. Both axes are logarithmic, so perfect scaling is a straight line.
 
 use std::collections::BTreeSet;
 
 use plotters::prelude::*;
 
 const SIZE: (u32, u32) = (800, 520);
-const FONT: &str = "sans-serif";
+pub(super) const FONT: &str = "sans-serif";
 const FAINT: RGBColor = RGBColor(150, 150, 150);
-/// Okabe and Ito's colours, which the colour-blind tell apart.
-const INKS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+/// Two of Okabe and Ito's colours, which the colour-blind tell apart.
+pub(super) const INKS: [RGBColor; 2] = [RGBColor(0, 114, 178), RGBColor(213, 94, 0)];
 /// Steps of an axis in a factor of two.
 const OCTAVE: i32 = 1000;
 /// Labels that are closer than the axis over this would touch.
@@ -24,20 +16,12 @@ const MOST_LABELS: i32 = 17;
 /// What fits the page's width.
 const LONGEST_TEXT: usize = 95;
 
-pub struct Series {
-    pub name: String,
-    /// Threads in ascending order, each with its figure.
-    pub points: Vec<(usize, f64)>,
-    pub smt_after: Option<usize>,
-}
-
 pub struct Plot {
     pub title: String,
     pub subtitle: String,
-    pub figure: &'static str,
-    pub series: Vec<Series>,
-    /// Whether to draw the first series' ideal line, and write each point's efficiency.
-    pub has_ideal: bool,
+    /// Threads in ascending order, each with its speed-up.
+    pub points: Vec<(usize, f64)>,
+    pub smt_after: Option<usize>,
 }
 
 fn at(value: f64) -> i32 {
@@ -49,7 +33,7 @@ fn value_at(place: i32) -> f64 {
 }
 
 /// XML has no way to write most control characters. The back end escapes the rest.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     text.chars()
         .filter(|letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'))
         .take(LONGEST_TEXT)
@@ -87,13 +71,9 @@ fn two_digits(value: f64) -> String {
 impl Plot {
     pub fn svg(&self) -> anyhow::Result<String> {
         let place = |&(threads, figure): &(usize, f64)| (at(threads as f64), at(figure));
-        let lines: Vec<Vec<(i32, i32)>> =
-            self.series.iter().map(|series| series.points.iter().map(place).collect()).collect();
-        let ideal: Vec<(i32, i32)> = match lines.first().filter(|_| self.has_ideal) {
-            Some(line) => line.iter().map(|&(x, _)| (x, line[0].1 + x - line[0].0)).collect(),
-            None => Vec::new(),
-        };
-        let all = || lines.iter().flatten().chain(&ideal);
+        let line = Vec::from_iter(self.points.iter().map(place));
+        let ideal = Vec::from_iter(line.iter().map(|&(x, _)| (x, line[0].1 + x - line[0].0)));
+        let all = || line.iter().chain(&ideal);
         let span = |places: BTreeSet<i32>| {
             let (low, high) =
                 (places.first().copied().unwrap_or(0), places.last().copied().unwrap_or(0));
@@ -130,52 +110,41 @@ impl Plot {
             .x_label_formatter(&|&x| value_at(x).round().to_string())
             .y_label_formatter(&|&y| two_digits(value_at(y)))
             .x_desc("threads")
-            .y_desc(self.figure)
+            .y_desc("speed-up")
             .draw()?;
 
         let key = |ink: RGBColor| {
             move |(x, y): (i32, i32)| PathElement::new([(x, y), (x + 20, y)], ink.stroke_width(2))
         };
-        if self.has_ideal {
-            chart
-                .draw_series(LineSeries::new(ideal.clone(), FAINT.stroke_width(2)))?
-                .label("ideal")
-                .legend(key(FAINT));
-            let efficiency = |(&(x, y), &(_, best)): (&(i32, i32), &(i32, i32))| {
-                let text = format!("{:.0}%", 100.0 * value_at(y - best));
-                ticks.contains(&x).then(|| {
-                    EmptyElement::at((x, y))
-                        + Text::new(text, (2, 9), (FONT, 14).into_font().color(&INKS[0]))
-                })
-            };
-            chart.draw_series(lines[0].iter().zip(&ideal).skip(1).filter_map(efficiency))?;
-        }
-        for (number, ((series, line), ink)) in
-            self.series.iter().zip(&lines).zip(INKS.into_iter().cycle()).enumerate()
+        chart
+            .draw_series(LineSeries::new(ideal.clone(), FAINT.stroke_width(2)))?
+            .label("ideal")
+            .legend(key(FAINT));
+        let (ink, font) = (INKS[0], (FONT, 14).into_font().color(&INKS[0]));
+        let efficiency = |(&(x, y), &(_, best)): (&(i32, i32), &(i32, i32))| {
+            let text = format!("{:.0}%", 100.0 * value_at(y - best));
+            ticks
+                .contains(&x)
+                .then(|| EmptyElement::at((x, y)) + Text::new(text, (2, 9), font.clone()))
+        };
+        chart.draw_series(line.iter().zip(&ideal).skip(1).filter_map(efficiency))?;
+        if let Some(x) =
+            self.smt_after.map(|cores| at(cores as f64)).filter(|x| (left..right).contains(x))
         {
-            if let Some(x) =
-                series.smt_after.map(|cores| at(cores as f64)).filter(|x| (left..right).contains(x))
-            {
-                chart.draw_series(DashedLineSeries::new(
-                    [(x, bottom), (x, top)],
-                    4,
-                    4,
-                    ink.mix(0.5).into(),
-                ))?;
-                let label = Text::new(
-                    "SMT begins",
-                    (4, -18 * (1 + number as i32 % 4)),
-                    (FONT, 14).into_font().color(&ink),
-                );
-                chart.draw_series([EmptyElement::at((x, bottom)) + label])?;
-            }
-            chart
-                .draw_series(
-                    LineSeries::new(line.clone(), ink.filled().stroke_width(2)).point_size(4),
-                )?
-                .label(plain(&series.name))
-                .legend(key(ink));
+            chart.draw_series(DashedLineSeries::new(
+                [(x, bottom), (x, top)],
+                4,
+                4,
+                ink.mix(0.5).into(),
+            ))?;
+            chart.draw_series([
+                EmptyElement::at((x, bottom)) + Text::new("SMT begins", (4, -18), font.clone())
+            ])?;
         }
+        chart
+            .draw_series(LineSeries::new(line.clone(), ink.filled().stroke_width(2)).point_size(4))?
+            .label("measured, with its efficiency")
+            .legend(key(ink));
         chart
             .configure_series_labels()
             .position(SeriesLabelPosition::UpperLeft)

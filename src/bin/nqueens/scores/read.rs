@@ -34,7 +34,9 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
         let is_sound = (1..=nqueens::MAX_THREADS).contains(&row.threads)
             && (1e-9..1e15).contains(&row.score());
         ensure!(is_sound, "the row for {} threads has an impossible figure", row.threads);
-        let key = |row: &Row| (row.workload(), row.simd.clone(), row.date.clone());
+        let key = |row: &Row| {
+            (row.workload(), row.machine(), row.simd.clone(), row.version.clone(), row.date.clone())
+        };
         match sweeps.last_mut() {
             Some(sweep)
                 if key(&sweep[0]) == key(&row)

@@ -5,6 +5,9 @@ use std::time::SystemTime;
 use nqueens::{Scaling, Timing};
 use serde::{Deserialize, Serialize};
 
+/// A shorter run mostly measures waking threads and touching fresh memory.
+pub const SHORTEST_SECONDS: f64 = 0.1;
+
 /// Results that version 0.1.0 saved end at `version`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
@@ -33,6 +36,8 @@ pub struct Row {
     pub serial_fraction: Option<f64>,
     /// The most threads that had a core each, if more could share cores.
     pub smt_after: Option<usize>,
+    /// Those that the process was allowed.
+    pub usable_cpus: Option<usize>,
 }
 
 impl Row {
@@ -63,6 +68,7 @@ impl Row {
             baseline: scaling.timings.first().map(|first| first.threads),
             serial_fraction: timing.serial_fraction,
             smt_after: Some(cpu.usable_cores).filter(|&cores| cores < cpu.usable),
+            usable_cpus: Some(cpu.usable),
         };
         scaling.timings.iter().map(row).collect()
     }
@@ -76,9 +82,35 @@ impl Row {
     }
 
     pub fn machine(&self) -> String {
+        let usable = self.usable_cpus.filter(|&usable| usable < self.logical_cores);
         format!(
-            "{}, {} physical and {} logical cores",
-            self.cpu, self.physical_cores, self.logical_cores
+            "{}, {} physical and {} logical cores{}",
+            self.cpu,
+            self.physical_cores,
+            self.logical_cores,
+            usable.map(|usable| format!(", {usable} usable")).unwrap_or_default()
         )
+    }
+
+    /// Whether it kept every CPU of its machine at work.
+    pub fn uses_all_cpus(&self) -> bool {
+        self.busy_cpus() >= self.logical_cores
+    }
+
+    pub fn busy_cpus(&self) -> usize {
+        self.threads.min(self.usable_cpus.unwrap_or(self.logical_cores)).max(1)
+    }
+
+    /// The least share of their time for which any row's threads had a CPU. A small board leaves
+    /// many threads idle by itself, so there only the fewest threads tell.
+    pub fn cpu_share(rows: &[Self]) -> f64 {
+        let telling = rows.iter().enumerate().filter(|(number, row)| {
+            let is_long = row.run_seconds.unwrap_or(row.median_seconds) >= SHORTEST_SECONDS;
+            is_long
+                && (*number == 0 || row.workload().contains("basket") || row.median_seconds >= 1.0)
+        });
+        telling
+            .map(|(_, row)| row.cpu_seconds / row.median_seconds / row.busy_cpus() as f64)
+            .fold(1.0, f64::min)
     }
 }

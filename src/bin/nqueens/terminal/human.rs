@@ -31,7 +31,7 @@ pub fn score(score: f64) -> String {
     format!("{score:.*}", decimals as usize)
 }
 
-fn three_digits(value: f64) -> String {
+pub fn three_digits(value: f64) -> String {
     match value {
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),

@@ -53,7 +53,9 @@ impl Records {
         }
         writer.write_record(fields().map(|(_, value)| match value {
             // A spreadsheet would run it as a formula.
-            Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\0']) => {
+                format!("'{text}")
+            }
             Value::String(text) => text.clone(),
             Value::Null => String::new(),
             other => other.to_string(),

@@ -8,13 +8,22 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::exit::Exit;
 
+/// Those with which schedulers warn of a limit.
+#[cfg(unix)]
+const WARNINGS: [i32; 3] = {
+    use signal_hook::consts::{SIGUSR1, SIGUSR2, SIGXCPU};
+    [SIGUSR1, SIGUSR2, SIGXCPU]
+};
+#[cfg(not(unix))]
+const WARNINGS: [i32; 0] = [];
+
 /// Holds the last signal's number, or 0.
 #[derive(Default)]
 pub struct Signals(Arc<AtomicUsize>);
 
 impl Signals {
     pub fn catch(&self) -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()).chain(WARNINGS) {
             signal_hook::flag::register_usize(signal, Arc::clone(&self.0), signal as usize)?;
         }
         // Caught, a file's size limit gives an error like a full disk's, not a core dump.

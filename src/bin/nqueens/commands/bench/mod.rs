@@ -9,7 +9,7 @@ use nqueens::{Benchmark, MAX_SIZE};
 use crate::args::{Engine, size_up_to, thread_count, thread_range};
 use crate::exit::Exit;
 use crate::scores::Row;
-use crate::terminal::{Format, Monitor, SvgFile};
+use crate::terminal::{self, Format, Monitor, SvgFile};
 
 /// From here on, a board takes one thread a quarter of an hour or more.
 const LONG_BOARD: usize = 23;
@@ -72,6 +72,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         report::findings(&scaling).into_iter().for_each(|finding| monitor.note(finding));
     }
     report::warn(&scaling, args.pin);
+    terminal::warn_if_starved("the threads", Row::cpu_share(&rows));
     if let Some(file) = &args.plot {
         file.write(&report::plot(&scaling, &rows).svg()?)?;
     }

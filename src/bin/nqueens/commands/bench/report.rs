@@ -4,7 +4,7 @@ use std::io;
 
 use nqueens::{Scaling, Timing};
 
-use crate::scores::{Plot, Row, Series};
+use crate::scores::{Plot, Row, SHORTEST_SECONDS};
 use crate::terminal::{self, Format, Records, human};
 
 /// Below this, efficiency is said to have fallen off.
@@ -13,8 +13,6 @@ const GOOD_EFFICIENCY: f64 = 0.9;
 const NOISY_SPREAD: f64 = 0.1;
 /// With fewer units than this for each thread, some threads idle at the end.
 const UNITS_PER_THREAD: u64 = 16;
-/// A shorter run mostly measures waking threads and touching fresh memory.
-const SHORTEST_SECONDS: f64 = 0.1;
 
 fn is_basket(scaling: &Scaling) -> bool {
     scaling.workload.contains("basket")
@@ -33,17 +31,15 @@ fn title(scaling: &Scaling) -> String {
     format!("{what}, {simd}{pinned}, nqueens {version}")
 }
 
-fn machine(scaling: &Scaling, rows: &[Row]) -> String {
-    let (usable, logical_cores) = (scaling.cpu.usable, scaling.cpu.logical_cores);
-    let limit = if usable < logical_cores { format!(", {usable} usable") } else { String::new() };
-    rows.first().map(Row::machine).unwrap_or_default() + &limit
+fn machine(rows: &[Row]) -> String {
+    rows.first().map(Row::machine).unwrap_or_default()
 }
 
 pub fn table(scaling: &Scaling, rows: &[Row]) -> String {
     let mut text = format!(
         "{}\n{}\n\nthreads  runs  wall time  spread   CPU time  speed-up  efficiency    score  serial",
         title(scaling),
-        machine(scaling, rows)
+        machine(rows)
     );
     let first_shared =
         rows.iter().position(|row| row.smt_after.is_some_and(|cores| row.threads > cores));
@@ -100,17 +96,11 @@ pub fn findings(scaling: &Scaling) -> Vec<String> {
 }
 
 pub fn plot(scaling: &Scaling, rows: &[Row]) -> Plot {
-    let measured = Series {
-        name: "measured, with its efficiency".to_owned(),
-        points: rows.iter().map(|row| (row.threads, row.speedup)).collect(),
-        smt_after: rows.first().and_then(|row| row.smt_after),
-    };
     Plot {
         title: title(scaling),
-        subtitle: machine(scaling, rows),
-        figure: "speed-up",
-        series: vec![measured],
-        has_ideal: true,
+        subtitle: machine(rows),
+        points: rows.iter().map(|row| (row.threads, row.speedup)).collect(),
+        smt_after: rows.first().and_then(|row| row.smt_after),
     }
 }
 

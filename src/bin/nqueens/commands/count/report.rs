@@ -125,10 +125,15 @@ impl Report<'_> {
         {
             let [low, high, unit] = [low, high, unit].map(human::seconds);
             self.monitor.note(format_args!(
-                "expect {low} to {high}, by {}; the longest unit takes about {unit}",
+                "that is {} core-hours; expect {low} to {high}, by {}; the longest unit takes about {unit}",
+                human::three_digits(projection.core_hours.unwrap_or_default()),
                 human::plural(samples, "sample")
             ));
         }
+        projection
+            .cpu_share
+            .into_iter()
+            .for_each(|share| terminal::warn_if_starved("the threads", share));
         if projection.thin {
             let samples = human::plural(samples, "piece");
             terminal::warn(format_args!(
