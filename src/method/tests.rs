@@ -24,6 +24,8 @@ fn units_and_the_memory_allowance_are_within_their_limits() {
         };
         assert!(plan.memory(2) - plan.memory(1) < most, "n = {size}");
         assert!(plan.base_bytes() + 2 * plan.least_bytes_per_thread() < 256_000_000 || size > 28);
+        let is_whole = |unit| plan.split(&plan.unit(unit)).is_none();
+        assert!(!plan.shares_work() || (0..plan.units()).step_by(101).all(is_whole), "n = {size}");
         assert_eq!(plan.shares_work(), [22, 24, 26, 28, 30].contains(&size));
     }
 }

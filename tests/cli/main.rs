@@ -11,6 +11,7 @@ mod count;
 mod docs;
 mod explore;
 mod faults;
+mod first_tries;
 mod fit;
 mod layers;
 mod merge;

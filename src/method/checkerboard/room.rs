@@ -10,8 +10,10 @@ pub(super) const MOST_SCRIPT: usize = 64 << 20;
 const LEAST_SCRIPT: usize = 4 << 20;
 /// With fewer lanes in a piece, writing its scripts takes longer than running them.
 const FEWEST_LANES: usize = 2 * MAX_LANES;
-/// It keeps a thread within 2 GB, and holds all the cells of nearly every walk of n = 30.
-const MOST_HELD: usize = 1_720_000_000;
+/// It holds all the cells of any walk of n = 30.
+const MOST_HELD: usize = 1_805_000_000;
+/// The tables give way to keep a thread within 2 GB.
+const MOST_IN_ALL: usize = 1_995_000_000;
 const LEAST_HELD: usize = 32 << 20;
 
 /// The most bytes that each part of a thread's workspace takes.
@@ -47,9 +49,11 @@ impl Room {
             Layout::Tiles(tiling) => room.fit_tiles(size, tiling, lanes),
             Layout::Cuts(walks) => room.fit_cuts(size, walks, lanes),
         }
-        room.tables = room.tables.min(MOST_TABLES);
+        room.script = room.script.min(script);
+        let rest = room.held.min(held) + room.script + lists;
+        room.tables = room.tables.min(MOST_TABLES).min(MOST_IN_ALL - rest);
         room.held = if let Layout::Tiles(_) = layout { room.tables } else { room.held.min(held) };
-        Self { script: room.script.min(script), ..room }
+        room
     }
 
     fn fit_tiles(&mut self, size: usize, tiling: &Tiling, most_lanes: usize) {
@@ -98,7 +102,7 @@ impl Room {
         let wanted = most.bytes() - least.bytes();
         let granted = bytes.saturating_sub(least.bytes()).min(wanted);
         let part = |least: usize, most: usize| {
-            least + ((most - least) as u64 * granted / wanted.max(1)) as usize
+            least + (most.saturating_sub(least) as u64 * granted / wanted.max(1)) as usize
         };
         Self {
             tables: part(least.tables, most.tables),

@@ -23,6 +23,8 @@ pub(super) struct Assembler<'a> {
     /// `1 2 3 …`, which labels the columns if a grid of its size is beside it.
     axis: Option<Reading>,
     was_bracketed: bool,
+    had_digit_runs: bool,
+    last_size: usize,
     last_grid_size: Option<usize>,
     stated_size: Option<usize>,
 }
@@ -30,12 +32,22 @@ pub(super) struct Assembler<'a> {
 impl Assembler<'_> {
     pub(super) fn row(&mut self, mut row: Row) -> Done {
         // A number alone may be a count, or one column of a placement that runs down the page.
-        let is_count = row.items[0] > 999 && row.items[0] as usize == self.placements;
+        let is_total =
+            self.placements > 0 && !self.had_digit_runs && !row.first_word.starts_with('0');
+        let is_total = is_total && self.grid.is_empty() && row.first_word.len() != self.last_size;
+        let is_count = is_total || row.items[0] > 999 && row.items[0] as usize == self.placements;
         let in_grid = self.is_board || !self.grid.is_empty() || row.first_word.starts_with('0');
         let is_run = row.first_word.len() > if in_grid { 1 } else { 3 };
         let is_column = self.queens.run_down(row.first_word.len(), self.placements);
         if row.items.len() == 1 && is_run && !is_count && !is_column {
-            row.items = digits(&row.first_word);
+            (row.items, self.had_digit_runs) = (digits(&row.first_word), true);
+        } else if row.items.len() == 1
+            && is_run
+            && is_total
+            && !is_column
+            && row.bracket == char::default()
+        {
+            return self.skip(row.line);
         }
         let (line, items, wrap) = (row.line, &row.items[..], row.on_first_line);
         self.was_bracketed = row.bracket != char::default();
@@ -125,6 +137,7 @@ impl Assembler<'_> {
         if let Some(stated) = self.stated_size.filter(|it| ![size, size * size].contains(it)) {
             refuse!(reading.line, "n is given as {stated}, but this placement has n = {size}");
         }
+        self.last_size = size;
         self.alone.pop_if(|&mut (_, number)| number as usize == size);
         match self.axis.take() {
             Some(axis) if is_grid && axis.placement.size() == size => self.skipped.push(axis.line),

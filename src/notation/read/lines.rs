@@ -2,16 +2,41 @@
 
 use std::collections::BTreeSet;
 
+use super::super::write::GRID_LIMIT;
+use super::decode::line_at;
 use super::parameters::may_constrain;
 use super::rows::Rows;
 use super::tokens::{MARKS, NUMBER, WORD, is_separator, tokens};
 use super::{Reading, dialects, fen, json, quoted};
 use crate::error::Error;
 
+const START_BYTES: usize = 1 << 16;
+const NOT_DATA: &str = "is no column, square or row of a grid";
+
 type Found<'a> = &'a mut dyn FnMut(Reading);
 
 /// Finds the placements, and returns the lines that were skipped.
 pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<usize>, Error> {
+    // Rewriting a large input takes long, so a line that is no data is looked for at its start first.
+    let start = &text[..text.as_bytes()[..text.len().min(START_BYTES)]
+        .iter()
+        .rposition(|&it| it == b'\n')
+        .unwrap_or(0)];
+    if text.len() > 16 * START_BYTES
+        && start.matches(['[', '{', '(']).count() == start.matches([']', '}', ')']).count()
+        && let Err(Error::Unreadable { line, cause }) = read(start, is_board, &mut drop)
+        && cause.ends_with(NOT_DATA)
+        && may_be_damaged(start.lines().nth(line - 1).unwrap_or_default())
+    {
+        refuse!(line, "{cause}");
+    } else if let Some(run) =
+        text.split(|it: char| !it.is_ascii_digit()).find(|run| run.len() > GRID_LIMIT.pow(2))
+    {
+        refuse!(
+            line_at(&text.as_bytes()[..run.as_ptr().addr() - text.as_ptr().addr()]),
+            "this number is too long"
+        );
+    }
     let flat = json::flatten(text)?;
     let (text, mut rows, mut puzzle) = (dialects::rewrite(&flat)?, Rows::default(), None);
     (rows.assembler.is_board, rows.assembler.found) = (is_board, Some(found));
@@ -57,7 +82,7 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
 
 fn not_data(line: usize, word: &str) -> Error {
     let word = quoted(word.trim_start_matches('¶'));
-    super::unreadable(line, format!("{word} is no column, square or row of a grid"))
+    super::unreadable(line, format!("{word} {NOT_DATA}"))
 }
 
 /// The line's data, without its label or a remark after its list. `None` if it has none.

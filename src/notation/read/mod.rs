@@ -14,7 +14,7 @@ macro_rules! refuse {
 macro_rules! pattern {
     ($($parts:expr),+) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| super::tokens::compile(concat!($($parts),+)));
+            std::sync::LazyLock::new(|| crate::notation::read::tokens::compile(concat!($($parts),+)));
         &*PATTERN
     }};
 }
@@ -129,6 +129,12 @@ impl Input {
     /// one. Others may have been found by then.
     pub fn placements(&self, mut found: impl FnMut(Reading)) -> Result<Vec<usize>, Error> {
         lines::read(&self.0, false, &mut found)
+    }
+
+    /// Whether it has nothing that could be a placement: at most words, empty brackets, and a total of 0.
+    pub fn is_without_placements(&self) -> bool {
+        !pattern!(r"\d[\h,;]+\d|\d{3}|[\[(]\h*\d|[♛♕]|\bq\b[^(]|^\h*[1-9]\d*\h*$|([a-z]\d.*){2}")
+            .is_match(&self.0)
     }
 
     /// Reads one board: a grid, FEN, facts, or CSPLib's completion or blocked format. Also returns

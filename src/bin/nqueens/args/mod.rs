@@ -7,5 +7,5 @@ mod sizes;
 
 pub use self::board::{BoardArgs, input_name};
 pub use self::options::{Engine, Threads, bytes, duration, thread_count};
-pub use self::placements::{NotationArg, PlacementArgs};
+pub use self::placements::{Demands, NotationArg, PlacementArgs};
 pub use self::sizes::{Sizes, size_up_to, thread_range};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{anyhow, bail};
 use clap::ValueEnum;
 use nqueens::{Input, Notation, Reading};
 
@@ -21,18 +21,42 @@ pub struct PlacementArgs {
     file: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Demands {
+    pub strict: bool,
+    pub may_be_empty: bool,
+}
+
 impl PlacementArgs {
     pub fn is_given(&self) -> bool {
         !self.placement.is_empty() || self.file.is_some()
     }
 
-    /// Reads them all, and returns the input so that it can be read again. If it is `strict`, no line is skipped.
+    /// What to type instead, if the one argument is a board's size or a file's name.
+    fn hint(&self) -> Option<String> {
+        let [word] = &self.placement[..] else { return None };
+        let has_extension = Path::new(word).extension().is_some_and(|it| {
+            it.to_string_lossy().chars().all(char::is_alphabetic) && !it.is_empty()
+        });
+        match word.parse::<u16>() {
+            Ok(size @ 2..1000) => Some(format!(
+                "{size} is one column, and no placement; draw an empty board with 'nqueens show -n {size}', or pipe in 'nqueens find {size}'"
+            )),
+            _ if has_extension || Path::new(word).is_file() => {
+                Some(format!("this is no placement; to read a file, give --file {word}"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads them all, and returns the input so that it can be read again. If it is `strict`, no line
+    /// is skipped. If it `may_be_empty` and has nothing that could be a placement, there is no input.
     pub fn read(
         &self,
-        strict: bool,
+        Demands { strict, may_be_empty }: Demands,
         monitor: &Monitor,
         mut found: impl FnMut(Reading),
-    ) -> anyhow::Result<Input> {
+    ) -> anyhow::Result<Option<Input>> {
         let piped = (!self.is_given() && !std::io::stdin().is_terminal()).then_some(Path::new("-"));
         let (input, name) = match self.file.as_deref().or(piped) {
             Some(path) => (read_input(path)?, input_name(path)),
@@ -41,6 +65,9 @@ impl PlacementArgs {
             }
             None => bail!("give a placement such as 2 4 1 3, or --file FILE"),
         };
+        if may_be_empty && input.is_without_placements() {
+            return Ok(None);
+        }
         let (mut first, mut odd, mut from_zero) = (None, None, None);
         let skipped = input.placements(|reading| {
             let kind =
@@ -51,7 +78,13 @@ impl PlacementArgs {
             from_zero = from_zero.or(kind.from_zero.then_some(reading.line));
             found(reading);
         });
-        let skipped = skipped.with_context(|| name.clone())?;
+        let skipped = skipped.map_err(|error| match self.hint() {
+            Some(hint) => anyhow!(hint),
+            None if input.is_without_placements() => anyhow!(
+                "{name}: {error}\n  if the board has no solution, state its size, as in 'nqueens check --complete -n 3'"
+            ),
+            None => anyhow!(error).context(name.clone()),
+        })?;
         if let Some(line) = skipped.first().filter(|_| strict) {
             bail!(
                 "{name}: line {line}: this is no part of a placement, and --strict skips nothing"
@@ -69,7 +102,7 @@ impl PlacementArgs {
                 "a placement with a 0 in it, as on line {line}, is read as counting from 0"
             ));
         }
-        Ok(input)
+        Ok(Some(input))
     }
 }
 

@@ -42,6 +42,13 @@ impl FromStr for Sizes {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if let Ok(size) = text.trim().parse::<usize>()
+            && size > MAX_SIZE
+        {
+            return Err(format!(
+                "a count takes n from 0 to {MAX_SIZE}; for a larger board, try 'nqueens estimate {size}' or 'nqueens find {size}'"
+            ));
+        }
         Ok(Self { all: range(text, size_up_to::<MAX_SIZE>)?, is_range: text.contains(['.', '-']) })
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::anyhow;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands;
 
@@ -124,5 +124,28 @@ fn brief(error: &clap::Error) -> String {
         }
         _ => message.trim_start_matches("error: ").to_owned(),
     };
+    let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
+    let is_unknown =
+        matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
+    let tip = word.filter(|_| is_unknown).and_then(|word| meant(&word.to_string())).or(tip);
     format!("{message}\n  {}", tip.as_deref().unwrap_or("see 'nqueens --help'"))
+}
+
+/// What to type for a word, or an option, that people use for one of the commands.
+fn meant(word: &str) -> Option<String> {
+    let word = word.trim_start_matches('-').to_lowercase();
+    let command = match &*word {
+        "solve" | "solution" | "one" | "first" => "find",
+        "all" | "solutions" | "enumerate" | "print" => "list",
+        "draw" | "display" | "view" => "show",
+        "verify" | "validate" | "valid" => "check",
+        "benchmark" => "bench",
+        "resume" | "continue" => {
+            return Some("tip: to resume a count, run the same command again".to_owned());
+        }
+        "n" | "size" => return Some("tip: give the size by itself, as in 'nqueens 8'".to_owned()),
+        word => word,
+    };
+    let about = Cli::command().find_subcommand(command)?.get_about()?.to_string().to_lowercase();
+    Some(format!("tip: to {about}, use 'nqueens {command}'"))
 }

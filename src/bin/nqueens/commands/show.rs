@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::ensure;
 use nqueens::{MAX_SIZE, Picture, Reading};
 
-use crate::args::{BoardArgs, PlacementArgs, size_up_to};
+use crate::args::{BoardArgs, Demands, PlacementArgs, size_up_to};
 use crate::exit::Exit;
 use crate::terminal::{Monitor, SvgFile, human};
 
@@ -38,7 +38,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         vec![Picture::of_board(&args.board.board(args.size, monitor)?)]
     } else {
         let mut readings = Vec::new();
-        args.placements.read(false, monitor, |reading| {
+        args.placements.read(Demands::default(), monitor, |reading| {
             readings.extend((readings.len() <= MOST_BOARDS).then_some(reading))
         })?;
         ensure!(

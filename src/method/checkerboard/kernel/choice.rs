@@ -1,6 +1,6 @@
 //! Which kernel fills a colour's tables. Every choice gives the same tables.
 
-use super::table::CELL_BITS;
+use super::table::SPILL_BITS;
 use super::tail::{LONGEST_TAIL, SHORTEST_TAIL, Tip};
 
 /// The share of all rows above which a colour's queens are crowded: most heads then leave the
@@ -41,13 +41,13 @@ pub(crate) struct Tuning {
     pub(crate) script_bytes: usize,
     /// A cut fills its lanes in strips whose tables fit in this.
     pub(crate) table_bytes: usize,
-    /// From 8 to [`CELL_BITS`]. Tests make cells narrow, so that small boards spill.
-    pub(crate) cell_bits: u32,
+    /// From 8 to [`SPILL_BITS`]. Tests make cells narrow, so that small boards spill.
+    pub(crate) spill_bits: u32,
 }
 
 impl Tuning {
     pub(crate) const fn new(choose: Chooser, script_bytes: usize, table_bytes: usize) -> Self {
-        Self { choose, script_bytes, table_bytes, cell_bits: CELL_BITS }
+        Self { choose, script_bytes, table_bytes, spill_bits: SPILL_BITS }
     }
 }
 

@@ -12,9 +12,10 @@ use crate::method::checkerboard::terms::FAMILY_ROWS;
 use crate::search::vector::{Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped, outlined};
 
-/// Heads that are gathered before the members go on from them. Fewer would leave the
+/// A *trunk* is a placement on all the rows that the family shares.
+/// So many are gathered before the members go on from them. Fewer would leave the
 /// members' vectors half empty, and more the L2 cache.
-const HEADS_AT_ONCE: usize = 4096;
+const TRUNKS_AT_ONCE: usize = 4096;
 
 /// Rows that some members share. The tree of them is listed depth first.
 struct Branch {
@@ -48,7 +49,7 @@ fn branches(colour: &Colour<'_>, mut members: Vec<(usize, u32)>, depth: usize) -
 #[derive(Default)]
 pub(super) struct Direct {
     shared: BlockSearch,
-    /// The heads, and the placements that each depth of branches has made of them.
+    /// The trunks, and the placements that each depth of branches has made of them.
     starts: [Starts; FAMILY_ROWS],
     own: Search,
 }
@@ -69,22 +70,22 @@ impl Direct {
         self.starts[0].clear();
         for block in 0..colour.blocks() {
             let tally = Tally { colour, table: tables.table(block), member: 0 };
-            let mut heads = Heads {
+            let mut trunks = Trunks {
                 starts: &mut self.starts,
                 search: &mut self.own,
                 branches: &branches,
                 tally,
                 cancel,
             };
-            self.shared.run(simd, (colour, block), beyond, &mut heads, cancel)?;
-            heads.finish_heads(simd)?;
+            self.shared.run(simd, (colour, block), beyond, &mut trunks, cancel)?;
+            trunks.finish_trunks(simd)?;
         }
         Ok(())
     }
 }
 
 /// Gathers the placements on the shared rows, and finishes them for each member.
-struct Heads<'a> {
+struct Trunks<'a> {
     starts: &'a mut [Starts; FAMILY_ROWS],
     search: &'a mut Search,
     branches: &'a [Branch],
@@ -92,9 +93,9 @@ struct Heads<'a> {
     cancel: &'a CancelToken,
 }
 
-impl Heads<'_> {
+impl Trunks<'_> {
     #[inline(always)]
-    fn finish_heads<S: Simd>(&mut self, simd: S) -> Result<(), Stopped> {
+    fn finish_trunks<S: Simd>(&mut self, simd: S) -> Result<(), Stopped> {
         outlined(
             simd,
             #[inline(always)]
@@ -122,7 +123,7 @@ impl Heads<'_> {
     }
 }
 
-impl Leaves for Heads<'_> {
+impl Leaves for Trunks<'_> {
     #[inline(always)]
     fn take<S: Simd>(&mut self, free: Masks<S::u32s>, tags: S::u32s, live: usize) {
         self.starts[0].take::<S>(free, tags, live);
@@ -130,7 +131,7 @@ impl Leaves for Heads<'_> {
 
     #[inline(always)]
     fn end_batch<S: Simd>(&mut self, simd: S) -> Result<(), Stopped> {
-        if self.starts[0].len() < HEADS_AT_ONCE { Ok(()) } else { self.finish_heads(simd) }
+        if self.starts[0].len() < TRUNKS_AT_ONCE { Ok(()) } else { self.finish_trunks(simd) }
     }
 }
 

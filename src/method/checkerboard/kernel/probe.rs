@@ -47,7 +47,7 @@ pub(super) fn sample_fill<S: Simd, B: ByteVectors>(
 
     // The first clearing also pays for the pages.
     let [_, clearing] = [(); 2].map(|()| {
-        tables.reset(1, colour.cells(), tuning.cell_bits);
+        tables.reset(1, colour.cells(), tuning.spill_bits);
         let start = Instant::now();
         tables.finish();
         start.elapsed().as_secs_f64()

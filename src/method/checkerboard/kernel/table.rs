@@ -17,7 +17,8 @@ use crate::search::bytes::ByteVectors;
 
 /// A high byte counts in units of a low byte's top bit.
 const LOW_BITS: u32 = 7;
-pub(super) const CELL_BITS: u32 = LOW_BITS + u8::BITS;
+/// A spill stands for 2 to this power.
+pub(super) const SPILL_BITS: u32 = LOW_BITS + u8::BITS;
 /// What a low byte that wraps owes its high byte.
 pub(super) const WRAP: u32 = 2;
 
@@ -71,7 +72,7 @@ pub(super) struct Tables {
 
 #[derive(Default)]
 struct Carries {
-    cell_bits: u32,
+    spill_bits: u32,
     /// The high bytes from here on are all zero.
     end: usize,
     /// The cell within its table, and the block, of each spill.
@@ -89,7 +90,7 @@ pub(super) struct HighBytes<'a> {
     carries: &'a mut Carries,
 }
 
-/// A cell's value is its stored part, plus its spills times 2 to the cell's bits.
+/// A cell's value is its stored part, plus its spills times 2 to the spill's bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Digit {
     Stored,
@@ -97,13 +98,13 @@ pub(super) enum Digit {
 }
 
 impl Tables {
-    pub(super) fn reset(&mut self, blocks: usize, cells_each: usize, cell_bits: u32) {
-        assert!((u8::BITS..=CELL_BITS).contains(&cell_bits));
+    pub(super) fn reset(&mut self, blocks: usize, cells_each: usize, spill_bits: u32) {
+        assert!((u8::BITS..=SPILL_BITS).contains(&spill_bits));
         self.high[..self.carries.end].fill(0);
         self.low.grow(blocks * cells_each);
         self.high.grow(blocks * cells_each);
         (self.blocks, self.cells_each, self.cleared) = (blocks, cells_each, 0);
-        self.carries = Carries { cell_bits, ..Carries::default() };
+        self.carries = Carries { spill_bits, ..Carries::default() };
     }
 
     fn clear_unused(&mut self, blocks: usize) {
@@ -130,7 +131,7 @@ impl Tables {
     /// The digits that any cell has, each with its place in bits.
     pub(super) fn digits(&self) -> impl Iterator<Item = (Digit, u32)> {
         let spills =
-            (!self.carries.spills.is_empty()).then_some((Digit::Spills, self.carries.cell_bits));
+            (!self.carries.spills.is_empty()).then_some((Digit::Spills, self.carries.spill_bits));
         [(Digit::Stored, 0)].into_iter().chain(spills)
     }
 
@@ -184,8 +185,8 @@ impl HighBytes<'_> {
     /// Adds `units`, up to [`WRAP`], to cell `at + i` for each bit `i` of `lanes`.
     #[cold]
     pub(super) fn carry(&mut self, at: usize, mut lanes: u64, units: u32) {
-        let Carries { cell_bits, end, spills } = self.carries;
-        let limit = 1 << (*cell_bits - LOW_BITS);
+        let Carries { spill_bits, end, spills } = self.carries;
+        let limit = 1 << (*spill_bits - LOW_BITS);
         *end = (self.block * self.bytes.len()
             + at
             + lanes.checked_ilog2().map_or(0, |last| last as usize + 1))
@@ -219,7 +220,7 @@ mod tests {
     #[test]
     fn a_high_byte_that_overflows_spills() {
         let mut tables = Tables::default();
-        tables.reset(2, 16, CELL_BITS);
+        tables.reset(2, 16, SPILL_BITS);
         let mut table = tables.table(1);
         table.low[3] = 255;
         (0..255).for_each(|_| table.high.carry(0, 0b1000, 1));
@@ -237,7 +238,7 @@ mod tests {
     #[test]
     fn relieving_an_entry_adds_only_what_wrapped() {
         let mut tables = Tables::default();
-        tables.reset(2, 16, CELL_BITS);
+        tables.reset(2, 16, SPILL_BITS);
         let mut table = tables.table(0);
         table.low[..4].copy_from_slice(&[127, 128, 5, 200]);
         table.relieve(Native(Fallback::new()), 0, 0b1100);
@@ -251,7 +252,7 @@ mod tests {
         tables.reset(2, 16, 9);
         tables.table(1).low.fill(7);
         (0..3).for_each(|_| tables.table(1).high.carry(0, 0xffff, WRAP));
-        tables.reset(2, 16, CELL_BITS);
+        tables.reset(2, 16, SPILL_BITS);
         tables.table(1).high.carry(15, 1, WRAP);
         assert_eq!(
             (cells(&mut tables, Digit::Stored).iter().sum::<u16>(), tables.digits().count()),

@@ -20,7 +20,7 @@ const KERNELS: [(&str, Tuning); 5] = [
 
 /// With cells so narrow that small boards spill.
 const NARROW_KERNELS: [(&str, Tuning); 3] = [
-    ("bulk, 8 bits", Tuning { cell_bits: 8, ..roomy(|quarter| quarter.bulk(3)) }),
-    ("bulk, 9 bits", Tuning { cell_bits: 9, ..roomy(|quarter| quarter.bulk(3)) }),
-    ("direct, 8 bits", Tuning { cell_bits: 8, ..roomy(|_| Strategy::Direct) }),
+    ("bulk, 8 bits", Tuning { spill_bits: 8, ..roomy(|quarter| quarter.bulk(3)) }),
+    ("bulk, 9 bits", Tuning { spill_bits: 9, ..roomy(|quarter| quarter.bulk(3)) }),
+    ("direct, 8 bits", Tuning { spill_bits: 8, ..roomy(|_| Strategy::Direct) }),
 ];

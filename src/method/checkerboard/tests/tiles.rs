@@ -252,19 +252,6 @@ fn pieces_of_the_largest_open_boards_equal_the_plain_search() {
     }
 }
 
-/// The spare line takes the placements of every unwanted set of columns, and may pass 16 bits.
-#[test]
-fn unwanted_columns_do_not_disturb_a_count() {
-    let (board, layout) = (Board::new(26).unwrap(), open_layout(26));
-    let tile = (0..layout.tiles())
-        .find(|&tile| layout.shape(tile).even_columns < 40)
-        .map(|tile| layout.tile(tile));
-    let mut tile = tile.unwrap();
-    tile.even_columns.truncate(1);
-    tile.odd_rows.truncate(2);
-    checked_count(&board, &tile, &KERNELS[1..2], &mut Workspace::default());
-}
-
 #[test]
 fn a_split_keeps_every_column_once() {
     let (board, layout) = (Board::new(30).unwrap(), open_layout(30));

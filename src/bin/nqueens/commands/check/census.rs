@@ -55,7 +55,7 @@ pub struct Completeness {
 
 /// With `unique`, the least of the solution's eight images.
 fn key(solution: &Placement, unique: bool) -> Columns {
-    let last = solution.size() - 1;
+    let last = solution.size().saturating_sub(1);
     let image = |symmetry: usize| {
         let (mut columns, flip) =
             (
@@ -73,8 +73,9 @@ fn key(solution: &Placement, unique: bool) -> Columns {
 }
 
 impl Census {
-    pub fn new(unique: bool) -> Self {
-        Self { unique, by_size: BTreeMap::new() }
+    /// A stated `size` gets a verdict even if no placement has it.
+    pub fn new(unique: bool, size: Option<usize>) -> Self {
+        Self { unique, by_size: size.map(|size| (size, Listing::default())).into_iter().collect() }
     }
 
     pub fn add(&mut self, reading: &Reading, is_valid: bool) {

@@ -1,16 +1,19 @@
 //! `nqueens check`
 
 mod census;
+mod doubts;
 mod verdict;
 
 use std::io::{self, Write};
 
+use anyhow::bail;
 use clap::ValueEnum;
-use nqueens::Input;
+use nqueens::{Input, MAX_PLACEMENT_SIZE};
 
 use self::census::{Census, Completeness};
+use self::doubts::Doubts;
 use self::verdict::Verdict;
-use crate::args::PlacementArgs;
+use crate::args::{Demands, PlacementArgs, size_up_to};
 use crate::exit::Exit;
 use crate::terminal::{Monitor, Stream};
 
@@ -18,6 +21,9 @@ use crate::terminal::{Monitor, Stream};
 pub struct Args {
     #[command(flatten)]
     placements: PlacementArgs,
+    /// The board's size; another is an error, and with --complete the listing may be empty
+    #[arg(short = 'n', value_name = "N", value_parser = size_up_to::<MAX_PLACEMENT_SIZE>, allow_negative_numbers = true)]
+    size: Option<usize>,
     /// Also say whether they are all the solutions, each once, and name repeats and missing ones
     #[arg(long)]
     complete: bool,
@@ -41,16 +47,28 @@ enum Format {
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     // Nothing is written until the whole input is known to be readable.
     let (mut all, mut invalid, mut census) =
-        (0, 0, args.complete.then(|| Census::new(args.unique)));
-    let input = args.placements.read(args.strict, monitor, |reading| {
+        (0, 0, args.complete.then(|| Census::new(args.unique, args.size)));
+    let (mut doubts, mut other_size) = (Doubts::default(), None);
+    let demands =
+        Demands { strict: args.strict, may_be_empty: args.complete && args.size.is_some() };
+    let input = args.placements.read(demands, monitor, |reading| {
         let is_valid = reading.placement.is_solution();
         (all, invalid) = (all + 1, invalid + u64::from(!is_valid));
         if let Some(census) = &mut census {
             census.add(&reading, is_valid);
         }
+        other_size = other_size.or(args
+            .size
+            .filter(|&it| it != reading.placement.size())
+            .map(|it| (it, reading.placement.size(), reading.line)));
+        doubts.add(reading, is_valid);
     })?;
+    doubts.finish()?;
+    if let Some((stated, found, line)) = other_size {
+        bail!("line {line}: n is given as {stated}, but this placement has n = {found}");
+    }
     let sizes = census.map_or(Ok(Vec::new()), Census::finish)?;
-    let written = write(&input, (all, invalid), &sizes, args.format);
+    let written = write(input.as_ref(), (all, invalid), &sizes, args.format);
     // A closed pipe must not turn a no into a yes.
     if invalid > 0 || sizes.iter().any(|size| !size.complete) {
         Ok(Exit::No)
@@ -60,13 +78,13 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
 }
 
 fn write(
-    input: &Input,
+    input: Option<&Input>,
     (all, invalid): (u64, u64),
     sizes: &[Completeness],
     format: Format,
 ) -> anyhow::Result<()> {
     let (mut out, mut written) = (Stream::new().buffer, io::Result::Ok(()));
-    if invalid > 0 || format == Format::Json {
+    if let Some(input) = input.filter(|_| invalid > 0 || format == Format::Json) {
         input.placements(|reading| {
             let verdict = Verdict::of(&reading);
             written = std::mem::replace(&mut written, Ok(())).and_then(|()| {

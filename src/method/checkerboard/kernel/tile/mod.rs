@@ -43,7 +43,7 @@ impl Kernel for CountTile<'_> {
         let terms = Terms::new(board, tile);
         let colours = colours(board, tile, &terms, B::LANES);
         for (colour, tables) in colours.iter().zip(tables.iter_mut()) {
-            tables.reset(colour.blocks(), colour.cells(), tuning.cell_bits);
+            tables.reset(colour.blocks(), colour.cells(), tuning.spill_bits);
             fillers.fill(
                 (simd, bytes),
                 colour,

@@ -84,7 +84,7 @@ impl Kernel for CountCut<'_> {
             for part in rows.parts(stale, held.shapes.sets.len()) {
                 for strip in held.shapes.strips(B::LANES, part.len(), tuning.table_bytes) {
                     let lanes = lanes(board, (rows, &part), (&held.shapes, &strip), B::LANES);
-                    tables.reset(lanes.blocks(), lanes.cells(), tuning.cell_bits);
+                    tables.reset(lanes.blocks(), lanes.cells(), tuning.spill_bits);
                     let division = division(&lanes, tuning);
                     fillers.fill((simd, bytes), &lanes, division.as_ref(), tables, cancel)?;
                     tables.finish();

@@ -32,8 +32,8 @@ impl Rows {
     /// Deals `members` to few parts, greedily. Tables are to have so many sets of odd columns.
     pub(super) fn parts(&self, mut members: Vec<usize>, sets: usize) -> Vec<Part> {
         let mut parts = Vec::new();
-        while let Some(head) = self.commonest_head(&members) {
-            let sharing = members.extract_if(.., |member| self.family[*member] & head == head);
+        while let Some(base) = self.commonest_base(&members) {
+            let sharing = members.extract_if(.., |member| self.family[*member] & base == base);
             let sharing = Vec::from_iter(sharing);
             let fills = sharing.len().div_ceil(most_members(sets));
             parts.extend(sharing.chunks(sharing.len().div_ceil(fills)).map(<[usize]>::to_vec));
@@ -41,7 +41,7 @@ impl Rows {
         parts
     }
 
-    fn commonest_head(&self, members: &[usize]) -> Option<u32> {
+    fn commonest_base(&self, members: &[usize]) -> Option<u32> {
         let all_rows = || members.iter().map(|&member| self.family[member]);
         let shared = all_rows().reduce(|all, rows| all & rows)?;
         let mut sharers: BTreeMap<u32, usize> = BTreeMap::new();
@@ -51,6 +51,6 @@ impl Rows {
                 *sharers.entry(rows ^ tail).or_default() += 1;
             }
         }
-        sharers.into_iter().max_by_key(|&(_, sharers)| sharers).map(|(head, _)| head)
+        sharers.into_iter().max_by_key(|&(_, sharers)| sharers).map(|(base, _)| base)
     }
 }

@@ -13,19 +13,19 @@ use crate::method::checkerboard::terms::{FAMILY_ROWS, LARGEST_FAMILY};
 /// Larger families come first. Ties go to the one whose shared rows have the lowest numbers.
 pub(super) fn families(rows: usize, size: usize) -> Vec<Vec<u32>> {
     let all = bits::lowest(rows);
-    let heads: Vec<u32> = bits::combinations(all, size.saturating_sub(FAMILY_ROWS)).collect();
+    let bases: Vec<u32> = bits::combinations(all, size.saturating_sub(FAMILY_ROWS)).collect();
     let mut loose: Vec<u32> = bits::combinations(all, size).collect();
     let mut families = Vec::new();
-    while let Some(head) = most_shared(&heads, &loose) {
-        let shared = loose.extract_if(.., |set| *set & head == head);
+    while let Some(base) = most_shared(&bases, &loose) {
+        let shared = loose.extract_if(.., |set| *set & base == base);
         families.push(shared.take(LARGEST_FAMILY).collect());
     }
     families
 }
 
-fn most_shared(heads: &[u32], loose: &[u32]) -> Option<u32> {
+fn most_shared(bases: &[u32], loose: &[u32]) -> Option<u32> {
     let shared_by =
-        |head: u32| loose.iter().filter(|&&set| set & head == head).count().min(LARGEST_FAMILY);
-    let (sets, Reverse(head)) = heads.iter().map(|&head| (shared_by(head), Reverse(head))).max()?;
-    (sets > 0).then_some(head)
+        |base: u32| loose.iter().filter(|&&set| set & base == base).count().min(LARGEST_FAMILY);
+    let (sets, Reverse(base)) = bases.iter().map(|&base| (shared_by(base), Reverse(base))).max()?;
+    (sets > 0).then_some(base)
 }

@@ -23,15 +23,15 @@ pub(super) fn families(sets: impl Iterator<Item = u32>, rows: u32, size: usize) 
         for_each_subset(numbered, own_rows, |own| sharers[(numbered ^ own) as usize] += 1);
     }
 
-    let heads: Vec<usize> = (0..sharers.len()).filter(|&head| sharers[head] > 0).collect();
+    let bases: Vec<usize> = (0..sharers.len()).filter(|&base| sharers[base] > 0).collect();
     let mut by_size = Vec::new();
     for members in (1..=LARGEST_FAMILY).rev() {
         let mut alike: Vec<Vec<u32>> = Vec::new();
-        for &head in &heads {
-            while usize::from(sharers[head]) >= members {
-                let (mut family, others) = (Vec::new(), bits::lowest(rows.len()) ^ head as u32);
+        for &base in &bases {
+            while usize::from(sharers[base]) >= members {
+                let (mut family, others) = (Vec::new(), bits::lowest(rows.len()) ^ base as u32);
                 for_each_subset(others, own_rows, |own| {
-                    let set = head as u32 | own;
+                    let set = base as u32 | own;
                     if family.len() < members
                         && let Some(member) = loose[set as usize].take()
                     {

@@ -1,6 +1,6 @@
 //! Dealing sets of rows to large families.
 //!
-//! A *cube* is all the sets that have one head, and three of some free rows. Greedily, the cube
+//! A *cube* is all the sets that have the same rows as their *base*, and three of some free rows. Greedily, the cube
 //! with the most sets that are still loose makes them the next family.
 
 use std::mem;
@@ -14,7 +14,7 @@ pub(super) struct Cubes {
     rows: usize,
     /// For each choice of free rows.
     tails: Vec<Vec<u16>>,
-    /// Each cube's choice of free rows, and its head, in ascending order.
+    /// Each cube's choice of free rows, and its base, in ascending order.
     cubes: Vec<(u16, u16)>,
 }
 
@@ -25,14 +25,14 @@ impl Cubes {
         let (mut tails, mut cubes) = (Vec::new(), Vec::new());
         for (choice, free) in (0..).zip(bits::combinations(bits::lowest(rows), free_rows)) {
             tails.push(bits::combinations(free, own_rows).map(|tail| tail as u16).collect());
-            let heads = bits::combinations(bits::lowest(rows) ^ free, queens - own_rows);
-            cubes.extend(heads.map(|head| (choice, head as u16)));
+            let bases = bits::combinations(bits::lowest(rows) ^ free, queens - own_rows);
+            cubes.extend(bases.map(|base| (choice, base as u16)));
         }
         Self { rows, tails, cubes }
     }
 
-    fn members(&self, (choice, head): (u16, u16)) -> impl Iterator<Item = usize> {
-        self.tails[usize::from(choice)].iter().map(move |tail| usize::from(head | tail))
+    fn members(&self, (choice, base): (u16, u16)) -> impl Iterator<Item = usize> {
+        self.tails[usize::from(choice)].iter().map(move |tail| usize::from(base | tail))
     }
 
     /// Puts each of some sets of even rows, as the odd rows just after them, in one family.

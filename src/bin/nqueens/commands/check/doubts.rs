@@ -1,0 +1,88 @@
+//! Other plain readings of an input. If one would make it all valid, it is never called invalid.
+
+use anyhow::bail;
+use nqueens::{Placement, Reading, Square};
+
+/// Whether a placement is right when it is read in one other way.
+type Rereading = fn(&Placement) -> bool;
+
+const REREADINGS: [(Rereading, &str); 2] = [
+    (
+        is_flat_pairs,
+        "these numbers are a solution as pairs of a row and a column; write each pair as (1,2)",
+    ),
+    (is_side_by_side, "this grid is several boards side by side; put them one below another"),
+];
+const TWO_LISTS: &str = "this list and the next are a solution as its rows and its columns; give only the column of each row, in order";
+
+#[derive(Default)]
+pub struct Doubts {
+    /// The line of the first placement, and of the first invalid one.
+    first_line: Option<usize>,
+    first_invalid: Option<usize>,
+    /// Whether each rereading has failed on some invalid placement.
+    is_ruled_out: [bool; REREADINGS.len()],
+    /// The first of two lists that may be rows and columns.
+    rows: Option<Placement>,
+    are_not_two_lists: bool,
+}
+
+impl Doubts {
+    pub fn add(&mut self, Reading { placement, line, .. }: Reading, is_valid: bool) {
+        self.first_line.get_or_insert(line);
+        if !is_valid {
+            self.first_invalid.get_or_insert(line);
+            for (is_ruled_out, (is_right, _)) in self.is_ruled_out.iter_mut().zip(REREADINGS) {
+                *is_ruled_out = *is_ruled_out || !is_right(&placement);
+            }
+        }
+        match self.rows.take() {
+            Some(rows) => self.are_not_two_lists |= !are_rows_and_columns(&rows, &placement),
+            None => self.rows = Some(placement).filter(|_| !self.are_not_two_lists),
+        }
+    }
+
+    pub fn finish(self) -> anyhow::Result<()> {
+        let Some((first_line, line)) = self.first_line.zip(self.first_invalid) else {
+            return Ok(());
+        };
+        if let Some(((_, cause), _)) =
+            REREADINGS.iter().zip(self.is_ruled_out).find(|&(_, is_ruled_out)| !is_ruled_out)
+        {
+            bail!("line {line}: {cause}");
+        } else if !self.are_not_two_lists && self.rows.is_none() {
+            bail!("line {first_line}: {TWO_LISTS}");
+        }
+        Ok(())
+    }
+}
+
+/// No board below n = 4 has a solution worth a doubt.
+fn is_solution(size: usize, queens: impl Iterator<Item = Square>) -> bool {
+    size >= 4 && Placement::new(size, queens).is_ok_and(|placement| placement.is_solution())
+}
+
+fn is_flat_pairs(list: &Placement) -> bool {
+    let numbers = Vec::from_iter(list.columns());
+    let (pairs, rest) = numbers.as_chunks();
+    rest.is_empty()
+        && is_solution(pairs.len(), pairs.iter().map(|&[row, column]| Square::new(row, column)))
+}
+
+/// Each row then has a queen for each board, and the first board is in the corner.
+fn is_side_by_side(grid: &Placement) -> bool {
+    let boards = grid.queens().len() / grid.size().max(1);
+    let is_in_corner = |size: usize| {
+        is_solution(
+            size,
+            grid.queens().iter().copied().filter(|it| it.row.max(it.column) as usize <= size),
+        )
+    };
+    boards > 1 && grid.queens().len() == boards * grid.size() && is_in_corner(grid.size() / boards)
+}
+
+fn are_rows_and_columns(rows: &Placement, columns: &Placement) -> bool {
+    let queens =
+        rows.columns().zip(columns.columns()).map(|(row, column)| Square::new(row, column));
+    rows.size() == columns.size() && is_solution(rows.size(), queens)
+}

@@ -1,0 +1,82 @@
+//! A natural first try says what to type, and `check` calls no right solver wrong.
+
+use std::fs;
+
+use crate::support::{Home, Ran};
+
+fn check(text: &str, options: &str) -> Ran {
+    let home = Home::new();
+    fs::write(home.path("f"), text).unwrap();
+    home.run(&format!("check --file f {options}"))
+}
+
+#[test]
+fn an_error_points_to_what_was_meant() {
+    let home = Home::new();
+    fs::write(home.path("q.ckpt.xz"), b"\xfd7zXZ\0\0\x04").unwrap();
+    for (typed, hint) in [
+        ("100", "'nqueens estimate 100' or 'nqueens find 100'"),
+        ("solve 8", "'nqueens find'"),
+        ("8 --list", "'nqueens list'"),
+        ("8 --show", "'nqueens show'"),
+        ("-n 8", "'nqueens 8'"),
+        ("benchmark", "'nqueens bench'"),
+        ("24 --resume", "same command"),
+        ("show 8", "show -n 8"),
+        ("check mine.txt", "--file mine.txt"),
+        ("merge q.ckpt.xz", "unpack"),
+    ] {
+        home.run(typed).refuses(hint);
+    }
+}
+
+#[test]
+fn a_stated_size_lets_a_listing_be_empty_and_refuses_another() {
+    for nothing in ["", "[]\n", "No solution\n", "0\n", "N = 3\nTotal: 0 solutions\n"] {
+        check(nothing, "--complete -n 3").gives(0, "complete: 0 of 0 solutions for n = 3\n");
+        assert_eq!(check(nothing, "--complete -n 4").status, 1);
+    }
+    check("", "--complete").refuses("-n 3");
+    assert_eq!(check("1 3 2\n", "--complete -n 3").status, 1);
+    check("2 4 1 3\n", "-n 5").refuses("n is given as 5");
+}
+
+#[test]
+fn another_plain_reading_is_taken_or_named() {
+    let mixed = r#"[{"row": 1, "col": 2}, {"col": 4, "row": 2}, {"row": 3, "col": 1}, {"row": 4, "col": 3}]"#;
+    let total = "1 3 5 8 10 12 6 11 2 7 9 4\n14200\n";
+    for taken in [mixed, total, "Found:\n- [2, 4, 1, 3]\n", "* 2 4 1 3\n"] {
+        check(taken, "").gives(0, "valid\n");
+    }
+    let two = ". Q . .   . . Q .\n. . . Q   Q . . .\nQ . . .   . . . Q\n. . Q .   . Q . .\n";
+    for (refused, cause) in [
+        ("1 2 2 4 3 1 4 3\n", "pairs"),
+        ("0 1 1 3 2 0 3 2\n", "pairs"),
+        ("rows: [0, 1, 2, 3]\ncols: [1, 3, 0, 2]\n", "its rows and its columns"),
+        ("[3, 1, 2, 4]\n[1, 2, 4, 3]\n", "its rows and its columns"),
+        (two, "one below another"),
+        (&two.repeat(2), "side by side"),
+    ] {
+        check(refused, "").refuses(cause);
+    }
+}
+
+#[test]
+fn real_mistakes_are_still_invalid() {
+    for wrong in [
+        "1 2 2 4 3 1 4 4\n",
+        "2 4 1 3\n2 4 3 1\n",
+        "[1, 2, 3, 4]\n[2, 4, 1, 3]\n[3, 1, 4, 2]\n",
+        "2413\n14200\n",
+        "# 1\n0 0\n",
+    ] {
+        let ran = check(wrong, "");
+        assert!(ran.status == 1 && ran.out.starts_with("invalid"), "{wrong}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_large_bad_input_is_refused_by_its_cause() {
+    check(&format!("2 4 x 3\n{}", "2 4 1 3\n".repeat(200_000)), "").refuses("line 1");
+    check(&"7".repeat(4_000_001), "").refuses("too long");
+}
