@@ -44,11 +44,16 @@ fn checkerboard_is_faster(board: &Board) -> bool {
         && (board.is_open() || rows::sampled_nodes(board) > checkerboard_nodes(board))
 }
 
-/// The nodes that `rows` searches in the time that `checkerboard` takes. It is fitted to `benches/choice.rs`.
+/// The nodes that `rows` searches in the time that `checkerboard` takes. `benches/choice.rs` shows the fit.
 fn checkerboard_nodes(board: &Board) -> f64 {
-    let size = board.size();
-    let open = (0..size).map(|row| bits::len(board.open_in_row(row))).sum::<usize>() as f64
-        / (size * size) as f64;
-    let symmetry = if board.is_symmetric() { 6.0 } else { 1.0 };
-    5e10 / symmetry * 5.6f64.powi(size as i32 - 20) * open
+    /// At n = 20, with no symmetry and nearly every square open.
+    const NODES: f64 = 4.5e10;
+    /// Its logarithm grows by the first with each step of n, and that step by twice the second.
+    const GROWTH: [f64; 2] = [1.38, 0.028];
+    const SYMMETRY: f64 = 5.5;
+    let (size, steps) = (board.size(), board.size() as f64 - 20.0);
+    let open = (0..size).map(|row| bits::len(board.open_in_row(row))).sum::<usize>();
+    let share_open = open as f64 / (size * size) as f64;
+    let nodes = NODES * ((GROWTH[0] + GROWTH[1] * steps) * steps).exp() * share_open.powi(3);
+    if board.is_symmetric() { nodes / SYMMETRY } else { nodes }
 }

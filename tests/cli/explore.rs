@@ -113,7 +113,7 @@ fn boards_come_from_options_and_files() {
     home.run("7 --board board").refuses("n = 6");
     home.run("--board board --unique").refuses("symmetry");
     home.run("list --board board --unique").refuses("symmetry");
-    home.run("4..6 --block 1,1").refuses("not a range");
+    home.run("4..6 --board board").refuses("not a range");
     home.run("8 --queen 9,1").refuses("off the 8 × 8 board");
     home.run("8 --block here").refuses("no square");
     home.run("count").refuses("--board");

@@ -57,7 +57,7 @@ fn another_plain_reading_is_taken_or_named() {
         (two, "one below another"),
         (&two.repeat(2), "side by side"),
     ] {
-        check(refused, "").refuses(cause);
+        check(refused, "-q").refuses(cause);
     }
 }
 

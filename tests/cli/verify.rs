@@ -100,12 +100,16 @@ fn weight_moved_between_two_terms_is_caught() {
     ] {
         let (home, units) = counted(board);
         let weights = |unit: &Value| unit.pointer(key).unwrap().as_str().unwrap().to_owned();
-        let movable = (0..units.len()).filter(|&unit| weights(&units[unit]).contains("44"));
+        // In a tile of this class, these two subsets of the window have equally many terms.
+        let is_central = |unit: &Value| unit["odd_rows"][0].as_u64().unwrap().count_ones() == 5;
+        let movable = (0..units.len()).filter(|&unit| {
+            is_central(&units[unit]) && weights(&units[unit]).as_bytes().get(5) > Some(&b'0')
+        });
         assert!(movable.clone().count() > 20);
-        for unit in movable.step_by(units.len() / 8) {
-            let mut forged = units.clone();
-            *forged[unit].pointer_mut(key).unwrap() =
-                weights(&units[unit]).replacen("44", "35", 1).into();
+        for unit in movable.step_by(11).take(6) {
+            let (mut forged, mut digits) = (units.clone(), weights(&units[unit]).into_bytes());
+            (digits[3], digits[5]) = (digits[3] + 1, digits[5] - 1);
+            *forged[unit].pointer_mut(key).unwrap() = String::from_utf8(digits).unwrap().into();
             verify(&home, &forged, "").gives(1, "").says("wrong weight");
         }
     }

@@ -59,7 +59,11 @@ impl Assembler<'_> {
         match *items {
             [one, other] if row.bracket == '«' => self.queen(Form::Assignment, line, [one, other]),
             _ if is_labelled || items.iter().any(|&item| item >= MARK) => self.grid_row(row),
-            _ if are_cells(items) && (self.is_board || items.len() > 2) => self.grid_row(row),
+            _ if are_cells(items)
+                && (self.is_board || !self.grid.is_empty() || items.len() > 2) =>
+            {
+                self.grid_row(row)
+            }
             [column] => self.queen(Form::Column, line, [column; 2]),
             [one, other] => self.queen(Form::Pair, line, [one, other]),
             _ => (items.chunks(if is_table { wrap } else { items.len() }).zip(line..))
