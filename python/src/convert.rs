@@ -9,9 +9,10 @@ use pyo3::types::PyTuple;
 pub fn exception(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::Checkpoint { problem: FileProblem::Io(cause) | FileProblem::Unwritable(cause), .. } => {
-            std::io::Error::new(cause.kind(), message).into()
-        }
+        Error::Checkpoint {
+            problem: FileProblem::Io(cause) | FileProblem::Unwritable(cause),
+            ..
+        } => std::io::Error::new(cause.kind(), message).into(),
         Error::Checkpoint { .. } | Error::ThreadStart(_) => PyOSError::new_err(message),
         Error::NotEnoughMemory { .. } => PyMemoryError::new_err(message),
         Error::Disputed { .. } | Error::Suspect { .. } => PyRuntimeError::new_err(message),
@@ -51,7 +52,8 @@ impl FromPyObject<'_, '_> for Squares {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let square = |pair: PyResult<Bound<'_, PyAny>>| {
-            let lines = pair?.try_iter()?.take(3).map(|line| line?.extract().map(|Whole(line)| line));
+            let lines =
+                pair?.try_iter()?.take(3).map(|line| line?.extract().map(|Whole(line)| line));
             let lines = lines.collect::<PyResult<Vec<u64>>>()?;
             lines.try_into().map_err(|_| PyValueError::new_err("a square is (row, column)"))
         };
@@ -72,27 +74,36 @@ pub fn board(n: Whole, queens: Squares, blocked: Squares) -> PyResult<Board> {
                 return Err(off_board(row, column, n.size()));
             }
             let square = Square::new(row as u32 + 1, column as u32 + 1);
-            board = if is_queen { board.with_queen(square) } else { board.with_block(square) }.map_err(exception)?;
+            board = if is_queen { board.with_queen(square) } else { board.with_block(square) }
+                .map_err(exception)?;
         }
     }
     Ok(board)
 }
 
 fn off_board(row: u64, column: impl std::fmt::Display, size: usize) -> PyErr {
-    PyValueError::new_err(format!("({row}, {column}) is off the {size} × {size} board, whose rows and columns count from 0"))
+    PyValueError::new_err(format!(
+        "({row}, {column}) is off the {size} × {size} board, whose rows and columns count from 0"
+    ))
 }
 
 /// The outer error is for what is no sequence of integers, and the inner one for a queen off the board.
 pub fn placement(columns: &Bound<'_, PyAny>) -> PyResult<PyResult<Placement>> {
-    let columns = columns.try_iter()?.take(MAX_PLACEMENT_SIZE + 1).map(|column| match column?.extract::<i64>() {
-        Err(error) if error.is_instance_of::<PyOverflowError>(columns.py()) => Ok(i64::MAX),
-        column => column,
+    let columns = columns.try_iter()?.take(MAX_PLACEMENT_SIZE + 1).map(|column| {
+        match column?.extract::<i64>() {
+            Err(error) if error.is_instance_of::<PyOverflowError>(columns.py()) => Ok(i64::MAX),
+            column => column,
+        }
     });
     let columns = columns.collect::<PyResult<Vec<i64>>>()?;
-    if let Some((row, column)) = (0..).zip(&columns).find(|(_, column)| !(0..columns.len() as i64).contains(column)) {
+    if let Some((row, column)) =
+        (0..).zip(&columns).find(|(_, column)| !(0..columns.len() as i64).contains(column))
+    {
         return Ok(Err(off_board(row, column, columns.len())));
     }
-    Placement::from_columns(columns.iter().map(|&column| column as u32 + 1)).map(Ok).map_err(exception)
+    Placement::from_columns(columns.iter().map(|&column| column as u32 + 1))
+        .map(Ok)
+        .map_err(exception)
 }
 
 pub fn tuple<'py>(py: Python<'py>, placement: &Placement) -> PyResult<Bound<'py, PyTuple>> {
@@ -100,6 +111,12 @@ pub fn tuple<'py>(py: Python<'py>, placement: &Placement) -> PyResult<Bound<'py,
 }
 
 pub fn method(name: &str) -> PyResult<Method> {
-    let known = [Method::Auto, Method::Rows, Method::Checkerboard].into_iter().find(|it| it.to_string() == name);
-    known.ok_or_else(|| PyValueError::new_err(format!("there is no method '{name}'; use auto, rows or checkerboard")))
+    let known = [Method::Auto, Method::Rows, Method::Checkerboard]
+        .into_iter()
+        .find(|it| it.to_string() == name);
+    known.ok_or_else(|| {
+        PyValueError::new_err(format!(
+            "there is no method '{name}'; use auto, rows or checkerboard"
+        ))
+    })
 }

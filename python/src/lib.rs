@@ -43,23 +43,36 @@ fn count(
     if unique && !board.is_symmetric() {
         return Err(exception(Error::NoSymmetry));
     }
-    let counter = || threads.map(Whole::size).into_iter().fold(Counter::for_board(&board), Counter::threads);
+    let counter =
+        || threads.map(Whole::size).into_iter().fold(Counter::for_board(&board), Counter::threads);
     let count = watched(py, &Listener::new(progress)?, |watch| {
         let counter = checkpoint.into_iter().fold(counter(), Counter::checkpoint).method(method);
-        let counter = counter.cancel_token(watch.token.clone()).on_notice(|notice| watch.notice(notice));
+        let counter =
+            counter.cancel_token(watch.token.clone()).on_notice(|notice| watch.notice(notice));
         counter.on_progress(|progress| watch.progress(progress)).run()
     })?;
     let verdict = Verdict::of(count.solutions, count.published);
     if verdict.is_mismatch() {
-        return Err(PyRuntimeError::new_err(format!("the count {} is a {verdict}", count.solutions)));
+        return Err(PyRuntimeError::new_err(format!(
+            "the count {} is a {verdict}",
+            count.solutions
+        )));
     } else if !unique {
         return Ok(count.solutions);
     }
     let turns = watched(py, &Listener::Nobody, |watch| {
-        counter().cancel_token(watch.token.clone()).on_progress(|progress| watch.progress(progress)).run_symmetric()
+        counter()
+            .cancel_token(watch.token.clone())
+            .on_progress(|progress| watch.progress(progress))
+            .run_symmetric()
     })?;
     let classes = turns.unique(count.solutions).filter(|_| turns.matches_published());
-    classes.ok_or_else(|| PyRuntimeError::new_err(format!("the count {} does not fit its symmetric solutions", count.solutions)))
+    classes.ok_or_else(|| {
+        PyRuntimeError::new_err(format!(
+            "the count {} does not fit its symmetric solutions",
+            count.solutions
+        ))
+    })
 }
 
 /// A lazy iterator of the solutions, in lexicographic order, for n up to 32.
@@ -70,15 +83,26 @@ fn count(
 #[pyo3(signature = (n, *, queens = Squares::default(), blocked = Squares::default(), unique = false))]
 fn solutions(n: Whole, queens: Squares, blocked: Squares, unique: bool) -> PyResult<Solutions> {
     let board = convert::board(n, queens, blocked)?;
-    Ok(Solutions(if unique { nqueens::list_unique(&board).map_err(exception)? } else { nqueens::list(&board) }))
+    Ok(Solutions(if unique {
+        nqueens::list_unique(&board).map_err(exception)?
+    } else {
+        nqueens::list(&board)
+    }))
 }
 
 /// One solution, or None. An open board may have n up to 10,000,000, and any other up to 32.
 #[pyfunction]
 #[pyo3(signature = (n, *, queens = Squares::default(), blocked = Squares::default()))]
-fn find(py: Python<'_>, n: Whole, queens: Squares, blocked: Squares) -> PyResult<Option<Bound<'_, PyTuple>>> {
+fn find(
+    py: Python<'_>,
+    n: Whole,
+    queens: Squares,
+    blocked: Squares,
+) -> PyResult<Option<Bound<'_, PyTuple>>> {
     let board = convert::constrained(n, queens, blocked)?;
-    let found = py.detach(|| board.map_or_else(|| nqueens::find(n.size()), |board| Ok(nqueens::find_on(&board))));
+    let found = py.detach(|| {
+        board.map_or_else(|| nqueens::find(n.size()), |board| Ok(nqueens::find_on(&board)))
+    });
     found.map_err(exception)?.map(|solution| convert::tuple(py, &solution)).transpose()
 }
 
@@ -106,22 +130,35 @@ fn estimate(
     seed: Option<Whole>,
 ) -> PyResult<Estimate> {
     let board = convert::constrained(n, queens, blocked)?;
-    let (samples, time) = (samples.map(|Whole(samples)| samples), seconds.map(Duration::try_from_secs_f64));
-    if samples == Some(0) || samples.is_some() && time.is_some() || matches!(time, Some(Err(_) | Ok(Duration::ZERO))) {
+    let (samples, time) =
+        (samples.map(|Whole(samples)| samples), seconds.map(Duration::try_from_secs_f64));
+    if samples == Some(0)
+        || samples.is_some() && time.is_some()
+        || matches!(time, Some(Err(_) | Ok(Duration::ZERO)))
+    {
         return Err(PyValueError::new_err("give samples or seconds, above zero, but not both"));
     }
     let estimate = watched(py, &Listener::Nobody, |watch| {
-        let mut estimator = board.as_ref().map_or_else(|| Estimator::new(n.size()), Estimator::for_board);
+        let mut estimator =
+            board.as_ref().map_or_else(|| Estimator::new(n.size()), Estimator::for_board);
         estimator = samples.into_iter().fold(estimator, Estimator::samples);
         estimator = time.into_iter().flatten().fold(estimator, Estimator::time);
         estimator = seed.into_iter().map(|Whole(seed)| seed).fold(estimator, Estimator::seed);
-        estimator.cancel_token(watch.token.clone()).on_progress(|progress| watch.progress(progress)).run()
+        estimator
+            .cancel_token(watch.token.clone())
+            .on_progress(|progress| watch.progress(progress))
+            .run()
     })?;
     if estimate.hits > 0 && !estimate.reliable {
-        let message = c"a few samples carry most of the weight, so the interval cannot be trusted; draw more";
+        let message =
+            c"a few samples carry most of the weight, so the interval cannot be trusted; draw more";
         PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 1)?;
     }
-    Ok(Estimate { log10: estimate.log10, log10_low: estimate.log10_low, log10_high: estimate.log10_high })
+    Ok(Estimate {
+        log10: estimate.log10,
+        log10_low: estimate.log10_low,
+        log10_high: estimate.log10_high,
+    })
 }
 
 /// A picture of queens in these columns, one in each row and counted from 0, for a notebook to show.

@@ -47,7 +47,9 @@ fn written(log10: f64) -> String {
 impl Estimate {
     fn __repr__(&self) -> String {
         match [self.log10, self.log10_low, self.log10_high].map(|log10| log10.map(written)) {
-            [Some(estimate), Some(low), Some(high)] => format!("{estimate} (95% interval {low} to {high})"),
+            [Some(estimate), Some(low), Some(high)] => {
+                format!("{estimate} (95% interval {low} to {high})")
+            }
             _ => "no sample was a solution".to_owned(),
         }
     }

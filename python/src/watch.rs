@@ -20,10 +20,17 @@ impl Listener {
     pub fn new(progress: Option<Bound<'_, PyAny>>) -> PyResult<Self> {
         match progress {
             Some(callable) if callable.is_callable() => Ok(Self::Callable(callable.unbind())),
-            Some(flag) if !flag.is_instance_of::<PyBool>() => Err(PyTypeError::new_err("progress must be a callable, or True")),
+            Some(flag) if !flag.is_instance_of::<PyBool>() => {
+                Err(PyTypeError::new_err("progress must be a callable, or True"))
+            }
             Some(flag) if flag.is_truthy()? => {
                 let options = [("unit", " units")].into_py_dict(flag.py())?;
-                Ok(Self::Bar(flag.py().import("tqdm.auto")?.call_method("tqdm", (), Some(&options))?.unbind()))
+                Ok(Self::Bar(
+                    flag.py()
+                        .import("tqdm.auto")?
+                        .call_method("tqdm", (), Some(&options))?
+                        .unbind(),
+                ))
             }
             _ => Ok(Self::Nobody),
         }
@@ -32,7 +39,9 @@ impl Listener {
     fn tell(&self, py: Python<'_>, &Progress { done, total, .. }: &Progress) -> PyResult<()> {
         match self {
             Self::Nobody => Ok(()),
-            Self::Callable(callable) => callable.call1(py, (if total == 0 { 1.0 } else { done as f64 / total as f64 },)).map(drop),
+            Self::Callable(callable) => callable
+                .call1(py, (if total == 0 { 1.0 } else { done as f64 / total as f64 },))
+                .map(drop),
             Self::Bar(bar) => {
                 bar.setattr(py, "total", total)?;
                 let shown: i128 = bar.getattr(py, "n")?.extract(py)?;
