@@ -140,11 +140,13 @@ round() {
   if ((status == 3)); then
     units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
     rm -f audit-seed.txt
-  elif ((status == 0)); then
-    step=--recount log=audit units_done=$(value units <<<"$merged")
+  elif ((status == 0)) || [[ $status == 1 && -s audit-seed.txt ]]; then
+    # An audit that was stopped before its third count of a unit leaves a dispute, which it will settle.
+    step=--recount log=audit units_done=$("$nqueens" status merged.ckpt --format json | value units)
     if [[ ! -s audit-seed.txt ]]; then echo $((RANDOM << 15 | RANDOM)) >audit-seed.txt; fi
     survey_audit
     if [[ -z $missing ]]; then
+      ((status == 0)) || give_up "the audit found an error; see $PWD/audit-*.log"
       "$nqueens" report merged.ckpt >report.md || give_up "the count fails a check; see $PWD/report.md"
       value solutions <<<"$merged" | tee count.txt
       return

@@ -111,20 +111,23 @@ fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, BTreeMa
     (HashMap::from(JOB.map(|key| (key, field(&job, key).unwrap_or_default().to_owned()))), trusted_subtotals(&records))
 }
 
+/// A unit's subtotals, each with a run that gave it.
+type Entries<'a> = BTreeSet<(u128, &'a str)>;
+
 fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
-    let (mut dropped, mut plain, mut named_a_rule) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let [mut dropped, mut plain, mut named_a_rule, mut audits] = [(); 4].map(|()| BTreeSet::new());
     for record in records {
         match record[..] {
             ["drop", run] => _ = dropped.insert(run),
             ["run", run, ..] => {
                 plain.extend((field(record, "simd") == Some("plain")).then_some(run));
                 named_a_rule.extend(field(record, "rule").map(|_| run));
+                audits.extend(field(record, "seed").map(|_| run));
             }
             _ => {}
         }
     }
-    // For each unit, each subtotal with the runs that gave it.
-    let mut units: BTreeMap<usize, BTreeSet<(u128, &str)>> = BTreeMap::new();
+    let mut units: BTreeMap<usize, Entries> = BTreeMap::new();
     for record in records {
         if let ["unit" | "void", unit, subtotal, run, _] = record[..]
             && !dropped.contains(run)
@@ -132,39 +135,46 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
             units.entry(number(unit)).or_default().insert((number(subtotal), run));
         }
     }
-    let is_from_first_rule = units.values().flatten().all(|(_, run)| !named_a_rule.contains(run));
+    let has_new_count = units.values().flatten().any(|(_, run)| named_a_rule.contains(run) && !audits.contains(run));
+    let is_from_before =
+        |entries: &Entries| !has_new_count && entries.iter().all(|(_, run)| !named_a_rule.contains(run));
+    // The number of runs that gave a subtotal, if both a fast count and the plain search did.
+    let proof = |entries: &Entries, subtotal: u128| {
+        let runs = || entries.iter().filter(move |entry| entry.0 == subtotal).map(|entry| plain.contains(entry.1));
+        if runs().any(|is_plain| is_plain) && runs().any(|is_plain| !is_plain) { runs().count() } else { 0 }
+    };
 
     // A run that was caught in one error is trusted with no unit.
-    let mut caught = BTreeSet::new();
+    let (mut caught, mut contradicted) = (BTreeSet::new(), BTreeSet::new());
     for record in records {
         if let ["void", unit, subtotal, run, audit] = record[..]
             && !dropped.contains(audit)
+            && !dropped.contains(run)
         {
-            let mut entries = units.get(&number(unit)).into_iter().flatten();
-            let has_its_recount = entries.any(|&(other, by)| by == audit && other != number(subtotal));
-            caught.extend((is_from_first_rule || !has_its_recount).then_some(run));
+            let (unit, subtotal): (usize, u128) = (number(unit), number(subtotal));
+            let has_its_recount = units[&unit].iter().any(|&(other, by)| by == audit && other != subtotal);
+            if !named_a_rule.contains(audit) || !has_its_recount {
+                caught.insert(run);
+                contradicted.insert((unit, subtotal));
+            }
         }
     }
-    for entries in units.values().filter(|entries| entries.len() > 1 && !is_from_first_rule) {
-        // The number of runs that gave a subtotal, if both a fast count and the plain search did.
-        let proof = |subtotal: u128| {
-            let runs = || entries.iter().filter(move |entry| entry.0 == subtotal).map(|entry| plain.contains(entry.1));
-            if runs().any(|is_plain| is_plain) && runs().any(|is_plain| !is_plain) { runs().count() } else { 0 }
-        };
-        let best = entries.iter().map(|entry| proof(entry.0)).max().unwrap_or(0);
-        caught.extend(entries.iter().filter(|entry| proof(entry.0) < best).map(|entry| entry.1));
+    for entries in units.values().filter(|entries| entries.len() > 1 && !is_from_before(entries)) {
+        let best = entries.iter().map(|entry| proof(entries, entry.0)).max().unwrap_or(0);
+        caught.extend(entries.iter().filter(|entry| proof(entries, entry.0) < best).map(|entry| entry.1));
     }
 
     let mut subtotals = BTreeMap::new();
     for (&unit, entries) in &units {
-        let trusted: Vec<u128> =
-            entries.iter().filter(|entry| !caught.contains(entry.1)).map(|entry| entry.0).collect();
-        if trusted.first() != trusted.last() {
+        let trusted = Vec::from_iter(entries.iter().filter(|entry| !caught.contains(entry.1)).map(|entry| entry.0));
+        let Some(&subtotal) = trusted.first() else { continue };
+        let lacks_proof = contradicted.contains(&(unit, subtotal)) && proof(entries, subtotal) == 0;
+        if trusted.last() != Some(&subtotal) || lacks_proof && !is_from_before(entries) {
             fault(&format!("runs disagree on unit {unit}"));
         }
-        let is_contested = !is_from_first_rule && entries.iter().any(|entry| Some(&entry.0) != trusted.first());
+        let is_contested = entries.iter().any(|entry| entry.0 != subtotal) && !is_from_before(entries);
         if trusted.len() > usize::from(is_contested) {
-            subtotals.insert(unit, trusted[0]);
+            subtotals.insert(unit, subtotal);
         }
     }
     subtotals

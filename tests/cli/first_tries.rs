@@ -36,6 +36,7 @@ fn a_stated_size_lets_a_listing_be_empty_and_refuses_another() {
         check(nothing, "--complete -n 3").gives(0, "complete: 0 of 0 solutions for n = 3\n");
         assert_eq!(check(nothing, "--complete -n 4").status, 1);
     }
+    assert_eq!(check("Segmentation fault\n", "--complete -n 3").status, 2);
     check("", "--complete").refuses("-n 3");
     assert_eq!(check("1 3 2\n", "--complete -n 3").status, 1);
     check("2 4 1 3\n", "-n 5").refuses("n is given as 5");
@@ -67,7 +68,8 @@ fn real_mistakes_are_still_invalid() {
         "1 2 2 4 3 1 4 4\n",
         "2 4 1 3\n2 4 3 1\n",
         "[1, 2, 3, 4]\n[2, 4, 1, 3]\n[3, 1, 4, 2]\n",
-        "2413\n14200\n",
+        "2 4 1 3\n12345\n",
+        "1 5 8 6 3 7 2 4\n1 2 2 4 3 1 4 3\n",
         "# 1\n0 0\n",
     ] {
         let ran = check(wrong, "");

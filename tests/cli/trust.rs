@@ -116,7 +116,20 @@ fn files_from_before_the_third_count_still_give_their_total() {
         rewrite(&home.path(file), |record| record.replace(" rule=2", ""));
     }
     home.run("merge f a -o m").gives(0, RIGHT);
+    assert_eq!(home.run("audit m --unit 1 -o m").status, 0);
     home.run(&format!("{B} --checkpoint m")).gives(0, RIGHT);
+}
+
+#[test]
+fn a_fault_that_repeats_itself_does_not_outlast_a_lone_void() {
+    let home = counted(&[3]);
+    assert_eq!(home.run("audit f --unit 3 --checkpoint a").status, 1);
+    home.run(&format!("{B} --shard 1/1 --checkpoint f --skip-done a")).gives(0, "");
+    home.run(&format!("{B} --checkpoint g")).gives(0, RIGHT);
+    spoil(&home, "g", &[3]);
+    home.run("merge f g").gives(1, "").says("disagree on unit 3");
+    assert_eq!(home.run("audit f g --sample 0 -o m").status, 1);
+    home.run("merge m").gives(0, RIGHT);
 }
 
 #[test]

@@ -30,8 +30,8 @@ pub(crate) struct Ruling {
     /// The entries that their runs were caught by, each with the audits that caught it.
     wrong: BTreeMap<Entry, BTreeSet<RunId>>,
     caught: BTreeSet<RunId>,
-    /// Whether every subtotal is from a release that let an audit overrule a run by itself.
-    follows_first_rule: bool,
+    /// Whether any count, not just an audit, has saved a subtotal under this rule.
+    has_new_count: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,9 +81,10 @@ impl Ruling {
         entries.retain(|entry| !runs[&entry.run].is_dropped);
         entries.sort_unstable();
         entries.dedup();
-        let follows_first_rule = entries.iter().all(|entry| runs[&entry.run].info.rule.is_none());
+        let mut infos = entries.iter().map(|entry| &runs[&entry.run].info);
+        let has_new_count = infos.any(|info| info.rule.is_some() && !info.is_audit());
         let mut ruling =
-            Self { records, wrong: BTreeMap::new(), caught: BTreeSet::new(), follows_first_rule };
+            Self { records, wrong: BTreeMap::new(), caught: BTreeSet::new(), has_new_count };
         ruling.wrong = ruling.wrong_entries();
         ruling.caught = ruling.wrong.keys().map(|entry| entry.run).collect();
         ruling
@@ -92,7 +93,7 @@ impl Ruling {
     fn wrong_entries(&self) -> BTreeMap<Entry, BTreeSet<RunId>> {
         let mut wrong: BTreeMap<Entry, BTreeSet<RunId>> = BTreeMap::new();
         let units = self.records.entries.chunk_by(|one, other| one.unit == other.unit);
-        for entries in units.filter(|entries| differ(entries) && !self.follows_first_rule) {
+        for entries in units.filter(|entries| self.is_contest(entries)) {
             let sides = || entries.chunk_by(|one, other| one.subtotal == other.subtotal);
             let Some(proved) = sides().max_by_key(|side| self.proof(side)) else { continue };
             let audits =
@@ -104,9 +105,9 @@ impl Ruling {
 
         let mut voiders: BTreeMap<Entry, BTreeSet<RunId>> = BTreeMap::new();
         for &(entry, audit) in &self.records.voids {
-            // With its recount lost, nothing could ever show that the audit was the one to err.
+            // An audit of an earlier release catches a run by itself, and so does one that has lost a line.
             let is_recount = |other: &Entry| other.run == audit && other.subtotal != entry.subtotal;
-            let is_final = self.follows_first_rule
+            let is_final = self.records.runs.get(&audit).is_none_or(|run| run.info.rule.is_none())
                 || !self.entries(entry.unit..entry.unit + 1).iter().any(is_recount);
             let is_live = !self.records.is_dropped(audit) && !self.records.is_dropped(entry.run);
             if is_live && (is_final || wrong.contains_key(&entry)) {
@@ -123,14 +124,33 @@ impl Ruling {
         (0 < plain && plain < agreeing.len()).then_some(agreeing.len())
     }
 
+    /// Earlier releases let one audit settle a unit, and their files keep their totals until they are counted on.
+    fn is_from_before(&self, entries: &[Entry]) -> bool {
+        !self.has_new_count && entries.iter().all(|entry| self.info(entry.run).rule.is_none())
+    }
+
+    fn is_contest(&self, entries: &[Entry]) -> bool {
+        differ(entries) && !self.is_from_before(entries)
+    }
+
     fn standing(&self, entries: &[Entry]) -> Standing {
-        let needed = if differ(entries) && !self.follows_first_rule { 2 } else { 1 };
         let trusted =
             || entries.iter().filter(|entry| self.trusts(entry.run)).map(|entry| entry.subtotal);
-        match trusted().next() {
-            Some(first) if trusted().any(|other| other != first) => Standing::Disputed,
-            Some(first) if trusted().count() >= needed => Standing::Stands(first),
-            _ => Standing::Suspect,
+        let Some(first) = trusted().next() else { return Standing::Suspect };
+        let agreeing = entries
+            .chunk_by(|one, other| one.subtotal == other.subtotal)
+            .find(|side| side[0].subtotal == first);
+        // A fault may repeat itself, so a subtotal that an audit has contradicted needs a proof.
+        let is_contradicted = agreeing.is_some_and(|side| {
+            side.iter().any(|entry| self.is_wrong(entry)) && self.proof(side).is_none()
+        });
+        if trusted().any(|other| other != first) || is_contradicted && !self.is_from_before(entries)
+        {
+            Standing::Disputed
+        } else if self.is_contest(entries) && trusted().count() < 2 {
+            Standing::Suspect
+        } else {
+            Standing::Stands(first)
         }
     }
 

@@ -9,6 +9,7 @@ use super::grid::{self, MARK, Row};
 use super::queens::{self, Form, Queens, digits, from_columns};
 use super::{Done, Reading, Style};
 use crate::error::Error;
+use crate::run::Published;
 
 #[derive(Default)]
 pub(super) struct Assembler<'a> {
@@ -23,8 +24,8 @@ pub(super) struct Assembler<'a> {
     /// `1 2 3 …`, which labels the columns if a grid of its size is beside it.
     axis: Option<Reading>,
     was_bracketed: bool,
-    had_digit_runs: bool,
-    last_size: usize,
+    /// For the size of the last placement.
+    published: Option<Published>,
     last_grid_size: Option<usize>,
     stated_size: Option<usize>,
 }
@@ -32,22 +33,17 @@ pub(super) struct Assembler<'a> {
 impl Assembler<'_> {
     pub(super) fn row(&mut self, mut row: Row) -> Done {
         // A number alone may be a count, or one column of a placement that runs down the page.
-        let is_total =
-            self.placements > 0 && !self.had_digit_runs && !row.first_word.starts_with('0');
-        let is_total = is_total && self.grid.is_empty() && row.first_word.len() != self.last_size;
-        let is_count = is_total || row.items[0] > 999 && row.items[0] as usize == self.placements;
+        let is_total = self.published.is_some_and(|all| all.solutions == row.items[0].into());
+        if is_total && row.items.len() == 1 && row.items[0] > 999 && self.queens.numbers.is_empty()
+        {
+            return self.skip(row.line);
+        }
+        let is_count = row.items[0] > 999 && row.items[0] as usize == self.placements;
         let in_grid = self.is_board || !self.grid.is_empty() || row.first_word.starts_with('0');
         let is_run = row.first_word.len() > if in_grid { 1 } else { 3 };
         let is_column = self.queens.run_down(row.first_word.len(), self.placements);
         if row.items.len() == 1 && is_run && !is_count && !is_column {
-            (row.items, self.had_digit_runs) = (digits(&row.first_word), true);
-        } else if row.items.len() == 1
-            && is_run
-            && is_total
-            && !is_column
-            && row.bracket == char::default()
-        {
-            return self.skip(row.line);
+            row.items = digits(&row.first_word);
         }
         let (line, items, wrap) = (row.line, &row.items[..], row.on_first_line);
         self.was_bracketed = row.bracket != char::default();
@@ -141,7 +137,7 @@ impl Assembler<'_> {
         if let Some(stated) = self.stated_size.filter(|it| ![size, size * size].contains(it)) {
             refuse!(reading.line, "n is given as {stated}, but this placement has n = {size}");
         }
-        self.last_size = size;
+        self.published = Published::for_size(size);
         self.alone.pop_if(|&mut (_, number)| number as usize == size);
         match self.axis.take() {
             Some(axis) if is_grid && axis.placement.size() == size => self.skipped.push(axis.line),

@@ -131,10 +131,12 @@ impl Input {
         lines::read(&self.0, false, &mut found)
     }
 
-    /// Whether it has nothing that could be a placement: at most words, empty brackets, and a total of 0.
+    /// Whether it is blank, or says that there is no solution and has nothing that could be one.
     pub fn is_without_placements(&self) -> bool {
-        !pattern!(r"\d[\h,;]+\d|\d{3}|[\[(]\h*\d|[♛♕]|\bq\b[^(]|^\h*[1-9]\d*\h*$|([a-z]\d.*){2}")
-            .is_match(&self.0)
+        let data =
+            pattern!(r"\d[\h,;]+\d|\d{3}|[\[(]\h*\d|[♛♕]|\bq\b[^(]|^\h*[1-9]\d*\h*$|\b[a-z]\d");
+        let none = pattern!(r"\A\s*\z|\b(0|none|no\h+(\w+\h+)?sol\w*|unsat\w*)\b|\[\s*\]");
+        none.is_match(&self.0) && !data.is_match(&self.0)
     }
 
     /// Reads one board: a grid, FEN, facts, or CSPLib's completion or blocked format. Also returns

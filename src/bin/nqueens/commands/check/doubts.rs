@@ -1,5 +1,7 @@
 //! Other plain readings of an input. If one would make it all valid, it is never called invalid.
 
+use std::collections::BTreeMap;
+
 use anyhow::bail;
 use nqueens::{Placement, Reading, Square};
 
@@ -20,7 +22,7 @@ pub struct Doubts {
     /// The line of the first placement, and of the first invalid one.
     first_line: Option<usize>,
     first_invalid: Option<usize>,
-    /// Whether each rereading has failed on some invalid placement.
+    /// Whether each rereading has failed on some placement.
     is_ruled_out: [bool; REREADINGS.len()],
     /// The first of two lists that may be rows and columns.
     rows: Option<Placement>,
@@ -28,13 +30,17 @@ pub struct Doubts {
 }
 
 impl Doubts {
-    pub fn add(&mut self, Reading { placement, line, .. }: Reading, is_valid: bool) {
+    /// If its size `is_stated`, no reading that would change that size is in doubt.
+    pub fn add(
+        &mut self,
+        Reading { placement, line, .. }: Reading,
+        is_valid: bool,
+        is_stated: bool,
+    ) {
         self.first_line.get_or_insert(line);
-        if !is_valid {
-            self.first_invalid.get_or_insert(line);
-            for (is_ruled_out, (is_right, _)) in self.is_ruled_out.iter_mut().zip(REREADINGS) {
-                *is_ruled_out = *is_ruled_out || !is_right(&placement);
-            }
+        self.first_invalid = self.first_invalid.or((!is_valid).then_some(line));
+        for (is_ruled_out, (is_right, _)) in self.is_ruled_out.iter_mut().zip(REREADINGS) {
+            *is_ruled_out = *is_ruled_out || is_stated || !is_right(&placement);
         }
         match self.rows.take() {
             Some(rows) => self.are_not_two_lists |= !are_rows_and_columns(&rows, &placement),
@@ -69,16 +75,17 @@ fn is_flat_pairs(list: &Placement) -> bool {
         && is_solution(pairs.len(), pairs.iter().map(|&[row, column]| Square::new(row, column)))
 }
 
-/// Each row then has a queen for each board, and the first board is in the corner.
+/// Boards in rows and columns that happen to make a square.
 fn is_side_by_side(grid: &Placement) -> bool {
-    let boards = grid.queens().len() / grid.size().max(1);
-    let is_in_corner = |size: usize| {
-        is_solution(
-            size,
-            grid.queens().iter().copied().filter(|it| it.row.max(it.column) as usize <= size),
-        )
-    };
-    boards > 1 && grid.queens().len() == boards * grid.size() && is_in_corner(grid.size() / boards)
+    let across = grid.queens().len() / grid.size().max(1);
+    let size = grid.size() / across.max(1);
+    let mut boards: BTreeMap<[u32; 2], Vec<Square>> = BTreeMap::new();
+    for queen in grid.queens().iter().filter(|_| across > 1 && size > 0) {
+        let [row, column] = [queen.row - 1, queen.column - 1]
+            .map(|line| (line / size as u32, line % size as u32 + 1));
+        boards.entry([row.0, column.0]).or_default().push(Square::new(row.1, column.1));
+    }
+    !boards.is_empty() && boards.into_values().all(|queens| is_solution(size, queens.into_iter()))
 }
 
 fn are_rows_and_columns(rows: &Placement, columns: &Placement) -> bool {

@@ -61,7 +61,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             .size
             .filter(|&it| it != reading.placement.size())
             .map(|it| (it, reading.placement.size(), reading.line)));
-        doubts.add(reading, is_valid);
+        let is_stated = args.size == Some(reading.placement.size());
+        doubts.add(reading, is_valid, is_stated);
     })?;
     doubts.finish()?;
     if let Some((stated, found, line)) = other_size {
