@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-const SAMPLE_TIME: Duration = Duration::from_millis(400);
+const SAMPLE_TIME: Duration = Duration::from_millis(600);
 /// Fixed queens, and the share of the squares that are blocked.
 const BOARDS: [(usize, f64); 12] = [
     (1, 0.0),

@@ -50,10 +50,13 @@ fn checkerboard_nodes(board: &Board) -> f64 {
     const NODES: f64 = 4.5e10;
     /// Its logarithm grows by the first with each step of n, and that step by twice the second.
     const GROWTH: [f64; 2] = [1.38, 0.028];
-    const SYMMETRY: f64 = 5.5;
+    /// What symmetry divides it by, and what fixed queens do, whose lines empty whole tables.
+    const GAINS: [f64; 2] = [5.5, 1.4];
     let (size, steps) = (board.size(), board.size() as f64 - 20.0);
     let open = (0..size).map(|row| bits::len(board.open_in_row(row))).sum::<usize>();
     let share_open = open as f64 / (size * size) as f64;
     let nodes = NODES * ((GROWTH[0] + GROWTH[1] * steps) * steps).exp() * share_open.powi(3);
-    if board.is_symmetric() { nodes / SYMMETRY } else { nodes }
+    let has_queen = (0..size).any(|row| board.open_in_row(row).is_power_of_two());
+    let gains = GAINS.into_iter().zip([board.is_symmetric(), has_queen]);
+    gains.filter(|&(_, applies)| applies).fold(nodes, |nodes, (gain, _)| nodes / gain)
 }

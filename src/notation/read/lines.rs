@@ -11,25 +11,12 @@ use super::{Reading, dialects, fen, json, quoted};
 use crate::error::Error;
 
 const START_BYTES: usize = 1 << 16;
-const NOT_DATA: &str = "is no column, square or row of a grid";
 
 type Found<'a> = &'a mut dyn FnMut(Reading);
 
 /// Finds the placements, and returns the lines that were skipped.
 pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<usize>, Error> {
-    // Rewriting a large input takes long, so a line that is no data is looked for at its start first.
-    let start = &text[..text.as_bytes()[..text.len().min(START_BYTES)]
-        .iter()
-        .rposition(|&it| it == b'\n')
-        .unwrap_or(0)];
-    if text.len() > 16 * START_BYTES
-        && start.matches(['[', '{', '(']).count() == start.matches([']', '}', ')']).count()
-        && let Err(Error::Unreadable { line, cause }) = read(start, is_board, &mut drop)
-        && cause.ends_with(NOT_DATA)
-        && may_be_damaged(start.lines().nth(line - 1).unwrap_or_default())
-    {
-        refuse!(line, "{cause}");
-    } else if let Some(run) =
+    if let Some(run) =
         text.split(|it: char| !it.is_ascii_digit()).find(|run| run.len() > GRID_LIMIT.pow(2))
     {
         refuse!(
@@ -37,12 +24,37 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
             "this number is too long"
         );
     }
+    // Rewriting a large input takes long, so its start is tried first, unless that cuts a list short.
+    let start =
+        &text[..text.bytes().take(START_BYTES).rposition(|byte| byte == b'\n').unwrap_or(0)];
+    let is_closed =
+        start.matches(['[', '{', '(']).count() == start.matches([']', '}', ')']).count();
+    if text.len() > START_BYTES && is_closed && !start.contains("[1]") && !start.contains("\":") {
+        dialects::rewrite(start)
+            .iter()
+            .try_for_each(|start| scan(start, is_board, &mut drop).map(drop))?;
+    }
     let flat = json::flatten(text)?;
-    let (text, mut rows, mut puzzle) = (dialects::rewrite(&flat)?, Rows::default(), None);
+    let text = dialects::rewrite(&flat)?;
+    let (mut rows, puzzle) = scan(&text, is_board, found)?;
+    match (rows.finish()?, puzzle) {
+        (0, Some(puzzle)) => Err(puzzle),
+        (0, None) => refuse!(1, "there is nothing to read; give a placement or a board"),
+        _ => Ok(rows.assembler.skipped),
+    }
+}
+
+/// It also gives the error for the first line that was skipped, in case there is nothing else.
+fn scan<'a>(
+    text: &str,
+    is_board: bool,
+    found: Found<'a>,
+) -> Result<(Rows<'a>, Option<Error>), Error> {
+    let (mut rows, mut puzzle) = (Rows::default(), None);
     (rows.assembler.is_board, rows.assembler.found) = (is_board, Some(found));
     let rule = pattern!(r"\A([-=+~─-╿]{3,}|([-=+─-╿:|]{2,}[\h|]*){2,}|\*{3,}|#{3,}|(_{3,}\h*)+)\z");
     // An empty row of a grid looks like a rule, but has the length and the marks of another row.
-    let mixed = pattern!(r"^\h*[-_#*.]*(q[-_#*.]|[-_#*.]q|[-_.]#|#[-_.])[-_#*.q]*\h*$").find(&text);
+    let mixed = pattern!(r"^\h*[-_#*.]*(q[-_#*.]|[-_#*.]q|[-_.]#|#[-_.])[-_#*.q]*\h*$").find(text);
     let (mixed, is_framed) =
         (mixed.map_or("", |row| row.as_str().trim()), text.contains(['|', '│']));
     let marks = if is_board { format!("{mixed}_#") } else { mixed.to_owned() };
@@ -68,21 +80,17 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
                 if is_constraint || !rows.row.items.is_empty() || may_be_damaged(line) {
                     return Err(not_data(number, word));
                 }
-                puzzle.get_or_insert((number, word));
+                puzzle.get_or_insert_with(|| not_data(number, word));
                 rows.assembler.skip(number)?;
             }
         }
     }
-    match (rows.finish()?, puzzle) {
-        (0, Some((number, word))) => Err(not_data(number, word)),
-        (0, None) => refuse!(1, "there is nothing to read; give a placement or a board"),
-        _ => Ok(rows.assembler.skipped),
-    }
+    Ok((rows, puzzle))
 }
 
 fn not_data(line: usize, word: &str) -> Error {
     let word = quoted(word.trim_start_matches('¶'));
-    super::unreadable(line, format!("{word} {NOT_DATA}"))
+    super::unreadable(line, format!("{word} is no column, square or row of a grid"))
 }
 
 /// The line's data, without its label or a remark after its list. `None` if it has none.
