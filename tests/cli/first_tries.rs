@@ -81,11 +81,8 @@ fn real_mistakes_are_still_invalid() {
 fn a_large_bad_input_is_refused_by_its_cause() {
     check(&format!("2 4 x 3\n{}", "2 4 1 3\n".repeat(200_000)), "").refuses("line 1");
     let column = Home::new().run("find 30000").out.replace(' ', "\n");
-    for (long, verdict) in [
-        (column, "valid\n"),
-        (format!("20000\n{}", "2 4 1 3\n".repeat(20_000)), "20000 valid placements\n"),
-    ] {
-        check(&long, "").gives(0, verdict);
-    }
+    check(&column, "").gives(0, "valid\n");
+    let ran = check(&format!("20000\n{}", "2 4 1 3\n".repeat(20_000)), "");
+    ran.gives(2, "").says("the number of placements");
     check(&"7".repeat(4_000_001), "").refuses("too long");
 }

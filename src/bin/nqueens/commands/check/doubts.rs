@@ -27,17 +27,25 @@ pub struct Doubts {
     /// The first of two lists that may be rows and columns.
     rows: Option<Placement>,
     are_not_two_lists: bool,
+    /// The first placement's digits as one number, while all that follow are valid.
+    opening_number: Option<u64>,
+    following: u64,
 }
 
 impl Doubts {
     /// If its size `is_stated`, no reading that would change that size is in doubt.
-    pub fn add(
-        &mut self,
-        Reading { placement, line, .. }: Reading,
-        is_valid: bool,
-        is_stated: bool,
-    ) {
-        self.first_line.get_or_insert(line);
+    pub fn add(&mut self, reading: Reading, is_valid: bool, is_stated: bool) {
+        let base = u32::from(reading.counts_from_zero());
+        let Reading { placement, line, .. } = reading;
+        if self.first_line.is_some() {
+            self.opening_number = self.opening_number.filter(|_| is_valid);
+            self.following += 1;
+        } else {
+            self.first_line = Some(line);
+            self.opening_number = placement.columns().try_fold(0u64, |number, column| {
+                number.checked_mul(10)?.checked_add((column - base).into())
+            });
+        }
         self.first_invalid = self.first_invalid.or((!is_valid).then_some(line));
         for (is_ruled_out, (is_right, _)) in self.is_ruled_out.iter_mut().zip(REREADINGS) {
             *is_ruled_out = *is_ruled_out || is_stated || !is_right(&placement);
@@ -58,6 +66,10 @@ impl Doubts {
             bail!("line {line}: {cause}");
         } else if !self.are_not_two_lists && self.rows.is_none() {
             bail!("line {first_line}: {TWO_LISTS}");
+        } else if self.following > 0 && self.opening_number == Some(self.following) {
+            bail!(
+                "line {line}: this may be the number of placements; give it a label, such as 'Total:'"
+            );
         }
         Ok(())
     }
