@@ -153,7 +153,7 @@ impl Model {
     }
 
     fn follow_advice(&mut self) -> u128 {
-        for _ in 0..4 {
+        for _ in 0..12 {
             let mut all = self.read();
             match all.solutions() {
                 Ok(total) => return total,
