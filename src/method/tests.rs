@@ -92,7 +92,6 @@ fn no_plan_ever_changes_its_meaning() {
             }
         }
     }
-    std::fs::write("/tmp/fingerprints.txt", &found).unwrap();
     let expected = include_str!("fingerprints.txt");
     assert_eq!(found.lines().count(), expected.lines().count());
     for (found, expected) in found.lines().zip(expected.lines()) {
