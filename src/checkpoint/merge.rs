@@ -172,9 +172,19 @@ impl Checkpoints {
     ///
     /// As for [`check_output`](Self::check_output), or if the file cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Draft::new(&self.inputs, path.as_ref())?
-            .finish(&self.ruling)
-            .map_err(Error::io(path.as_ref()))
+        self.write_with_notice(path).map(drop)
+    }
+
+    /// As [`write`](Self::write), and gives a warning if the file system cannot sync.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write).
+    pub fn write_with_notice(&self, path: impl AsRef<Path>) -> Result<Option<Notice>, Error> {
+        let path = path.as_ref();
+        let is_synced =
+            Draft::new(&self.inputs, path)?.finish(&self.ruling).map_err(Error::io(path))?;
+        Ok((!is_synced).then(|| Notice::NoSync { path: path.to_owned() }))
     }
 
     /// Tells ahead of a long audit whether [`write`](Self::write) would be refused.

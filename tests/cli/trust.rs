@@ -144,6 +144,32 @@ fn a_merge_over_an_input_keeps_its_mode() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn every_command_that_saves_warns_once_if_it_cannot_sync() {
+    use crate::support::Ran;
+
+    // It stands in for the C library's two calls, and answers ENOTSUP.
+    const NO_SYNC: &str = r#"
+        extern "C" { fn __errno_location() -> *mut i32; }
+        #[no_mangle] unsafe extern "C" fn fsync(_: i32) -> i32 { *__errno_location() = 95; -1 }
+        #[no_mangle] unsafe extern "C" fn fdatasync(file: i32) -> i32 { fsync(file) }
+    "#;
+    let home = Home::new();
+    fs::write(home.path("no_sync.rs"), NO_SYNC).unwrap();
+    let mut rustc = std::process::Command::new("rustc");
+    rustc.args(["--crate-type", "cdylib"]).arg(home.path("no_sync.rs"));
+    assert!(rustc.arg("-o").arg(home.path("no_sync.so")).status().unwrap().success());
+
+    let count = format!("{B} --checkpoint f");
+    for arguments in [&count, "merge f -o m", "audit m --unit 0 -o audited"] {
+        let mut command = home.command(arguments);
+        let ran = Ran::wait(command.env("LD_PRELOAD", home.path("no_sync.so")).spawn().unwrap());
+        assert_eq!((ran.status, ran.err.matches("cannot be synced").count()), (0, 1), "{ran:?}");
+    }
+    home.run("merge audited").gives(0, RIGHT);
+}
+
+#[test]
 fn large_checkpoints_count_against_the_memory() {
     let home = counted(&[]);
     let text = fs::read_to_string(home.path("f")).unwrap();

@@ -59,7 +59,8 @@ impl Draft {
         Ok(Self { file: file.map_err(Error::io(path))?, target, replaced })
     }
 
-    pub(crate) fn finish(self, ruling: &Ruling) -> io::Result<()> {
+    /// Returns whether the file system could sync it.
+    pub(crate) fn finish(self, ruling: &Ruling) -> io::Result<bool> {
         if let Some(replaced) = &self.replaced {
             // A file system without modes refuses, and then there are none to keep.
             let _ = self.file.as_file().set_permissions(replaced.metadata()?.permissions());
@@ -68,7 +69,7 @@ impl Draft {
         let (seal, mut out) = (Seal::of(&header.job), BufWriter::new(self.file.as_file()));
         out.write_all(header.line().as_bytes())?;
         ruling.evidence().try_for_each(|record| out.write_all(seal.line(&record).as_bytes()))?;
-        was_synced(out.into_inner()?.sync_all())?;
+        let is_synced = was_synced(out.into_inner()?.sync_all())?;
         match self.replaced {
             Some(locked) => {
                 // Windows renames nothing over an open file, and so keeps out a run that slips in.
@@ -78,6 +79,6 @@ impl Draft {
             None => self.file.persist_noclobber(&self.target)?,
         };
         sync_folder_of(&self.target);
-        Ok(())
+        Ok(is_synced)
     }
 }

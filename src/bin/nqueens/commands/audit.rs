@@ -86,12 +86,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
 
     // The findings took long, so neither kind of output may cost the other.
-    let written =
-        args.output.as_ref().map(|path| checkpoints.write(path).map(|()| path)).transpose();
+    let written = args.output.iter().try_for_each(|it| monitor.write_checkpoints(&checkpoints, it));
     let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
-    if let Some(path) = written? {
-        monitor.note(format_args!("wrote {}", human::path(path)));
-    }
+    written?;
     if report.corrections.is_empty() && report.suspect_runs.is_empty() && report.disputed.is_empty()
     {
         Ok(printed.map(|()| Exit::Done)?)

@@ -46,8 +46,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     // A signal that ended the program would leave the temporary file behind.
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
-        checkpoints.write(path)?;
-        monitor.note(format_args!("wrote {}", human::path(path)));
+        monitor.write_checkpoints(&checkpoints, path)?;
     }
     ensure!(monitor.signal().is_none(), Error::Cancelled);
     let solutions = match checkpoints.solutions() {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nqueens::{CancelToken, Checkpoints, Error, Notice, Progress};
 
@@ -122,5 +122,11 @@ impl Monitor {
         Checkpoints::read(files).inspect(|checkpoints| {
             checkpoints.notices().iter().for_each(|notice| self.notice(notice))
         })
+    }
+
+    pub fn write_checkpoints(&self, checkpoints: &Checkpoints, path: &Path) -> Result<(), Error> {
+        checkpoints.write_with_notice(path)?.iter().for_each(|notice| self.notice(notice));
+        self.note(format_args!("wrote {}", human::path(path)));
+        Ok(())
     }
 }
