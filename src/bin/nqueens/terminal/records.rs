@@ -1,7 +1,7 @@
 //! Results on standard output, as text, JSON lines or CSV.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use clap::ValueEnum;
 use serde::Serialize;
@@ -19,24 +19,20 @@ pub enum Format {
 pub struct Records {
     format: Format,
     has_header: bool,
+    /// Whether a person reads it. JSON and CSV that go to a file or a pipe keep every character.
+    is_shown: bool,
 }
 
 impl Records {
     pub fn new(format: Format) -> Self {
-        Self { format, has_header: false }
+        let is_shown = format == Format::Text || io::stdout().is_terminal();
+        Self { format, has_header: false, is_shown }
     }
 
     /// Writes one result: `text`, or `record`, whose fields are the keys and the columns. Empty text writes nothing.
     pub fn write(&mut self, text: impl Display, record: &impl Serialize) -> io::Result<()> {
-        let line = match self.format {
-            Format::Text => Some(text.to_string())
-                .filter(|text| !text.is_empty())
-                .map_or_else(Vec::new, |text| (human::harmless(&text) + "\n").into()),
-            Format::Json => (serde_json::to_string(record)? + "\n").into(),
-            Format::Csv => self.csv(&serde_json::to_value(record)?)?,
-        };
-        let mut out = io::stdout().lock();
-        out.write_all(&line)?;
+        let (lines, mut out) = (self.lines(text, record)?, io::stdout().lock());
+        out.write_all(lines.as_bytes())?;
         out.flush()
     }
 
@@ -45,7 +41,18 @@ impl Records {
         if self.format == Format::Text { self.write(text, &()) } else { Ok(()) }
     }
 
-    fn csv(&mut self, fields: &Value) -> io::Result<Vec<u8>> {
+    fn lines(&mut self, text: impl Display, record: &impl Serialize) -> io::Result<String> {
+        let lines = match self.format {
+            Format::Text => Some(text.to_string())
+                .filter(|text| !text.is_empty())
+                .map_or_else(String::new, |text| text + "\n"),
+            Format::Json => serde_json::to_string(record)? + "\n",
+            Format::Csv => self.csv(&serde_json::to_value(record)?)?,
+        };
+        Ok(if self.is_shown { human::harmless(&lines) } else { lines })
+    }
+
+    fn csv(&mut self, fields: &Value) -> io::Result<String> {
         let fields = || fields.as_object().into_iter().flatten();
         let mut writer = csv::Writer::from_writer(Vec::new());
         if !std::mem::replace(&mut self.has_header, true) {
@@ -60,6 +67,23 @@ impl Records {
             Value::Null => String::new(),
             other => other.to_string(),
         }))?;
-        writer.into_inner().map_err(csv::IntoInnerError::into_error)
+        let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        String::from_utf8(bytes).map_err(io::Error::other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_character_reaches_a_file_but_no_terminal() {
+        let record = serde_json::json!({ "cpu": "a\u{9b}" });
+        let lines = |format, is_shown| {
+            Records { format, has_header: true, is_shown }.lines("", &record).unwrap()
+        };
+        assert_eq!(lines(Format::Csv, false), "a\u{9b}\n");
+        assert_eq!(lines(Format::Csv, true), "a\u{fffd}\n");
+        assert_eq!(lines(Format::Json, true), "{\"cpu\":\"a\u{fffd}\"}\n");
     }
 }
