@@ -209,6 +209,15 @@ fn automatic(contents: &[u8]) -> (Count, TempDir) {
 }
 
 #[test]
+fn a_run_that_stopped_within_a_millisecond_is_resumed() {
+    let (_folder, path) = file_with(&finished(8, Method::Checkerboard));
+    common::rewrite(&path, |_| "stop 245ba9d84bd3 0".to_owned());
+    let (count, notices) = resume(8, &path);
+    assert!(count.unwrap().run.resumed);
+    assert!(matches!(notices[..], [Notice::Resumed { done: 0, .. }]), "{notices:?}");
+}
+
+#[test]
 fn an_automatic_file_is_resumed_and_then_removed() {
     let (count, folder) = automatic(VERSION_1);
     assert_eq!((count.solutions, count.run.resumed, files_in(folder.path())), (92, true, vec![]));

@@ -101,7 +101,8 @@ impl Records {
 
     /// Whether a run that goes on from here is a resumed one.
     pub(crate) fn has_begun(&self) -> bool {
-        !self.entries.is_empty() || !self.elapsed().is_zero()
+        !self.entries.is_empty()
+            || self.runs.values().any(|run| run.has_ended || !run.elapsed.is_zero())
     }
 
     /// The wall time of all runs together.
