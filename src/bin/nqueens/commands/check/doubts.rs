@@ -13,8 +13,9 @@ const REREADINGS: [(Rereading, &str); 2] = [
         is_flat_pairs,
         "these numbers are a solution as pairs of a row and a column; write each pair as (1,2)",
     ),
-    (is_side_by_side, "this grid is several boards side by side; put them one below another"),
+    (is_side_by_side, SIDE_BY_SIDE),
 ];
+const SIDE_BY_SIDE: &str = "these are several boards side by side; put them one below another";
 const TWO_LISTS: &str = "this list and the next are a solution as its rows and its columns; give only the column of each row, in order";
 
 #[derive(Default)]
@@ -30,6 +31,42 @@ pub struct Doubts {
     /// The first placement's digits as one number, while all that follow are valid.
     opening_number: Option<u64>,
     following: u64,
+    band: Band,
+}
+
+/// Boards side by side, with no blanks within their rows. Those are read word by word, which deals
+/// the boards' rows out in turn. It holds the placements that no such boards have yet explained.
+#[derive(Default)]
+struct Band {
+    rows: usize,
+    /// Each queen's row among all of those, from 0, and its column.
+    queens: Vec<(usize, u32)>,
+}
+
+impl Band {
+    /// Far more than fit across a screen. It bounds the work on an input that is simply invalid.
+    const MOST_ROWS: usize = 4096;
+
+    fn add(&mut self, placement: &Placement, is_valid: bool) {
+        if is_valid && self.rows == 0 {
+            return;
+        }
+        let (size, first_row) = (placement.size().max(1), self.rows);
+        self.rows += size;
+        if self.rows > Self::MOST_ROWS {
+            return;
+        }
+        let queens = placement.queens().iter();
+        self.queens.extend(queens.map(|it| (first_row + it.row as usize - 1, it.column)));
+        let across = self.rows / size;
+        let is_right = |board: usize| {
+            let own = self.queens.iter().filter(|(row, _)| row % across == board);
+            is_solution(size, own.map(|&(row, at)| Square::new((row / across) as u32 + 1, at)))
+        };
+        if across > 1 && (0..across).all(is_right) {
+            *self = Self::default();
+        }
+    }
 }
 
 impl Doubts {
@@ -50,6 +87,7 @@ impl Doubts {
         for (is_ruled_out, (is_right, _)) in self.is_ruled_out.iter_mut().zip(REREADINGS) {
             *is_ruled_out = *is_ruled_out || is_stated || !is_right(&placement);
         }
+        self.band.add(&placement, is_valid);
         match self.rows.take() {
             Some(rows) => self.are_not_two_lists |= !are_rows_and_columns(&rows, &placement),
             None => self.rows = Some(placement).filter(|_| !self.are_not_two_lists),
@@ -64,6 +102,8 @@ impl Doubts {
             REREADINGS.iter().zip(self.is_ruled_out).find(|&(_, is_ruled_out)| !is_ruled_out)
         {
             bail!("line {line}: {cause}");
+        } else if self.band.rows == 0 {
+            bail!("line {line}: {SIDE_BY_SIDE}");
         } else if !self.are_not_two_lists && self.rows.is_none() {
             bail!("line {first_line}: {TWO_LISTS}");
         } else if self.following > 0 && self.opening_number == Some(self.following) {
