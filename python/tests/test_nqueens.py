@@ -109,6 +109,15 @@ def test_progress(capsys):
         nqueens.count(28, progress=lambda _: 1 / 0)
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell's background job starts with SIGINT ignored, and Python then sets no handler."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 def test_ctrl_c_from_another_thread_saves_for_the_command_and_back(tmp_path):
     file, begun = tmp_path / "q19.ckpt", threading.Event()
     # The other thread runs only if the count has let go of the GIL.
