@@ -3,11 +3,12 @@
 //! A row of many numbers is a placement, and a row of marks belongs to a grid. Shorter rows each
 //! give one queen, and gather until a bracket closes, a heading comes, or they fill a board at a pause.
 
+use std::collections::BTreeSet;
 use std::mem::take;
 
 use super::grid::{self, MARK, Row};
 use super::queens::{self, Form, Queens, digits, from_columns};
-use super::{Done, Reading, Style};
+use super::{Reading, Result};
 use crate::error::Error;
 use crate::run::Published;
 
@@ -15,8 +16,10 @@ use crate::run::Published;
 pub(super) struct Assembler<'a> {
     pub(super) is_board: bool,
     pub(super) found: Option<&'a mut dyn FnMut(Reading)>,
-    pub(super) placements: usize,
+    placements: usize,
     pub(super) skipped: Vec<usize>,
+    /// Why the first heading is no data, in case there is nothing else.
+    pub(super) first_heading: Option<Error>,
     pub(super) grid: Vec<Row>,
     pub(super) queens: Queens,
     /// Numbers on lines of their own that are not yet known to be a size or a count.
@@ -24,26 +27,25 @@ pub(super) struct Assembler<'a> {
     /// `1 2 3 …`, which labels the columns if a grid of its size is beside it.
     axis: Option<Reading>,
     was_bracketed: bool,
-    /// For the size of the last placement.
-    published: Option<Published>,
-    last_grid_size: Option<usize>,
+    /// The last placement's size, and whether it was a grid.
+    last: (usize, bool),
     stated_size: Option<usize>,
 }
 
 impl Assembler<'_> {
-    pub(super) fn row(&mut self, mut row: Row) -> Done {
+    pub(super) fn row(&mut self, mut row: Row) -> Result {
         // A number alone may be a count, or one column of a placement that runs down the page.
-        let is_total = self.published.is_some_and(|all| all.solutions == row.items[0].into());
-        if is_total && row.items.len() == 1 && row.items[0] > 999 && self.queens.numbers.is_empty()
-        {
-            return self.skip(row.line);
-        }
-        let is_count = row.items[0] > 999 && row.items[0] as usize == self.placements;
-        let in_grid = self.is_board || !self.grid.is_empty() || row.first_word.starts_with('0');
-        let is_run = row.first_word.len() > if in_grid { 1 } else { 3 };
-        let is_column = self.queens.run_down(row.first_word.len(), self.placements);
-        if row.items.len() == 1 && is_run && !is_count && !is_column {
-            row.items = digits(&row.first_word);
+        if let [number] = row.items[..] {
+            let total = Published::for_size(self.last.0).map(|all| all.solutions);
+            if number > 999 && total == Some(number.into()) && self.queens.numbers.is_empty() {
+                return self.skip(row.line);
+            }
+            let is_count = number > 999 && number as usize == self.placements;
+            let in_grid = self.is_board || !self.grid.is_empty() || row.first_word.starts_with('0');
+            let is_run = row.first_word.len() > if in_grid { 1 } else { 3 };
+            if is_run && !is_count && !self.queens.run_down(row.first_word.len(), self.placements) {
+                row.items = digits(&row.first_word);
+            }
         }
         let (line, items, wrap) = (row.line, &row.items[..], row.on_first_line);
         self.was_bracketed = row.bracket != char::default();
@@ -52,14 +54,11 @@ impl Assembler<'_> {
         let is_labelled = items.len() > 4 && are_cells(&items[labelled]);
         // In one bracket, MATLAB has a row a line, and NumPy one row over many lines.
         let is_table = wrap > 3 && items.iter().all(|&item| item as usize <= wrap);
+        let expects_cells = self.is_board || !self.grid.is_empty() || items.len() > 2;
         match *items {
             [one, other] if row.bracket == '«' => self.queen(Form::Assignment, line, [one, other]),
             _ if is_labelled || items.iter().any(|&item| item >= MARK) => self.grid_row(row),
-            _ if are_cells(items)
-                && (self.is_board || !self.grid.is_empty() || items.len() > 2) =>
-            {
-                self.grid_row(row)
-            }
+            _ if expects_cells && are_cells(items) => self.grid_row(row),
             [column] => self.queen(Form::Column, line, [column; 2]),
             [one, other] => self.queen(Form::Pair, line, [one, other]),
             _ => (items.chunks(if is_table { wrap } else { items.len() }).zip(line..))
@@ -67,7 +66,7 @@ impl Assembler<'_> {
         }
     }
 
-    fn grid_row(&mut self, row: Row) -> Done {
+    fn grid_row(&mut self, row: Row) -> Result {
         self.end_queens()?;
         let (line, found) = (row.line, row.items.len());
         let expected = self.grid.first().map_or(found, |first| first.items.len());
@@ -84,20 +83,16 @@ impl Assembler<'_> {
         if is_flat || self.grid.len() >= grid::size(&self.grid) { self.end_grid() } else { Ok(()) }
     }
 
-    fn end_grid(&mut self) -> Done {
+    fn end_grid(&mut self) -> Result {
         let rows = take(&mut self.grid);
-        let reading = match &rows[..] {
-            [] => return Ok(()),
-            [row] if !self.is_board => match row.folded() {
-                None if row.items.iter().all(|&it| it < MARK) => from_columns(&row.items, row.line),
-                folded => grid::read(folded.as_ref().unwrap_or(&rows), false),
-            },
-            _ => grid::read(&rows, self.is_board),
-        };
-        self.whole(reading?)
+        match &rows[..] {
+            [] => Ok(()),
+            [row] if !self.is_board => self.whole(row.read_alone()?),
+            _ => self.whole(grid::read(&rows, self.is_board)?),
+        }
     }
 
-    pub(super) fn queen(&mut self, form: Form, line: usize, numbers: [u32; 2]) -> Done {
+    pub(super) fn queen(&mut self, form: Form, line: usize, numbers: [u32; 2]) -> Result {
         self.end_grid()?;
         if self.queens.end_before(form, numbers) {
             self.end_queens()?;
@@ -105,7 +100,7 @@ impl Assembler<'_> {
         self.queens.add(form, line, numbers)
     }
 
-    pub(super) fn end_queens(&mut self) -> Done {
+    pub(super) fn end_queens(&mut self) -> Result {
         let Queens { form, line, numbers, .. } = take(&mut self.queens);
         match (form, &numbers[..]) {
             (_, []) => Ok(()),
@@ -121,23 +116,22 @@ impl Assembler<'_> {
         }
     }
 
-    pub(super) fn state_size(&mut self, size: &str) -> Done {
+    pub(super) fn state_size(&mut self, size: &str) -> Result {
         let ended = if size.is_empty() { self.end_queens() } else { Ok(()) };
         ended.map(|()| self.stated_size = size.parse().ok())
     }
 
-    pub(super) fn skip(&mut self, line: usize) -> Done {
+    pub(super) fn skip(&mut self, line: usize) -> Result {
         self.skipped.push(line);
         self.end_grid().and_then(|()| self.end_queens())
     }
 
-    pub(super) fn whole(&mut self, reading: Reading) -> Done {
+    pub(super) fn whole(&mut self, reading: Reading) -> Result {
         self.end_grid().and_then(|()| self.end_queens())?;
-        let (size, is_grid) = (reading.placement.size(), reading.style == Style::Grid);
+        let (size, is_grid) = (reading.placement.size(), reading.is_grid());
         if let Some(stated) = self.stated_size.filter(|it| ![size, size * size].contains(it)) {
             refuse!(reading.line, "n is given as {stated}, but this placement has n = {size}");
         }
-        self.published = Published::for_size(size);
         self.alone.pop_if(|&mut (_, number)| number as usize == size);
         match self.axis.take() {
             Some(axis) if is_grid && axis.placement.size() == size => self.skipped.push(axis.line),
@@ -145,8 +139,8 @@ impl Assembler<'_> {
         }
         let is_axis = size > 2 && !is_grid && !self.was_bracketed;
         let is_axis = is_axis && reading.placement.columns().eq(1..=size as u32);
-        match std::mem::replace(&mut self.last_grid_size, is_grid.then_some(size)) {
-            last if is_axis && last == Some(size) => self.skipped.push(reading.line),
+        match std::mem::replace(&mut self.last, (size, is_grid)) {
+            last if is_axis && last == (size, true) => self.skipped.push(reading.line),
             _ if is_axis => self.axis = Some(reading),
             _ => self.emit(Some(reading)),
         }
@@ -158,7 +152,8 @@ impl Assembler<'_> {
         self.found.iter_mut().zip(reading).for_each(|(found, reading)| found(reading));
     }
 
-    pub(super) fn finish(&mut self) -> Done {
+    /// Returns the lines that were skipped.
+    pub(super) fn finish(mut self) -> Result<Vec<usize>> {
         self.end_grid().and_then(|()| self.end_queens())?;
         let mut last = self.axis.take();
         let placements = self.placements + usize::from(last.is_some());
@@ -170,8 +165,10 @@ impl Assembler<'_> {
             last = Some(from_columns(&digits(&number.to_string()), line)?);
         }
         self.emit(last);
-        self.skipped.sort_unstable();
-        self.skipped.dedup();
-        Ok(())
+        match (self.placements, self.first_heading) {
+            (0, Some(error)) => Err(error),
+            (0, None) => refuse!(1, "there is nothing to read; give a placement or a board"),
+            _ => Ok(Vec::from_iter(BTreeSet::from_iter(self.skipped))),
+        }
     }
 }

@@ -6,11 +6,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, Replacer};
 
-use super::decode::line_at;
 use super::tokens::compile;
-use crate::error::Error;
+use super::{Result, line_of};
 
 /// In order: the text that a rule applies to, what to find in that (or all of it), and what to put.
 #[rustfmt::skip]
@@ -69,45 +68,40 @@ const RULES: &[(&str, &str, &str)] = &[
     (r"^\h*(\[[^\d\n]\]\h*){3,}$", r"[\[\]]", " "),
 ];
 
-pub(super) fn rewrite(text: &str) -> Result<Cow<'_, str>, Error> {
-    static COMPILED: LazyLock<Vec<(Regex, Option<Regex>, &str)>> = LazyLock::new(|| {
-        let part = |find: &str| (!find.is_empty()).then(|| compile(find));
-        RULES.iter().map(|&(scope, find, put)| (compile(scope), part(find), put)).collect()
-    });
-    let mut text = sat_models(text)?;
-    for (scope, find, put) in &*COMPILED {
-        let within =
-            |find: &Regex, all: &Captures<'_>| find.replace_all(&all[0], *put).into_owned();
-        let rewritten = match find {
-            Some(find) => scope.replace_all(&text, |all: &Captures<'_>| within(find, all)),
-            None => scope.replace_all(&text, *put),
-        };
-        if let Cow::Owned(rewritten) = rewritten {
-            text = Cow::Owned(rewritten);
-        }
-    }
-    let vectors = pattern!(r"^\h*\[1\]\h+[^\[\s].*(\s+\[\d+\]\h+[^\[\s].*)*");
-    let bracketed =
-        vectors.is_match(&text).then(|| vectors.replace_all(&text, r_vectors).into_owned());
-    Ok(bracketed.map_or(text, Cow::Owned))
+pub(super) fn rewrite(text: &str) -> Result<Cow<'_, str>> {
+    static PATTERNS: LazyLock<Vec<[Regex; 2]>> =
+        LazyLock::new(|| RULES.iter().map(|rule| [rule.0, rule.1].map(compile)).collect());
+    let text =
+        RULES.iter().zip(&*PATTERNS).fold(sat_models(text)?, |text, (rule, [scope, find])| {
+            let within = |all: &Captures<'_>| find.replace_all(&all[0], rule.2).into_owned();
+            if rule.1.is_empty() {
+                replace(text, scope, rule.2)
+            } else {
+                replace(text, scope, within)
+            }
+        });
+    Ok(replace(text, pattern!(r"^\h*\[1\]\h+[^\[\s].*(\s+\[\d+\]\h+[^\[\s].*)*"), r_vectors))
+}
+
+/// Most rules match nothing, and must not copy the text.
+fn replace<'a>(text: Cow<'a, str>, pattern: &Regex, put: impl Replacer) -> Cow<'a, str> {
+    if let Cow::Owned(replaced) = pattern.replace_all(&text, put) { replaced.into() } else { text }
 }
 
 /// R labels each line of a vector with the index that it begins at. Any other label begins another.
 fn r_vectors(lines: &Captures<'_>) -> String {
-    let mut next = None;
-    let bracketed =
-        pattern!(r"(\s*)\[(\d+)\](.*)").replace_all(&lines[0], |line: &Captures<'_>| {
-            let carried = next.filter(|&next| next > 1 && Ok(next) == line[2].parse());
-            let (close, open) =
-                if carried.is_some() { ("", "") } else { (next.map_or("", |_| "]"), "[") };
-            next = Some(carried.unwrap_or(1) + line[3].split_whitespace().count());
-            format!("{close}{}{open}{}", &line[1], &line[3])
-        });
-    format!("{bracketed}]")
+    let (mut text, mut next) = (String::new(), 1);
+    for line in pattern!(r"(\s*)\[(\d+)\](.*)").captures_iter(&lines[0]) {
+        let goes_on = next > 1 && line[2].parse() == Ok(next);
+        let close = if goes_on || text.is_empty() { "" } else { "]" };
+        text.extend([close, &line[1], if goes_on { "" } else { "[" }, &line[3]]);
+        next = if goes_on { next } else { 1 } + line[3].split_whitespace().count();
+    }
+    text + "]"
 }
 
 /// A DIMACS model has a variable for each square, and so is a matrix on one row.
-fn sat_models(text: &str) -> Result<Cow<'_, str>, Error> {
+fn sat_models(text: &str) -> Result<Cow<'_, str>> {
     let models =
         pattern!(r"(^v\h+|^\h*|\[)(-1[\h,]+-?2|1[\h,]+-2)([\s,v]+-?[1-9]\d*)+([\sv]+0\b|\])?");
     let mut fault = None;
@@ -118,14 +112,14 @@ fn sat_models(text: &str) -> Result<Cow<'_, str>, Error> {
         let is_in_order =
             literals.iter().zip(1..).all(|(literal, at)| literal.unsigned_abs() == at);
         if !is_in_order || literals.len().isqrt().pow(2) != literals.len() {
-            fault.get_or_insert_with(|| line_at(&text.as_bytes()[..model.get_match().start()]));
+            fault.get_or_insert_with(|| line_of(&model[0], text));
         }
         let cells = literals.iter().map(|&literal| if literal > 0 { "1 " } else { "0 " });
         format!("[{}]{}", String::from_iter(cells), String::from_iter(model[0].matches('\n')))
     });
     match (fault, matrices) {
         (Some(line), _) => refuse!(line, "a model must give just the variables 1 to n², in order"),
-        (_, Cow::Owned(text)) => Ok(pattern!(r"^c\b").replace_all(&text, "¶c").into_owned().into()),
+        (_, text @ Cow::Owned(_)) => Ok(replace(text, pattern!(r"^c\b"), "¶c")),
         (_, unchanged) => Ok(unchanged),
     }
 }

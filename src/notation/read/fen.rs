@@ -1,11 +1,10 @@
 //! Forsyth–Edwards notation, for any size of board.
 
-use super::{Reading, Style, quoted};
+use super::{Reading, Result, Style, quoted};
 use crate::board::Square;
-use crate::error::Error;
 
 /// `None` if the line is no FEN. Two slashes and only digits make a date.
-pub(super) fn read(line: &str, number: usize) -> Option<Result<Reading, Error>> {
+pub(super) fn read(line: &str, number: usize) -> Option<Result<Reading>> {
     let fen = pattern!(
         r#"\A(?:[^/]*:)?[\h"',;]*(?:([\d/kqrbnp]+)[\h,;]+[wb]|([\d/kqrbnp]*(?:q[\d/kqrbnp]*/|/[\d/kqrbnp]*q|(?:/[\dkqrbnp]+){3})[\d/kqrbnp]*))(?:[\h"',;][^/]*)?\z"#
     );
@@ -13,7 +12,7 @@ pub(super) fn read(line: &str, number: usize) -> Option<Result<Reading, Error>> 
     Some(read_board(fields.get(1).or(fields.get(2))?.as_str(), number))
 }
 
-fn read_board(board: &str, line: usize) -> Result<Reading, Error> {
+fn read_board(board: &str, line: usize) -> Result<Reading> {
     let (size, mut queens) = (board.split('/').count(), Vec::new());
     for (row, rank) in (1..).zip(board.split('/')) {
         let mut column = 0u32;

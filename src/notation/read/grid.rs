@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::super::write::GRID_LIMIT;
+use super::queens::from_columns;
 use super::tokens::{ATTACKED, BLOCKED, OPEN, QUEEN, is_known_mark};
-use super::{Reading, Style};
+use super::{Reading, Result, Style};
 use crate::board::placement::Crowds;
 use crate::board::{Placement, Square};
-use crate::error::Error;
 
 /// Set in an item that is a character, and no number.
 pub(super) const MARK: u32 = 1 << 31;
@@ -29,6 +29,17 @@ impl Row {
         (side > 2 && side * side == self.items.len())
             .then(|| self.items.chunks(side).map(row).collect())
     }
+
+    /// A row that began a grid and got no second is a whole board, or a list after all.
+    pub(super) fn read_alone(&self) -> Result<Reading> {
+        let has_columns = self.items.iter().any(|item| (2..MARK).contains(item));
+        let marks = self.items.iter().filter_map(|item| char::from_u32(item.checked_sub(MARK)?));
+        match (self.folded(), marks.min_by_key(char::is_ascii_digit)) {
+            (_, Some(mark)) if has_columns => refuse!(self.line, "{mark:?} is no column"),
+            (None, None) => from_columns(&self.items, self.line),
+            (rows, _) => read(&rows.unwrap_or_else(|| vec![self.clone()]), false),
+        }
+    }
 }
 
 /// Whether the rows have labels before their squares, and after: numbers or letters in sequence.
@@ -45,7 +56,7 @@ pub(super) fn size(rows: &[Row]) -> usize {
 }
 
 /// The rows are equally long. A board's marks must each have a meaning of their own.
-pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading, Error> {
+pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading> {
     let (size, found, line, [before, after]) = (size(rows), rows.len(), rows[0].line, labels(rows));
     let line_of = |square: Square| rows[square.row as usize - 1].line;
     if size > GRID_LIMIT {

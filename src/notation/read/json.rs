@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, from_str};
 
-use super::decode::line_at;
 use super::rows::DEEPEST;
-use crate::error::Error;
+use super::{Result, line_of};
 
 type Written = Result<(), Box<dyn std::error::Error>>;
 
@@ -19,20 +18,14 @@ struct Writer<'a> {
     text: String,
 }
 
-pub(super) fn flatten(source: &str) -> Result<Cow<'_, str>, Error> {
+pub(super) fn flatten(source: &str) -> Result<Cow<'_, str>> {
     let mut writer = Writer { rest: source, text: String::new() };
     while let Some(found) = pattern!(r#"(\[\s*)*\{\s*"[^"\n]*"\s*:"#).find(writer.rest) {
         let (before, json) = writer.rest.split_at(found.start());
         (writer.rest, writer.text) = (json, writer.text + before);
-        let value = Deserializer::from_str(json).into_iter::<&RawValue>().next().transpose();
-        if let Err(cause) = value
-            .map_err(Box::from)
-            .and_then(|value| writer.write(value.map_or("", RawValue::get), 0))
-        {
-            refuse!(
-                line_at(&source.as_bytes()[..source.len() - json.len()]),
-                "in this JSON, {cause}"
-            );
+        let mut first = Deserializer::from_str(json).into_iter::<&RawValue>().take(1);
+        if let Err(cause) = first.try_for_each(|value| writer.write(value?.get(), 0)) {
+            refuse!(line_of(json, source), "in this JSON, {cause}");
         }
     }
     Ok(if writer.text.is_empty() { source.into() } else { (writer.text + writer.rest).into() })
@@ -56,9 +49,8 @@ impl Writer<'_> {
             return self.put(json, json);
         } else if json.starts_with('[') {
             self.put(&json[..1], "[")?;
-            from_str::<Vec<&RawValue>>(json)?
-                .iter()
-                .try_for_each(|item| self.write(item.get(), depth + 1))?;
+            let items: Vec<&RawValue> = from_str(json)?;
+            items.iter().try_for_each(|item| self.write(item.get(), depth + 1))?;
             return self.put(&json[json.len() - 1..], "]");
         }
         let mut members = Vec::from_iter(from_str::<BTreeMap<String, &RawValue>>(json)?);

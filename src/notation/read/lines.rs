@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::super::write::GRID_LIMIT;
-use super::decode::line_at;
 use super::parameters::may_constrain;
 use super::rows::Rows;
 use super::tokens::{MARKS, NUMBER, WORD, is_separator, tokens};
-use super::{Reading, dialects, fen, json, quoted};
+use super::{Reading, Result, dialects, fen, json, line_of, quoted};
 use crate::error::Error;
 
 const START_BYTES: usize = 1 << 16;
@@ -15,42 +14,28 @@ const START_BYTES: usize = 1 << 16;
 type Found<'a> = &'a mut dyn FnMut(Reading);
 
 /// Finds the placements, and returns the lines that were skipped.
-pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<usize>, Error> {
-    if let Some(run) =
-        text.split(|it: char| !it.is_ascii_digit()).find(|run| run.len() > GRID_LIMIT.pow(2))
-    {
-        refuse!(
-            line_at(&text.as_bytes()[..run.as_ptr().addr() - text.as_ptr().addr()]),
-            "this number is too long"
-        );
+pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<usize>> {
+    let mut numbers = text.split(|it: char| !it.is_ascii_digit());
+    if let Some(number) = numbers.find(|number| number.len() > GRID_LIMIT.pow(2)) {
+        refuse!(line_of(number, text), "this number is too long");
     }
-    // Rewriting a large input takes long, so its start is tried first, unless that cuts a list short.
-    let start =
-        &text[..text.bytes().take(START_BYTES).rposition(|byte| byte == b'\n').unwrap_or(0)];
-    let is_closed =
-        start.matches(['[', '{', '(']).count() == start.matches([']', '}', ')']).count();
-    if text.len() > START_BYTES && is_closed && !start.contains("[1]") && !start.contains("\":") {
-        dialects::rewrite(start)
-            .iter()
-            .try_for_each(|start| scan(start, is_board, &mut drop).map(drop))?;
+    // Rewriting a large input takes long, so its start is tried first.
+    if let Some(Ok(start)) = start(text).map(dialects::rewrite) {
+        scan(&start, is_board, &mut drop)?;
     }
-    let flat = json::flatten(text)?;
-    let text = dialects::rewrite(&flat)?;
-    let (mut rows, puzzle) = scan(&text, is_board, found)?;
-    match (rows.finish()?, puzzle) {
-        (0, Some(puzzle)) => Err(puzzle),
-        (0, None) => refuse!(1, "there is nothing to read; give a placement or a board"),
-        _ => Ok(rows.assembler.skipped),
-    }
+    scan(&dialects::rewrite(&json::flatten(text)?)?, is_board, found)?.finish()
 }
 
-/// It also gives the error for the first line that was skipped, in case there is nothing else.
-fn scan<'a>(
-    text: &str,
-    is_board: bool,
-    found: Found<'a>,
-) -> Result<(Rows<'a>, Option<Error>), Error> {
-    let (mut rows, mut puzzle) = (Rows::default(), None);
+/// The first lines of a large text, unless they may cut short a list, a vector of R's, or JSON.
+fn start(text: &str) -> Option<&str> {
+    let end = text.as_bytes().get(..START_BYTES)?.iter().rposition(|&byte| byte == b'\n')?;
+    let (start, count) = (&text[..end], |signs: [char; 3]| text[..end].matches(signs).count());
+    let is_closed = count(['[', '{', '(']) == count([']', '}', ')']);
+    (is_closed && !start.contains("[1]") && !start.contains("\":")).then_some(start)
+}
+
+fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Rows<'a>> {
+    let mut rows = Rows::default();
     (rows.assembler.is_board, rows.assembler.found) = (is_board, Some(found));
     let rule = pattern!(r"\A([-=+~─-╿]{3,}|([-=+─-╿:|]{2,}[\h|]*){2,}|\*{3,}|#{3,}|(_{3,}\h*)+)\z");
     // An empty row of a grid looks like a rule, but has the length and the marks of another row.
@@ -80,12 +65,12 @@ fn scan<'a>(
                 if is_constraint || !rows.row.items.is_empty() || may_be_damaged(line) {
                     return Err(not_data(number, word));
                 }
-                puzzle.get_or_insert_with(|| not_data(number, word));
+                rows.assembler.first_heading.get_or_insert_with(|| not_data(number, word));
                 rows.assembler.skip(number)?;
             }
         }
     }
-    Ok((rows, puzzle))
+    Ok(rows)
 }
 
 fn not_data(line: usize, word: &str) -> Error {

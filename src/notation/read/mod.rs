@@ -6,7 +6,7 @@
 
 macro_rules! refuse {
     ($line:expr, $($cause:tt)+) => {
-        return Err(Error::Unreadable { line: $line, cause: format!($($cause)+) })
+        return Err(crate::notation::read::unreadable($line, format!($($cause)+)))
     };
 }
 
@@ -37,7 +37,7 @@ use crate::board::square::CHESS_LIMIT;
 use crate::board::{Board, Placement, Square};
 use crate::error::Error;
 
-type Done = Result<(), Error>;
+type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Text that holds placements, or a board.
 ///
@@ -88,6 +88,11 @@ impl Reading {
     /// Whether its numbers were read as counting from 0, because one of them is 0.
     pub fn counts_from_zero(&self) -> bool {
         self.style == Style::FromZero
+    }
+
+    /// Whether it was drawn square by square.
+    pub fn is_grid(&self) -> bool {
+        self.style == Style::Grid
     }
 
     /// A square as this input would name it.
@@ -152,25 +157,25 @@ impl Input {
         let mut found = Vec::new();
         let skipped =
             lines::read(&self.0, true, &mut |it| found.extend((found.len() < 2).then_some(it)))?;
-        let (placement, blocked, line) = match found.pop() {
-            Some(it) if !found.is_empty() => {
-                refuse!(it.line, "a second board starts here; give one")
-            }
-            Some(it) if matches!(it.style, Style::Grid | Style::Fen) => {
-                (it.placement, it.blocked, it.line)
-            }
-            it => {
-                refuse!(it.map_or(1, |it| it.line), "this is no board; give a grid of Q, . and #")
-            }
+        let Reading { placement, blocked, line, .. } = match &found[..] {
+            [only @ Reading { style: Style::Grid | Style::Fen, .. }] => only,
+            [only] => refuse!(only.line, "this is no board; give a grid of Q, . and #"),
+            [.., second] => refuse!(second.line, "a second board starts here; give one"),
+            [] => refuse!(1, "there is no board"),
         };
-        let open = Board::new(placement.size()).map_err(|error| unreadable(line, error))?;
+        let open = Board::new(placement.size()).map_err(|error| unreadable(*line, error))?;
         let board = placement.queens().iter().copied().try_fold(open, Board::with_queen)?;
-        Ok((blocked.into_iter().try_fold(board, Board::with_block)?, skipped))
+        Ok((blocked.iter().copied().try_fold(board, Board::with_block)?, skipped))
     }
 }
 
 fn unreadable(line: usize, cause: impl ToString) -> Error {
     Error::Unreadable { line, cause: cause.to_string() }
+}
+
+/// The line that `part`, a slice of `text`, starts on.
+fn line_of(part: &str, text: &str) -> usize {
+    decode::line_at(&text.as_bytes()[..part.as_ptr().addr() - text.as_ptr().addr()])
 }
 
 /// The start of some text from the input, fit to show in a message.

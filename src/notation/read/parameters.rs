@@ -6,12 +6,8 @@
 //! letting blocks = [[1, 2]]          block(1,2).
 //! ```
 
-use regex::Match;
-
-use super::decode::line_at;
-use super::{quoted, unreadable};
+use super::{Result, line_of, quoted, unreadable};
 use crate::board::{Board, Square};
-use crate::error::Error;
 
 pub(super) fn are_in(text: &str) -> bool {
     pattern!(r#"^[\h"',;\u{feff}]*(letting\b|(init|blocks|row|diags)\h*=\h*[\[(])|\b(block\w*|queen|q)\(\d+,"#).is_match(text)
@@ -25,7 +21,7 @@ pub(super) fn may_constrain(line: &str) -> bool {
     .is_match(line)
 }
 
-pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
+pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>)> {
     let text =
         pattern!(r"\$.*|%([^*\n].*)?$|[\u{a0}\u{feff}\u{fffd}\u{200b}\x1a]").replace_all(text, " ");
     let statements = pattern!(
@@ -45,10 +41,8 @@ pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
         let (value, is_fact) =
             (part("arguments").or(part("value")).unwrap_or(whole), part("fact").is_some());
         let name = if is_fact && ["board", "size", "dim"].contains(&&*name) { "n" } else { &name };
-        let number =
-            |it: Match<'_>| (it.as_str().parse().unwrap_or(!0), value.start() + it.start());
-        let numbers: Vec<(u32, usize)> =
-            pattern!(r"\d+").find_iter(value.as_str()).map(number).collect();
+        let words = pattern!(r"\d+").find_iter(value.as_str()).map(|word| word.as_str());
+        let numbers = Vec::from_iter(words.map(|word| (word.parse().unwrap_or(u32::MAX), word)));
         let is_statement = pattern!(r"letting|[\[(]|\w\h*=|\d[\h,]+\d").is_match(whole.as_str());
         // Whether its squares are queens, and what they count from.
         let mut add =
@@ -68,7 +62,7 @@ pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>), Error> {
         names.extend(["n", "init", "blocks"].contains(&name).then(|| name.to_owned()));
     }
     skipped.dedup();
-    let line_of = |at: usize| line_at(&text.as_bytes()[..at]);
+    let line_of = |word: &str| line_of(word, &text);
     let Some((size, at)) = size else {
         refuse!(1, "'letting n = …' or 'board(…).' is missing")
     };

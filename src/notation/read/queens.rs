@@ -1,8 +1,7 @@
 //! Placements that are written queen by queen. The number of queens gives the board's size.
 
-use super::{Done, Reading, Style};
+use super::{Reading, Result, Style};
 use crate::board::{MAX_PLACEMENT_SIZE, Square};
-use crate::error::Error;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Form {
@@ -44,7 +43,7 @@ impl Queens {
             || form != self.form && self.form == Form::Column && self.numbers.len() == 1
     }
 
-    pub(super) fn add(&mut self, form: Form, line: usize, pair: [u32; 2]) -> Done {
+    pub(super) fn add(&mut self, form: Form, line: usize, pair: [u32; 2]) -> Result {
         if self.numbers.is_empty() {
             (self.form, self.line) = (form, line);
         } else if form != self.form || self.numbers.len() == MAX_PLACEMENT_SIZE {
@@ -61,12 +60,12 @@ pub(super) fn digits(word: &str) -> Vec<u32> {
     word.chars().filter_map(|digit| digit.to_digit(10)).collect()
 }
 
-pub(super) fn from_columns(columns: &[u32], line: usize) -> Result<Reading, Error> {
+pub(super) fn from_columns(columns: &[u32], line: usize) -> Result<Reading> {
     read(Form::Column, &Vec::from_iter(columns.iter().map(|&column| [column; 2])), line)
 }
 
 /// Numbers count from 0 if one of them is 0.
-pub(super) fn read(form: Form, numbers: &[[u32; 2]], line: usize) -> Result<Reading, Error> {
+pub(super) fn read(form: Form, numbers: &[[u32; 2]], line: usize) -> Result<Reading> {
     let (size, mut queens) = (numbers.len(), Vec::with_capacity(numbers.len()));
     let has_zero = [0, 1].map(|place| numbers.iter().any(|pair| pair[place] == 0));
     let is_joint = form == Form::Pair && has_zero.contains(&true);

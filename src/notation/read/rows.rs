@@ -1,12 +1,11 @@
 //! Grouping tokens into rows, which end at a bracket, or at a line's end outside one.
 
-use super::Done;
+use super::Result;
 use super::assemble::Assembler;
 use super::grid::{MARK, Row};
 use super::queens::Form;
 use super::tokens::{CHESS, MARKS, NUMBER, WORD, chess_squares, is_separator, tokens};
 use crate::board::MAX_PLACEMENT_SIZE;
-use crate::error::Error;
 
 /// A list of matrices in a call in a list has five.
 pub(super) const DEEPEST: usize = 8;
@@ -21,7 +20,7 @@ pub(super) struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    pub(super) fn line(&mut self, number: usize, text: &str) -> Done {
+    pub(super) fn line(&mut self, number: usize, text: &str) -> Result {
         let filled = self.brackets.is_empty().then(|| fill_cells(text)).flatten();
         let (text, before) =
             (filled.as_deref().unwrap_or(text), self.assembler.queens.numbers.len());
@@ -41,7 +40,7 @@ impl Rows<'_> {
         if self.assembler.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
     }
 
-    fn token(&mut self, (kind, word): (char, &str)) -> Done {
+    fn token(&mut self, (kind, word): (char, &str)) -> Result {
         let (line, is_first) = (self.line, self.row.items.is_empty());
         match kind {
             NUMBER => {
@@ -72,7 +71,7 @@ impl Rows<'_> {
         }
     }
 
-    fn push(&mut self, item: u32) -> Done {
+    fn push(&mut self, item: u32) -> Result {
         match self.row.items.len() {
             0 => self.row.line = self.line,
             MAX_PLACEMENT_SIZE => refuse!(self.line, "n may be at most {MAX_PLACEMENT_SIZE}"),
@@ -83,23 +82,22 @@ impl Rows<'_> {
         Ok(())
     }
 
-    fn end_row_if(&mut self, ends: bool) -> Done {
+    fn end_row_if(&mut self, ends: bool) -> Result {
         let ends = ends && !self.row.items.is_empty();
         if ends { self.assembler.row(std::mem::take(&mut self.row)) } else { Ok(()) }
     }
 
     /// A blank line, a rule, or the end of a line of queens.
-    pub(super) fn pause(&mut self) -> Done {
+    pub(super) fn pause(&mut self) -> Result {
         let ends = self.brackets.is_empty() && self.assembler.queens.fill_a_board();
         if ends { self.assembler.end_queens() } else { Ok(()) }
     }
 
-    /// Returns the number of placements.
-    pub(super) fn finish(&mut self) -> Result<usize, Error> {
+    pub(super) fn finish(self) -> Result<Vec<usize>> {
         if !self.brackets.is_empty() {
             refuse!(self.line, "the input ends with a bracket still open");
         }
-        self.assembler.finish().map(|()| self.assembler.placements)
+        self.assembler.finish()
     }
 }
 
