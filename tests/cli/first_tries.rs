@@ -64,8 +64,16 @@ fn another_plain_reading_is_taken_or_named() {
         (&compact.repeat(2), "side by side"),
         (&compact.replace('.', "-").replace("   ", " | "), "side by side"),
         (three_and_one, "side by side"),
+        ("2 4 1 3 3 1 4 2\n", "side by side"),
+        ("1 3 0 2 4   2 0 3 1 4\n", "side by side"),
+        ("1 1 2 2 3\n3 4 4 5 1\n5 2 1 3 4\n2 5 3 1 2\n4 3 5 4 5\n", "side by side"),
     ] {
         check(refused, "-q").refuses(cause);
+    }
+    // As they were read, these placements differ in size or base, so a warning comes first.
+    let from_zero = "0 0 1 1 2\n2 3 3 4 0\n4 1 0 2 3\n1 4 2 0 1\n3 2 4 3 4\n";
+    for refused in [&(two.repeat(2) + "\n2 4 1 3\n"), from_zero] {
+        check(refused, "-q").gives(2, "").says("side by side");
     }
 }
 
@@ -78,6 +86,8 @@ fn real_mistakes_are_still_invalid() {
         "2 4 1 3\n12345\n",
         "1 5 8 6 3 7 2 4\n1 2 2 4 3 1 4 3\n",
         "# 1\n0 0\n",
+        "2 3 4 1\n1 4 3 2\n",
+        "2 4 1 3 3 1 2 4\n",
         ".Q..   ..Q.\n...Q   Q...\nQ...   ...Q\n..Q.   Q...\n",
     ] {
         let ran = check(wrong, "");
