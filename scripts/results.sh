@@ -3,6 +3,7 @@
 # It takes about 5 minutes on two cores, and needs gnuplot.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+gnuplot --version # If it is missing, fail before the measuring.
 cargo build --locked --release
 PATH=$(realpath "${CARGO_TARGET_DIR:-target}/release"):$PATH
 
@@ -46,7 +47,7 @@ for method in rows checkerboard; do
   done
 done
 (cd "$fresh" && gnuplot) <<END
-set terminal svg size 720,480 font 'sans-serif,13' background 'white' noenhanced
+set terminal svg size 900,480 font 'sans-serif,13' background 'white' noenhanced
 set output 'time.svg'
 set title "One thread, from methods.csv\n$machine"
 set datafile separator ','
@@ -55,7 +56,7 @@ set ylabel 'seconds'
 set logscale y
 set xtics 1
 set grid
-set key bottom right
+set key outside right top
 plot $(IFS=, && echo "${series[*]}" | tr '\n' ' ')
 END
 
