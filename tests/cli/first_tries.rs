@@ -65,6 +65,8 @@ fn another_plain_reading_is_taken_or_named() {
         (&compact.replace('.', "-").replace("   ", " | "), "side by side"),
         (three_and_one, "side by side"),
         ("2 4 1 3 3 1 4 2\n", "side by side"),
+        ("2 3\n4 1\n1 4\n3 2\n", "side by side"),
+        ("1 2\n3 0\n0 3\n2 1\n", "side by side"),
         ("1 3 0 2 4   2 0 3 1 4\n", "side by side"),
         ("1 1 2 2 3\n3 4 4 5 1\n5 2 1 3 4\n2 5 3 1 2\n4 3 5 4 5\n", "side by side"),
     ] {
@@ -88,6 +90,8 @@ fn real_mistakes_are_still_invalid() {
         "# 1\n0 0\n",
         "2 3 4 1\n1 4 3 2\n",
         "2 4 1 3 3 1 2 4\n",
+        "1 2\n2 4\n3 3\n4 1\n",
+        "(2,3) (4,1) (1,4) (3,2)\n",
         ".Q..   ..Q.\n...Q   Q...\nQ...   ...Q\n..Q.   Q...\n",
     ] {
         let ran = check(wrong, "");

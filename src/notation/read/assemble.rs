@@ -112,6 +112,9 @@ impl Assembler<'_> {
             // Such as Q(8) = 92.
             (Form::Assignment, &[[row, _]]) if row > 1 => self.skip(line),
             (Form::Pair, [columns]) => self.whole(from_columns(columns, line)?),
+            (Form::Pair, pairs) if !self.was_bracketed && queens::are_two_solutions(pairs) => {
+                refuse!(line, "these are two solutions side by side; put them one below another")
+            }
             _ => self.whole(queens::read(form, &numbers, line)?),
         }
     }

@@ -175,7 +175,7 @@ fn unreadable(line: usize, cause: impl ToString) -> Error {
 
 /// The line that `part`, a slice of `text`, starts on.
 fn line_of(part: &str, text: &str) -> usize {
-    decode::line_at(&text.as_bytes()[..part.as_ptr().addr() - text.as_ptr().addr()])
+    1 + text[..part.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count()
 }
 
 /// The start of some text from the input, fit to show in a message.
