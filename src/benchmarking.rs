@@ -1,17 +1,20 @@
 //! What `benches/` needs from inside the crate. It is no part of the API, and may change.
 
 use std::iter::repeat_n;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::Board;
 use crate::error::Error;
+use crate::machine::usable_cpus;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace};
 use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
 use crate::method::checkerboard::{Edition, Layout, Room};
 use crate::method::{Method, Plan, PlanId};
-use crate::run::{Engine, Stints};
+use crate::run::{Engine, Event, Stints};
 use crate::search::{Backend, CancelToken, SimdLevel};
+use crate::worker::{Fast, Fit};
 
 /// A way to fill the checkerboard's tables.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +60,8 @@ pub fn tile_counter(
 
 /// The measured time of each unit of an open board.
 pub struct UnitTimes {
-    plan: Plan,
+    plan: Arc<Plan>,
+    worker: Fast,
     /// In the plan's order.
     pub times: Vec<Duration>,
     /// For each unit, the first of its walk. A tile is its own.
@@ -69,35 +73,35 @@ impl UnitTimes {
     pub fn measure(size: usize) -> Result<Self, Error> {
         let board = Board::new(size)?;
         let id = PlanId::choose(&board, Method::Checkerboard, None)?;
-        let (plan, mut firsts) = (Plan::new(board, id)?, Vec::new());
+        let (plan, mut firsts) = (Arc::new(Plan::new(board, id)?), Vec::new());
         while let first = firsts.len() as u64
             && first < plan.units()
         {
-            firsts.extend(repeat_n(first, plan.longest_stint(first)));
+            firsts.extend(repeat_n(first, plan.rest_of_walk(first)));
         }
         let mut units: Vec<u64> = (0..plan.units()).collect();
         // Counted out of order, so that a slow spell of the machine falls on all shards alike.
         units.sort_by_key(|&unit| firsts[unit as usize].reverse_bits());
         let mut times = vec![Duration::ZERO; units.len()];
-        Engine::new(None, None)?.count(&plan, &units, |finished| {
-            for unit in finished {
+        let fit = Fit::roomy(&plan, usable_cpus());
+        Engine::fast(&plan, fit, None)?.count(&units, |events| {
+            for unit in events.iter().filter_map(Event::finished) {
                 times[unit.unit as usize] = unit.during.end - unit.during.start;
             }
             ControlFlow::Continue(())
-        });
-        Ok(Self { plan, times, firsts })
+        })?;
+        Ok(Self { worker: Fast::new(&plan, fit, None)?, plan, times, firsts })
     }
 
     /// The time of each stint that a run of so many threads would have. One that starts in mid-walk
     /// has no cells yet, so its first unit takes at least as long as the walk's first did.
     pub fn stints(&self, threads: usize) -> Vec<Duration> {
-        let stints = Stints::new(&self.plan, &Vec::from_iter(0..self.plan.units()), threads);
-        let time = |stint: usize| {
-            let units = stints.places(stint);
+        let units = Vec::from_iter(0..self.plan.units());
+        let time = |units: Range<usize>| {
             let cold = self.times[self.firsts[units.start] as usize];
             cold.saturating_sub(self.times[units.start])
                 + self.times[units].iter().sum::<Duration>()
         };
-        (0..stints.len()).map(time).collect()
+        Stints::new(&self.plan, &units).all(&self.worker, threads).map(time).collect()
     }
 }

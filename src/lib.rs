@@ -31,6 +31,7 @@ mod report;
 mod run;
 mod scaling;
 mod search;
+mod worker;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{

@@ -28,6 +28,11 @@ pub(crate) fn combinations(set: u32, size: usize) -> impl Iterator<Item = u32> {
     subsets(set).filter(move |&subset| len(subset) == size)
 }
 
+/// How many subsets of `size` members a set of `all` has.
+pub(crate) fn choose(all: usize, size: usize) -> usize {
+    (0..size).fold(1, |ways, taken| ways * all.saturating_sub(taken) / (taken + 1))
+}
+
 /// The mirror image of a subset of `0..width`.
 pub(crate) fn flip(set: u32, width: usize) -> u32 {
     (u64::from(set.reverse_bits()) << width >> 32) as u32

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::record::{Entry, Record, RunInfo};
+use super::record::{Entry, Record, RunId, RunInfo};
 use super::{Notice, Saver};
 use crate::error::Error;
-use crate::method::Plan;
-use crate::run::{Engine, Finished, Forecast, Progress, Watcher};
+use crate::run::{Check, Engine, Event, Forecast, Progress, Watcher};
+use crate::worker::{Finished, Worker};
 
 pub(crate) struct Driver<'a, 'w> {
     pub(crate) saver: Saver,
@@ -19,9 +19,10 @@ pub(crate) struct Driver<'a, 'w> {
     pub(crate) elapsed: Duration,
 }
 
-/// What one run is to do.
+/// What an engine is to do.
 pub(crate) struct Task<'a> {
-    pub(crate) info: RunInfo,
+    /// Adds what only the caller knows to what each worker's run says of itself.
+    pub(crate) describe: &'a dyn Fn(RunInfo) -> RunInfo,
     /// Records to save first.
     pub(crate) warnings: Vec<Record>,
     pub(crate) units: &'a [u64],
@@ -30,28 +31,46 @@ pub(crate) struct Task<'a> {
 }
 
 impl Driver<'_, '_> {
-    /// Makes one run. `object` sees each subtotal, and gives the records to save before it.
+    /// Makes a run for each worker, and one for their checker. `object` sees each subtotal, and gives the records to save before it.
     pub(crate) fn run(
         &mut self,
-        (engine, plan): (&Engine, &Plan),
-        Task { info, warnings, units, done }: Task<'_>,
+        engine: &Engine,
+        Task { describe, warnings, units, done }: Task<'_>,
         object: impl Fn(Entry) -> Vec<Record>,
     ) -> Result<(), Error> {
         let Self { saver, watcher, on_notice, start, time_limit, elapsed: own_earlier } = self;
         let (total, time_earlier) = (done + units.len() as u64, saver.records().elapsed());
-        let run = saver.begin(&info, warnings, (done, total))?;
+        let checker = engine
+            .checker
+            .as_ref()
+            .map(|cpu| RunInfo { is_check: true, ..RunInfo::new(&cpu.profile()) });
+        let infos = engine.profiles.iter().map(RunInfo::new).chain(checker).map(describe);
+        let runs = saver.begin(infos.collect(), warnings, (done, total))?;
 
-        let mut forecast = Forecast::new(plan, units, engine.units_at_once(plan));
+        let mut forecast = Forecast::new(engine, units);
         let setup = if own_earlier.is_zero() { start.elapsed() } else { Duration::ZERO };
-        let (mut limit_to_warn_of, mut saved) = (*time_limit, Ok(()));
-        engine.count(plan, units, |finished| {
-            forecast.add(&finished);
+        let (mut limit_to_warn_of, mut saved, mut difference) = (*time_limit, Ok(()), None);
+        let counted = engine.count(units, |events| {
+            forecast.add(&events);
             let (own, mut records) = (forecast.progress(), Vec::new());
-            for Finished { unit, subtotal, .. } in finished {
+            let record = |Finished { unit, subtotal, .. }: Finished, run: RunId| {
                 let entry = Entry { unit, subtotal, run };
-                records.extend(
-                    object(entry).into_iter().chain([Record::Unit(entry, setup + own.elapsed)]),
-                );
+                object(entry).into_iter().chain([Record::Unit(entry, setup + own.elapsed)])
+            };
+            for event in events {
+                match event {
+                    Event::Finished { worker, unit } => records.extend(record(unit, runs[worker])),
+                    Event::Checked(check) => {
+                        records.extend(record(check.recount.clone(), runs[runs.len() - 1]));
+                        if check.recount.subtotal != check.claim {
+                            difference.get_or_insert(check);
+                        }
+                    }
+                    Event::Lost { worker, error } => {
+                        records.push(saver.end_early(runs[worker], setup + own.elapsed));
+                        on_notice(&Notice::DeviceLost { reason: error.to_string() });
+                    }
+                }
             }
             if saved.is_ok() {
                 saved = saver.save(records, setup + own.elapsed);
@@ -63,7 +82,10 @@ impl Driver<'_, '_> {
             }
             let elapsed = time_earlier.saturating_add(setup + own.elapsed);
             watcher.report(Progress { done: done + own.done, total, elapsed, ..own })?;
-            if saved.is_err() || time_limit.is_some_and(|limit| start.elapsed() >= limit) {
+            if saved.is_err()
+                || difference.is_some()
+                || time_limit.is_some_and(|limit| start.elapsed() >= limit)
+            {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -73,17 +95,27 @@ impl Driver<'_, '_> {
         let (new, elapsed) = (forecast.progress().done, setup + forecast.progress().elapsed);
         *own_earlier += elapsed;
         let mut ended = saved.and_then(|()| saver.end(elapsed));
-        if done + new < total {
+        if let Some(Check { recount, worker, .. }) = difference {
+            saver.create();
+            ended = ended.and(Err(Error::DeviceDiffers {
+                device: engine.profiles[worker]
+                    .search
+                    .device()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+                unit: recount.unit,
+                run: runs[worker].to_string(),
+                checkpoint: saver.path(),
+            }));
+        } else if done + new < total {
             let is_cancelled = watcher.cancel.is_cancelled();
-            if new > 0 || done > 0 || !is_cancelled {
+            if new > 0 || done > 0 || !is_cancelled && counted.is_ok() {
                 saver.create();
             }
             saver.announce((done + new, total), new);
-            ended = ended.and(Err(if is_cancelled {
-                Error::Cancelled
-            } else {
-                Error::TimeLimit { new_units: new }
-            }));
+            let stop =
+                if is_cancelled { Error::Cancelled } else { Error::TimeLimit { new_units: new } };
+            ended = ended.and(counted).and(Err(stop));
         }
         saver.notices().iter().for_each(on_notice);
         ended

@@ -11,6 +11,8 @@ use crate::board::Board;
 use crate::error::{Error, FileProblem};
 use crate::method::Plan;
 
+type LazyPlan = Arc<OnceLock<Option<Arc<Plan>>>>;
+
 /// The records of one count, from any of its files: in any order, overlapping, or of
 /// different shards. The files may still be being written.
 ///
@@ -32,7 +34,7 @@ pub struct Checkpoints {
     inputs: Vec<Input>,
     notices: Vec<Notice>,
     /// Made on first use, since that takes a while on a large board.
-    plan: Arc<OnceLock<Option<Plan>>>,
+    plan: LazyPlan,
 }
 
 impl Checkpoints {
@@ -68,7 +70,7 @@ impl Checkpoints {
     pub fn read_each(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> impl Iterator<Item = Result<Self, Error>> {
-        let mut last: Option<(Job, Arc<OnceLock<Option<Plan>>>)> = None;
+        let mut last: Option<(Job, LazyPlan)> = None;
         paths.into_iter().map(move |path| {
             let file = Self::read([path])?;
             last.take_if(|(job, _)| job != file.job());
@@ -110,7 +112,7 @@ impl Checkpoints {
 
     /// How far the count has come.
     pub fn status(&self) -> Status {
-        self.ruling.status(|| self.plan().ok())
+        self.ruling.status(|| self.plan().ok().map(|plan| &**plan))
     }
 
     /// Every run, in the order of their starts.
@@ -198,9 +200,11 @@ impl Checkpoints {
     }
 
     /// The plan that the files name, if it has as many units as they say.
-    pub(super) fn plan(&self) -> Result<&Plan, Error> {
+    pub(super) fn plan(&self) -> Result<&Arc<Plan>, Error> {
         let Job { board, plan, units } = self.job();
-        let make = || Plan::new(board.clone(), *plan).ok().filter(|plan| plan.units() == *units);
+        let make = || {
+            Plan::new(board.clone(), *plan).ok().filter(|plan| plan.units() == *units).map(Arc::new)
+        };
         let plan = self.plan.get_or_init(make).as_ref();
         plan.ok_or_else(|| FileProblem::DamagedHeader.at(&self.main_path()))
     }

@@ -65,6 +65,9 @@ pub enum Notice {
     /// Only so many `threads` fit in memory, of those that were `wanted`.
     #[non_exhaustive]
     FewerThreads { threads: usize, wanted: usize },
+    /// One of several devices has failed, and the others take its units.
+    #[non_exhaustive]
+    DeviceLost { reason: String },
 }
 
 impl Notice {
@@ -143,6 +146,9 @@ impl fmt::Display for Notice {
                     "taking smaller pieces, to stay within {} MB",
                     bytes.div_ceil(1_000_000)
                 )
+            }
+            Self::DeviceLost { reason } => {
+                write!(formatter, "{reason}\nthe other devices take its units")
             }
             Self::FewerThreads { threads, wanted } => {
                 write!(formatter, "the memory has room for only {threads} of {wanted} threads")

@@ -8,8 +8,9 @@ use crate::board::Board;
 use crate::checkpoint::{Checkpoints, Destination, Held, Notice, Shard};
 use crate::error::Error;
 use crate::method::Method;
-use crate::run::{self, Callback, Progress, Projection, Symmetric, Threads, Watcher};
+use crate::run::{self, Callback, Progress, Projection, Symmetric, Watcher};
 use crate::search::{CancelToken, SimdLevel};
+use crate::worker::Threads;
 
 /// Sets up a count. Each one has its own threads, so several can run at once.
 ///

@@ -1,6 +1,7 @@
 //! Carrying out what a [`Counter`] was set up for.
 
 use std::mem;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::work::Work;
@@ -10,7 +11,8 @@ use crate::checkpoint::{Driver, Header, Held, Job, Notice, Records, RunInfo, Sav
 use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
 use crate::method::{Method, Plan, PlanId};
-use crate::run::{self, Engine, Projection, Published, Threads};
+use crate::run::{self, Engine, Projection, Published};
+use crate::worker::{Fit, Threads};
 
 /// A count makes further runs for the units that do not stand after its first: those that a caught
 /// run had otherwise, and those that a verdict has reached meanwhile.
@@ -18,7 +20,6 @@ const MOST_RUNS: usize = 3;
 
 /// What a count needs before it reads its own file.
 struct Setup {
-    plan: Plan,
     header: Header,
     engine: Engine,
     /// Those of the files that it may skip.
@@ -55,21 +56,21 @@ impl Counter<'_> {
     fn prepare(&mut self, shard: Shard) -> Result<Setup, Error> {
         let board = self.board()?;
         let id = self.choose_plan(&board)?;
-        let mut plan = Plan::new(board, id)?;
+        let plan = Arc::new(Plan::new(board, id)?);
         let (header, files) = (Header { job: Job::of(&plan), shard }, self.done_elsewhere.take());
         let other_bytes: u64 =
             files.iter().flat_map(|files| files.inputs()).map(|(_, bytes)| bytes).sum();
-        plan.allow_for_files(self.destination.bytes(&header.job) + other_bytes);
+        let file_bytes =
+            Fit::bytes_for_files(&plan, self.destination.bytes(&header.job) + other_bytes);
         let others = files.map(|files| files.into_records(&header.job)).transpose()?;
         let wanted = self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus()));
-        let unconfined = plan.memory(1);
-        let threads = run::fit(&mut plan, wanted, &Memory::limits(self.memory))?;
-        if threads < wanted.most() {
-            (self.on_notice)(&Notice::FewerThreads { threads, wanted: wanted.most() });
-        } else if plan.memory(1) < unconfined {
-            (self.on_notice)(&Notice::SmallerPieces { bytes: plan.memory(threads) });
+        let fit = Fit::within(&plan, wanted, &Memory::limits(self.memory), file_bytes)?;
+        if fit.threads < wanted.most() {
+            (self.on_notice)(&Notice::FewerThreads { threads: fit.threads, wanted: wanted.most() });
+        } else if fit.bytes_per_thread() < Fit::roomy(&plan, 1).bytes_per_thread() {
+            (self.on_notice)(&Notice::SmallerPieces { bytes: fit.bytes() });
         }
-        Ok(Setup { plan, header, engine: Engine::new(Some(threads), self.simd)?, others })
+        Ok(Setup { header, engine: Engine::fast(&plan, fit, self.simd)?, others })
     }
 
     pub(super) fn count_whole(&mut self) -> Result<(Count, Held), Error> {
@@ -91,7 +92,7 @@ impl Counter<'_> {
         is_total: bool,
     ) -> Result<(PartialCount, Saver), Error> {
         let start = Instant::now();
-        let Setup { plan, header, engine, others } = self.prepare(shard)?;
+        let Setup { header, engine, others } = self.prepare(shard)?;
         let saver = Saver::open(&self.destination, header)?;
         let (time_earlier, resumed) = (saver.records().elapsed(), saver.records().has_begun());
         let mut work = Work::new(saver.records(), others.as_ref(), is_total).expect_agreement()?;
@@ -100,15 +101,12 @@ impl Counter<'_> {
         let mut driver =
             Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
         for _ in 0..MOST_RUNS {
-            let info = RunInfo {
-                shard: Some(shard),
-                skipped: (work.skipped > 0).then_some(work.skipped),
-                ..RunInfo::new(Some(engine.level()), engine.threads())
-            };
+            let skipped = (work.skipped > 0).then_some(work.skipped);
+            let describe = &|info| RunInfo { shard: Some(shard), skipped, ..info };
             let (units, warnings) = (mem::take(&mut work.units), mem::take(&mut work.warnings));
             driver.run(
-                (&engine, &plan),
-                Task { info, warnings, units: &units, done: work.done },
+                &engine,
+                Task { describe, warnings, units: &units, done: work.done },
                 |_| Vec::new(),
             )?;
             drop(units);
@@ -119,28 +117,30 @@ impl Counter<'_> {
         }
         let Work { units, done, skipped, partial_sum, total, .. } = work.expect_agreement()?;
         let partial_sum = if is_total || !units.is_empty() { total? } else { partial_sum };
+        let ((simd, threads), plan) = (engine.cpu(), &engine.plan);
         let run = Run {
             size: self.size,
             method: plan.id().method(),
             plan: plan.id().to_string(),
             units: done + skipped,
-            simd: engine.level(),
-            threads: engine.threads(),
+            simd,
+            threads,
             elapsed: driver.elapsed,
             total_elapsed: time_earlier.saturating_add(driver.elapsed),
             resumed,
             units_skipped: skipped,
             checkpoint: driver.saver.path(),
+            devices: engine.devices(),
         };
         Ok((PartialCount { partial_sum, shard, run }, driver.saver))
     }
 
     pub(super) fn sample_shard(mut self, shard: Shard) -> Result<Projection, Error> {
-        let Setup { plan, header, engine, others } = self.prepare(shard)?;
+        let Setup { header, engine, others } = self.prepare(shard)?;
         let own = self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
         let Work { units, .. } = Work::new(&own, others.as_ref(), false).expect_agreement()?;
         drop((own, others));
-        let projection = run::project(&engine, &plan, &units, self.sample_time, &mut self.watcher)?;
+        let projection = run::project(&engine, &units, self.sample_time, &mut self.watcher)?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
     }

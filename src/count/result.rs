@@ -72,4 +72,6 @@ pub struct Run {
     pub units_skipped: u64,
     /// The file that held every unit of the run when it ended.
     pub checkpoint: Option<PathBuf>,
+    /// The names of the devices that counted. If there are any, the CPU's threads checked them.
+    pub devices: Vec<String>,
 }

@@ -245,6 +245,49 @@ pub enum Error {
         /// The unit.
         unit: u64,
     },
+    /// OpenCL, or the device that was asked for, is not there.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    NoDevice {
+        /// What is missing, and what to do.
+        cause: String,
+    },
+    /// A device was asked to count by the method `rows`.
+    #[error(
+        "a device counts only by the method checkerboard, and this count is by rows; drop the device, or begin a count by checkerboard"
+    )]
+    DeviceNeedsCheckerboard,
+    /// A device cannot count, or can count no more. The units that it finished are saved.
+    #[error("{device} {cause}")]
+    #[non_exhaustive]
+    Device {
+        /// Its number and name.
+        device: String,
+        /// What has happened, and what to do.
+        cause: String,
+    },
+    /// A device gave a wrong subtotal before its first unit, and has saved nothing.
+    #[error(
+        "{device} failed its self-test, so it or its driver is faulty; update the driver, undo any overclocking, or leave the device out"
+    )]
+    #[non_exhaustive]
+    SelfTest {
+        /// Its number and name.
+        device: String,
+    },
+    /// The CPU counted one of a device's units again, and differs.
+    #[error("{device} and the CPU disagree on unit {unit}, so one of them is faulty")]
+    #[non_exhaustive]
+    DeviceDiffers {
+        /// Its number and name.
+        device: String,
+        /// The unit.
+        unit: u64,
+        /// The id of the device's run.
+        run: String,
+        /// The file that holds both subtotals, for an audit to settle.
+        checkpoint: Option<PathBuf>,
+    },
 }
 
 impl Error {

@@ -5,7 +5,7 @@ mod cpu;
 mod memory;
 
 pub use cpu::{Cpu, MAX_THREADS};
-pub(crate) use cpu::{cpu_name, pinning_order, usable_cpus};
+pub(crate) use cpu::{check_threads, cpu_name, pinning_order, usable_cpus};
 pub(crate) use memory::Memory;
 
 /// The machine's name, where the system tells it.

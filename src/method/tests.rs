@@ -1,35 +1,6 @@
 use super::*;
 use crate::board::{Board, MAX_SIZE, bits};
 
-fn plan(size: usize, method: Method) -> Plan {
-    let board = Board::new(size).unwrap();
-    let id = PlanId::choose(&board, method, None).unwrap();
-    Plan::new(board, id).unwrap()
-}
-
-#[test]
-fn units_and_the_memory_allowance_are_within_their_limits() {
-    for size in 17..=MAX_SIZE {
-        let plan = plan(size, Method::Checkerboard);
-        let fewest = if size >= 22 { 5_000 } else { 100 };
-        assert!(
-            (fewest..=MAX_UNITS as u64).contains(&plan.units()),
-            "n = {size}: {}",
-            plan.units()
-        );
-        let most = match size {
-            28 => 1_000_000_000,
-            30 => 2_000_000_000,
-            _ => 500_000_000,
-        };
-        assert!(plan.memory(2) - plan.memory(1) < most, "n = {size}");
-        assert!(plan.base_bytes() + 2 * plan.least_bytes_per_thread() < 256_000_000 || size > 28);
-        let is_whole = |unit| plan.split(&plan.unit(unit)).is_none();
-        assert!(!plan.shares_work() || (0..plan.units()).step_by(101).all(is_whole), "n = {size}");
-        assert_eq!(plan.shares_work(), [22, 24, 26, 28, 30].contains(&size));
-    }
-}
-
 fn hash(sets: impl Iterator<Item = u32>) -> u32 {
     sets.fold(0, |hash, set| hash.wrapping_mul(31) ^ set)
 }

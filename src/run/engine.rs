@@ -1,180 +1,176 @@
-//! Counting a plan's units on all threads.
+//! Counting a plan's units: its workers, each on threads of its own.
 
-use std::ops::{ControlFlow, Range};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::cell::RefCell;
+use std::iter::repeat_n;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::checks::{Check, Checks};
 use super::pool::Pool;
-use super::stints::Stints;
+use super::queue::Queue;
 use crate::error::Error;
-use crate::method::{Method, Piece, Plan, Probe, Workspace};
-use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
+use crate::machine::{check_threads, usable_cpus};
+use crate::method::Plan;
+use crate::search::{CancelToken, SimdLevel};
+use crate::worker::{Fast, Finished, Fit, Halt, Plain, Profile, Search, Worker};
 
-/// A counted unit.
-#[derive(Clone, Debug)]
-pub(crate) struct Finished {
-    pub(crate) unit: u64,
-    pub(crate) subtotal: u128,
-    pub(crate) during: Range<Instant>,
+/// Something that has happened in a run. Workers go by their place in the engine.
+#[derive(Debug)]
+pub(crate) enum Event {
+    Finished {
+        worker: usize,
+        unit: Finished,
+    },
+    Checked(Check),
+    /// The worker has failed, and the others take its units.
+    Lost {
+        worker: usize,
+        error: Error,
+    },
 }
 
-/// Keeps neighbouring threads' workspaces off each other's cache lines.
-#[derive(Default)]
-#[repr(align(128))]
-struct Slot(Mutex<Workspace>);
+impl Event {
+    pub(crate) fn finished(&self) -> Option<&Finished> {
+        if let Self::Finished { unit, .. } = self { Some(unit) } else { None }
+    }
+}
 
-/// Threads, a vector level, and each thread's memory.
+/// What one of the pool's threads does.
+#[derive(Clone, Copy)]
+pub(super) enum Duty {
+    Count { worker: usize },
+    Steal { worker: usize },
+    Check,
+}
+
 pub(crate) struct Engine {
     pub(crate) pool: Pool,
-    backend: Backend,
-    /// Whether it counts by the plain search.
-    pub(super) is_plain: bool,
-    /// Only its own thread ever locks one, so nobody waits.
-    workspaces: Vec<Slot>,
+    pub(crate) plan: Arc<Plan>,
+    /// There is at least one.
+    pub(super) workers: Vec<Box<dyn Worker>>,
+    pub(crate) profiles: Vec<Profile>,
+    /// It counts some of the workers' units again.
+    pub(crate) checker: Option<Fast>,
+    pub(super) duties: Vec<Duty>,
 }
 
 impl Engine {
-    pub(crate) fn new(threads: Option<usize>, level: Option<SimdLevel>) -> Result<Self, Error> {
-        let backend = Backend::new(level.unwrap_or_else(SimdLevel::best))?;
-        let pool = Pool::new(threads)?;
-        let workspaces = (0..pool.threads()).map(|_| Slot::default()).collect();
-        Ok(Self { pool, backend, is_plain: false, workspaces })
+    pub(crate) fn new(
+        plan: &Arc<Plan>,
+        workers: Vec<Box<dyn Worker>>,
+        checker: Option<Fast>,
+    ) -> Result<Self, Error> {
+        let profiles = Vec::from_iter(workers.iter().map(|worker| worker.profile()));
+        let mut duties = Vec::new();
+        for (worker, &Profile { threads, stints_at_once, .. }) in profiles.iter().enumerate() {
+            duties.extend(repeat_n(Duty::Count { worker }, stints_at_once));
+            duties.extend(repeat_n(Duty::Steal { worker }, threads - stints_at_once));
+        }
+        duties.extend(checker.iter().flat_map(|cpu| repeat_n(Duty::Check, cpu.profile().threads)));
+        let pool = Pool::new(Some(duties.len()))?;
+        Ok(Self { pool, plan: Arc::clone(plan), workers, profiles, checker, duties })
     }
 
-    pub(crate) fn plain(threads: Option<usize>) -> Result<Self, Error> {
-        Ok(Self { is_plain: true, ..Self::new(threads, Some(SimdLevel::Scalar))? })
+    pub(crate) fn fast(
+        plan: &Arc<Plan>,
+        fit: Fit,
+        level: Option<SimdLevel>,
+    ) -> Result<Self, Error> {
+        Self::new(plan, vec![Box::new(Fast::new(plan, fit, level)?)], None)
     }
 
-    /// A tile takes the plain search hours, and only whole units are saved. So all threads share one.
-    pub(crate) fn units_at_once(&self, plan: &Plan) -> usize {
-        if self.is_plain && plan.id().method() == Method::Checkerboard { 1 } else { self.threads() }
+    pub(crate) fn plain(plan: &Arc<Plan>, threads: Option<usize>) -> Result<Self, Error> {
+        let threads = threads.unwrap_or_else(usable_cpus);
+        check_threads(threads)?;
+        Self::new(plan, vec![Box::new(Plain { plan: Arc::clone(plan), threads })], None)
     }
 
-    pub(crate) fn threads(&self) -> usize {
-        self.pool.threads()
+    pub(crate) fn stints_at_once(&self) -> usize {
+        self.profiles.iter().map(|profile| profile.stints_at_once).sum()
     }
 
-    pub(crate) fn level(&self) -> SimdLevel {
-        self.backend.level()
+    /// The names of the devices among the workers.
+    pub(crate) fn devices(&self) -> Vec<String> {
+        let devices = self.profiles.iter().filter_map(|profile| profile.search.device());
+        devices.map(|device| device.name.clone()).collect()
+    }
+
+    /// The vector level and the threads that keep the CPU busy, whether they count or check.
+    pub(crate) fn cpu(&self) -> (SimdLevel, usize) {
+        let checker = self.checker.as_ref().map(Fast::profile);
+        match checker.as_ref().unwrap_or(&self.profiles[0]) {
+            &Profile { search: Search::Fast(level), threads, .. } => (level, threads),
+            &Profile { search: Search::Plain, threads, .. } => (SimdLevel::Scalar, threads),
+            Profile { search: Search::Device(_), .. } => (SimdLevel::best(), 0),
+        }
+    }
+
+    /// The modelled cost from a cold start at this unit until it is saved, on the slowest worker.
+    pub(super) fn cost_until_saved(&self, unit: u64) -> f64 {
+        let units = self.workers.iter().map(|worker| worker.stint(unit).until_saved).max();
+        self.plan.cost(unit) * units.unwrap_or(1) as f64
     }
 
     /// Counts `units` in order, until they are done or `watch` breaks.
+    ///
+    /// # Errors
+    ///
+    /// The last worker's, if they all fail. `watch` has then had every unit that was finished.
     pub(crate) fn count(
         &self,
-        plan: &Plan,
         units: &[u64],
-        watch: impl FnMut(Vec<Finished>) -> ControlFlow<()>,
-    ) {
-        let stints = self.stints(plan, units);
-        let task = |stint: usize, stop: &CancelToken, give: &dyn Fn(Finished)| match units
-            [stints.places(stint)]
-        {
-            [unit] => {
-                let (start, subtotal) =
-                    (Instant::now(), self.count_piece(plan, &plan.unit(unit), stop)?);
-                give(Finished { unit, subtotal, during: start..Instant::now() });
-                Ok(())
-            }
-            ref units => self.count_stint(plan, units, stop, give),
-        };
-        self.pool.run_some_at_once(self.units_at_once(plan), stints.len(), task, watch);
-    }
-
-    pub(crate) fn stints(&self, plan: &Plan, units: &[u64]) -> Stints {
-        if self.is_plain { Stints::single(units) } else { Stints::new(plan, units, self.threads()) }
-    }
-
-    /// The units all split alike, and each piece shares work with the same piece of the next unit.
-    fn count_stint(
-        &self,
-        plan: &Plan,
-        units: &[u64],
-        stop: &CancelToken,
-        give: &dyn Fn(Finished),
-    ) -> Result<(), Stopped> {
-        let mut pieces =
-            Vec::from_iter(units.iter().map(|&unit| smallest_pieces(plan, plan.unit(unit))));
-        let mut sums = vec![(0, Duration::ZERO); units.len()];
-        while pieces.iter().any(|pieces| !pieces.is_empty()) {
-            for ((&unit, pieces), (subtotal, time)) in units.iter().zip(&mut pieces).zip(&mut sums)
-            {
-                let (start, Some(piece)) = (Instant::now(), pieces.pop()) else { continue };
-                *subtotal += plan.count(&piece, self.backend, &mut self.workspace(), stop)?;
-                if pieces.is_empty() {
-                    give(Finished {
-                        unit,
-                        subtotal: *subtotal,
-                        during: start - *time..Instant::now(),
-                    });
+        mut watch: impl FnMut(Vec<Event>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let (queue, mut outcome) = (Queue::new(&self.plan, units, &self.workers), Ok(()));
+        let checks = self.checker.as_ref().map(|cpu| (Checks::new(self.workers.len()), cpu));
+        self.pool.run_on_each(
+            |thread, stop, give| match (self.duties[thread], &checks) {
+                (Duty::Count { worker }, _) => {
+                    self.work(worker, &queue, checks.as_ref().map(|it| &it.0), stop, give);
                 }
-                *time += start.elapsed();
+                (Duty::Check, Some((checks, cpu))) => {
+                    checks.serve(cpu, &self.plan, stop, |check| give(Ok(Event::Checked(check))));
+                }
+                _ => {}
+            },
+            |results| {
+                let events = results.into_iter().flat_map(|it| it.map_err(|it| outcome = Err(it)));
+                watch(events.collect())?;
+                let is_checked = checks.as_ref().is_some_and(|it| it.0.has_reached_all());
+                if outcome.is_err() || is_checked && queue.is_done() {
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        outcome
+    }
+
+    /// One thread's stints.
+    fn work(
+        &self,
+        worker: usize,
+        queue: &Queue<'_>,
+        checks: Option<&Checks>,
+        stop: &CancelToken,
+        give: &dyn Fn(Result<Event, Error>),
+    ) {
+        while let Some(stint) = queue.draw(worker, stop) {
+            let unfinished = RefCell::new(stint.clone());
+            let outcome = self.workers[worker].count(&stint, stop, &|unit| {
+                unfinished.borrow_mut().retain(|&other| other != unit.unit);
+                queue.credit(worker, &unit);
+                give(Ok(Event::Finished { worker, unit: unit.clone() }));
+                checks.inspect(|checks| checks.offer(worker, &unit));
+            });
+            if let Err(Halt::Failed(error)) = outcome {
+                match queue.lose(worker) {
+                    Some(0) => give(Err(error)),
+                    Some(_) => give(Ok(Event::Lost { worker, error })),
+                    None => {}
+                }
             }
+            queue.settle(unfinished.into_inner());
         }
-        Ok(())
-    }
-
-    /// A unit's subtotal, with no piece left for another thread to steal.
-    pub(crate) fn count_alone(
-        &self,
-        plan: &Plan,
-        piece: &Piece,
-        stop: &CancelToken,
-    ) -> Result<u128, Stopped> {
-        let count = |piece: &Piece| plan.count(piece, self.backend, &mut self.workspace(), stop);
-        smallest_pieces(plan, piece.clone()).iter().map(count).sum()
-    }
-
-    pub(super) fn split(&self, plan: &Plan, piece: &Piece) -> Option<Vec<Piece>> {
-        if self.is_plain { plan.split_finely(piece) } else { plan.split(piece) }
-    }
-
-    pub(super) fn count_piece(
-        &self,
-        plan: &Plan,
-        piece: &Piece,
-        stop: &CancelToken,
-    ) -> Result<u128, Stopped> {
-        stop.check()?;
-        if let Some(pieces) = self.split(plan, piece) {
-            return pieces
-                .par_iter()
-                .with_max_len(1)
-                .map(|piece| self.count_piece(plan, piece, stop))
-                .sum();
-        }
-        if self.is_plain {
-            return plan.recount(piece, stop);
-        }
-        plan.count(piece, self.backend, &mut self.workspace(), stop)
-    }
-
-    /// Estimates the seconds of a piece that does not split, from a random part of its work.
-    pub(super) fn probe_piece(
-        &self,
-        plan: &Plan,
-        piece: &Piece,
-        probe: Probe,
-        stop: &CancelToken,
-    ) -> Result<f64, Stopped> {
-        if self.is_plain {
-            // Its pieces are short.
-            let start = Instant::now();
-            return plan.recount(piece, stop).map(|_| start.elapsed().as_secs_f64());
-        }
-        plan.probe((piece, probe), self.backend, &mut self.workspace(), stop)
-    }
-
-    fn workspace(&self) -> MutexGuard<'_, Workspace> {
-        let Slot(workspace) = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
-        workspace.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn smallest_pieces(plan: &Plan, piece: Piece) -> Vec<Piece> {
-    match plan.split(&piece) {
-        Some(pieces) => pieces.into_iter().flat_map(|piece| smallest_pieces(plan, piece)).collect(),
-        None => vec![piece],
     }
 }

@@ -1,20 +1,21 @@
 //! Running a plan on rayon.
 
+mod checks;
 mod clock;
 mod engine;
-mod fit;
 mod pool;
 mod progress;
 mod projection;
 mod published;
+mod queue;
 mod seed;
 mod stints;
 mod symmetric;
 mod verdict;
 
+pub(crate) use checks::Check;
 pub(crate) use clock::{Clock, cpu_time};
-pub(crate) use engine::{Engine, Finished};
-pub(crate) use fit::{Threads, fit};
+pub(crate) use engine::{Engine, Event};
 pub(crate) use pool::Pool;
 pub use progress::Progress;
 pub(crate) use progress::{Callback, Forecast, Watcher, fair_sample};

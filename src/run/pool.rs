@@ -7,11 +7,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::machine::{MAX_THREADS, pinning_order, usable_cpus};
+use crate::machine::{check_threads, pinning_order, usable_cpus};
 use crate::search::{CancelToken, Stopped};
 
 /// How often the watching thread wakes. It adds to the time that a stop takes.
-const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 
 pub(crate) struct Pool(rayon::ThreadPool);
 
@@ -28,14 +28,9 @@ impl Pool {
     /// With no number, one thread for each CPU that this process may use.
     pub(crate) fn new(threads: Option<usize>) -> Result<Self, Error> {
         let threads = threads.unwrap_or_else(usable_cpus);
-        Self::check_threads(threads)?;
+        check_threads(threads)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Self).map_err(|error| Error::ThreadStart(error.to_string()))
-    }
-
-    pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
-        let error = Error::ThreadCount { threads, limit: MAX_THREADS };
-        (1..=MAX_THREADS).contains(&threads).then_some(()).ok_or(error)
     }
 
     /// Pins each thread to a CPU, and gives each one's CPU where the system allowed that.
@@ -46,10 +41,6 @@ impl Pool {
             // macOS takes it as a hint at most.
             (core_affinity::set_for_current(cpu) && !cfg!(target_os = "macos")).then_some(cpu.id)
         })
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.0.current_num_threads()
     }
 
     /// Starts tasks `0..tasks` in order. A task may use rayon, and threads with no task left
@@ -63,21 +54,25 @@ impl Pool {
         task: impl Fn(usize, &CancelToken) -> Result<T, Stopped> + Sync,
         watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
     ) {
-        let task =
-            |number: usize, stop: &CancelToken, give: &dyn Fn(T)| task(number, stop).map(give);
-        self.run_some_at_once(self.threads(), tasks, task, watch);
+        let next = AtomicUsize::new(0);
+        let take_tasks = |_: usize, stop: &CancelToken, give: &dyn Fn(T)| {
+            while !stop.is_cancelled()
+                && let number = next.fetch_add(1, Ordering::Relaxed)
+                && number < tasks
+                && task(number, stop).map(give).is_ok()
+            {}
+        };
+        self.run_on_each(take_tasks, watch);
     }
 
-    /// The same, but only so many threads take tasks. The others steal from the start.
-    /// A task gives any number of results, each as soon as it has it.
-    pub(crate) fn run_some_at_once<T: Send>(
+    /// The same, but each thread has one task, which is told the thread's number. It gives any number
+    /// of results, each as soon as it has it.
+    pub(super) fn run_on_each<T: Send>(
         &self,
-        at_once: usize,
-        tasks: usize,
-        task: impl Fn(usize, &CancelToken, &dyn Fn(T)) -> Result<(), Stopped> + Sync,
+        task: impl Fn(usize, &CancelToken, &dyn Fn(T)) + Sync,
         mut watch: impl FnMut(Vec<T>) -> ControlFlow<()>,
     ) {
-        let (next, stop) = (&AtomicUsize::new(0), &CancelToken::new());
+        let stop = &CancelToken::new();
         let (task, (sender, results)) = (&task, mpsc::channel());
         // Nothing is sent on this: it disconnects when the last thread is done. Waiting on it,
         // not on the results, spares the watcher a wake-up for every task.
@@ -91,13 +86,7 @@ impl Pool {
             // stolen piece could start a second loop, and leave its unit unfinished beneath it.
             scope.spawn_broadcast(move |_, thread| {
                 let _alive = &alive;
-                while thread.index() < at_once
-                    && !stop.is_cancelled()
-                    && let number = next.fetch_add(1, Ordering::Relaxed)
-                    && number < tasks
-                    && task(number, stop, &|result| drop(sender.send(result))).is_ok()
-                {
-                }
+                task(thread.index(), stop, &|result| drop(sender.send(result)));
             });
             loop {
                 let running = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);

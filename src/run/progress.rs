@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::Finished;
 use super::clock::Clock;
+use super::{Engine, Event};
 use crate::method::Plan;
 use crate::search::CancelToken;
+use crate::worker::Finished;
 
 /// How far some work has come.
 ///
@@ -65,23 +66,31 @@ impl Watcher<'_> {
 ///
 /// Cheap units finish first, and their time is mostly overhead, which the model leaves out. So each
 /// thread must finish as much as a typical stint, or all together half of the work.
-pub(crate) fn fair_sample(plan: &Plan, units: impl Iterator<Item = u64>, threads: usize) -> f64 {
+pub(crate) fn fair_sample(
+    plan: &Plan,
+    units: impl Iterator<Item = u64>,
+    threads: usize,
+    longest_stint: impl Fn(u64) -> usize,
+) -> f64 {
     /// Stints differ from the model by a factor of several, so one thread's is too few.
     const SPARE_STINTS: usize = 4;
     let (mut total, mut weighted_stints) = (0.0, 0.0);
     for unit in units {
         let cost = plan.cost(unit);
         total += cost;
-        weighted_stints += cost * cost * plan.longest_stint(unit) as f64;
+        weighted_stints += cost * cost * longest_stint(unit) as f64;
     }
     (weighted_stints / total * threads.saturating_add(SPARE_STINTS) as f64).min(total / 2.0)
 }
 
 /// Projects a run's length from the time that its finished units took for their modelled cost.
 pub(crate) struct Forecast<'a> {
-    plan: &'a Plan,
+    engine: &'a Engine,
     clock: Clock,
+    /// Those that take stints, and are not lost.
     threads: usize,
+    /// The time that lost threads had, until then.
+    lost_time: Duration,
     total: u64,
     total_cost: f64,
     greatest_cost: f64,
@@ -92,18 +101,21 @@ pub(crate) struct Forecast<'a> {
 }
 
 impl<'a> Forecast<'a> {
-    pub(crate) fn new(plan: &'a Plan, units: &[u64], threads: usize) -> Self {
+    pub(crate) fn new(engine: &'a Engine, units: &[u64]) -> Self {
+        let (plan, threads) = (&engine.plan, engine.stints_at_once());
+        let longest_stint = |unit: u64| engine.workers[0].stint(unit).longest;
         Self {
-            plan,
+            engine,
             clock: Clock::start(),
             threads,
+            lost_time: Duration::ZERO,
             total: units.len() as u64,
             total_cost: plan.total_cost(units.iter().copied()),
             greatest_cost: units
                 .iter()
-                .map(|&unit| plan.cost_until_saved(unit))
+                .map(|&unit| engine.cost_until_saved(unit))
                 .fold(0.0, f64::max),
-            fair_sample: fair_sample(plan, units.iter().copied(), threads),
+            fair_sample: fair_sample(plan, units.iter().copied(), threads, longest_stint),
             done: 0,
             done_cost: 0.0,
             thread_time: Duration::ZERO,
@@ -111,12 +123,18 @@ impl<'a> Forecast<'a> {
     }
 
     /// Call it often, even with none.
-    pub(crate) fn add(&mut self, finished: &[Finished]) {
+    pub(crate) fn add(&mut self, events: &[Event]) {
         self.clock.tick();
-        for Finished { unit, during, .. } in finished {
-            self.done += 1;
-            self.done_cost += self.plan.cost(*unit);
-            self.thread_time += self.clock.awake(during);
+        for event in events {
+            if let Some(Finished { unit, during, .. }) = event.finished() {
+                self.done += 1;
+                self.done_cost += self.engine.plan.cost(*unit);
+                self.thread_time += self.clock.awake(during);
+            } else if let Event::Lost { worker, .. } = *event {
+                let threads = self.engine.profiles[worker].stints_at_once;
+                self.threads -= threads;
+                self.lost_time += self.clock.elapsed() * threads as u32;
+            }
         }
     }
 
@@ -126,9 +144,10 @@ impl<'a> Forecast<'a> {
             .then(|| self.thread_time.as_secs_f64() / self.done_cost)
     }
 
-    /// The longest unit's time: at a fast core's pace until this one's is known.
+    /// The longest unit's time: at a fast core's pace until this one's is known. Nothing is assumed of a device.
     pub(crate) fn longest_unit(&self) -> Duration {
-        Duration::try_from_secs_f64(self.greatest_cost * self.pace().unwrap_or(1.0))
+        let assumed = if self.engine.profiles[0].search.device().is_some() { 0.0 } else { 1.0 };
+        Duration::try_from_secs_f64(self.greatest_cost * self.pace().unwrap_or(assumed))
             .unwrap_or_default()
     }
 
@@ -136,7 +155,8 @@ impl<'a> Forecast<'a> {
         let elapsed = self.clock.elapsed();
         // Scaling the threads' time, not the clock's, gives credit for the units in flight.
         let whole = |pace: f64| {
-            Duration::try_from_secs_f64(pace * self.total_cost / self.threads as f64).ok()
+            let seconds = (pace * self.total_cost - self.lost_time.as_secs_f64()).max(0.0);
+            Duration::try_from_secs_f64(seconds / self.threads as f64).ok()
         };
         let remaining = if self.done == self.total {
             Some(Duration::ZERO)
@@ -149,24 +169,28 @@ impl<'a> Forecast<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
     use std::time::Instant;
 
     use super::*;
     use crate::board::Board;
     use crate::method::PlanId;
+    use crate::worker::Fit;
 
     #[test]
     fn cheap_units_that_finish_first_do_not_set_the_pace() {
         for id in PlanId::checkerboards().chain([PlanId::Rows { split: 3 }]) {
-            let plan = Plan::new(Board::new(26).unwrap(), id).unwrap();
+            let plan = Arc::new(Plan::new(Board::new(26).unwrap(), id).unwrap());
+            let engine = Engine::fast(&plan, Fit::roomy(&plan, 2), None).unwrap();
             let units = Vec::from_iter(0..plan.units());
             let mut first = units[..5000].to_vec();
             first.sort_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other)));
-            let (mut forecast, start) = (Forecast::new(&plan, &units, 2), Instant::now());
+            let (mut forecast, start) = (Forecast::new(&engine, &units), Instant::now());
             let time = |unit| Duration::from_secs_f64(0.01 + plan.cost(unit));
             let truth = units.iter().map(|&unit| time(unit)).sum::<Duration>() / 2;
             let shown = first.iter().find_map(|&unit| {
-                forecast.add(&[Finished { unit, subtotal: 0, during: start..start + time(unit) }]);
+                let unit = Finished { unit, subtotal: 0, during: start..start + time(unit) };
+                forecast.add(&[Event::Finished { worker: 0, unit }]);
                 forecast.progress().remaining
             });
             let ratio = shown.unwrap().div_duration_f64(truth);

@@ -6,6 +6,7 @@
 //! only steadies the estimate. All threads sample at once, so that their contention shows.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -13,10 +14,12 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::clock::Clock;
+use super::engine::Duty;
 use super::{Engine, Progress, Stints, Watcher};
 use crate::error::Error;
-use crate::method::{Method, Plan, Probe};
+use crate::method::Method;
 use crate::search::{CancelToken, SimdLevel, Stopped};
+use crate::worker::{Halt, Probe, Search, Worker};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(28);
 /// By default sampling stops at this margin, once it has outlasted the warm-up.
@@ -74,8 +77,12 @@ pub struct Projection {
     pub plan: String,
     /// The vector level that was timed.
     pub simd: SimdLevel,
-    /// The threads that were timed.
+    /// The threads that were timed, or that would check the devices.
     pub threads: usize,
+    /// The names of the devices that were timed.
+    pub devices: Vec<String>,
+    /// The time of all those devices together, in hours.
+    pub device_hours: Option<f64>,
 }
 
 struct Sample {
@@ -101,17 +108,22 @@ fn mean_pace(samples: &[Sample]) -> (f64, f64) {
 
 struct Sampler<'a> {
     engine: &'a Engine,
-    plan: &'a Plan,
     units: &'a [u64],
-    stints: Stints,
+    /// The places of the units that begin a stint, in order.
+    stint_starts: Vec<u32>,
     /// The cost of the units up to each. Empty if they are all taken in order.
     running_cost: Vec<f64>,
     longest_whole_piece: f64,
 }
 
 impl Sampler<'_> {
-    fn sample(&self, number: usize, stop: &CancelToken) -> Result<Sample, Stopped> {
-        let (plan, mut random) = (self.plan, Pcg64::seed_from_u64(number as u64));
+    fn sample(
+        &self,
+        worker: &dyn Worker,
+        number: usize,
+        stop: &CancelToken,
+    ) -> Result<Sample, Halt> {
+        let (plan, mut random) = (&self.engine.plan, Pcg64::seed_from_u64(number as u64));
         let (place, weight) = match self.running_cost.last() {
             Some(total) => {
                 let drawn = total * random.random::<f64>();
@@ -121,7 +133,7 @@ impl Sampler<'_> {
         };
         let unit = self.units[place];
         let (mut piece, cost, mut scale) = (plan.unit(unit), plan.cost(unit), 1.0);
-        while let Some(mut pieces) = self.engine.split(plan, &piece) {
+        while let Some(mut pieces) = worker.split(&piece) {
             if pieces.is_empty() {
                 return Ok(Sample { pace: 0.0, weight, is_whole_unit: false });
             }
@@ -129,24 +141,11 @@ impl Sampler<'_> {
             piece = pieces.swap_remove(random.random_range(0..pieces.len()));
         }
         // Counted whole and by itself, a unit in the midst of a stint would take too long.
-        let is_warm = !self.stints.one_starts_at(place);
-        let (start, is_probed) =
-            (Instant::now(), is_warm || cost / scale > self.longest_whole_piece);
-        let seconds = if is_probed {
-            self.engine.probe_piece(
-                plan,
-                &piece,
-                Probe { seed: random.next_u64(), is_warm },
-                stop,
-            )?
-        } else {
-            self.engine.count_piece(plan, &piece, stop).map(|_| start.elapsed().as_secs_f64())?
-        };
-        Ok(Sample {
-            pace: seconds * scale / cost,
-            weight,
-            is_whole_unit: scale == 1.0 && !is_probed,
-        })
+        let is_warm = self.stint_starts.binary_search(&(place as u32)).is_err();
+        let is_whole = !is_warm && cost / scale <= self.longest_whole_piece;
+        let seconds =
+            worker.probe(&piece, Probe { seed: random.next_u64(), is_warm, is_whole }, stop)?;
+        Ok(Sample { pace: seconds * scale / cost, weight, is_whole_unit: scale == 1.0 && is_whole })
     }
 
     /// With `stop_early`, only until the margin is good. It also gives the threads' share of their CPUs.
@@ -155,22 +154,42 @@ impl Sampler<'_> {
         time: Duration,
         stop_early: bool,
         watcher: &mut Watcher<'_>,
-    ) -> (Vec<Sample>, Option<f64>) {
+    ) -> Result<(Vec<Sample>, Option<f64>), Error> {
         let (mut clock, enough, mut samples) = (Clock::start(), CancelToken::new(), Vec::new());
         let (in_order, mut wall, mut on_cpu) =
             (self.running_cost.is_empty(), Duration::ZERO, Duration::ZERO);
-        self.engine.pool.run(
-            if in_order { self.units.len() } else { usize::MAX / 2 },
-            |number, stop| {
-                let (start, cpu_start) = (Instant::now(), ThreadTime::try_now());
-                let sample = enough.check().and_then(|()| self.sample(number, stop))?;
-                let cpu =
-                    cpu_start.and_then(|start| start.try_elapsed()).unwrap_or(start.elapsed());
-                Ok((sample, start..Instant::now(), cpu))
+        let (next, mut failure) = (AtomicUsize::new(0), None);
+        self.engine.pool.run_on_each(
+            |thread, stop, give| {
+                let (Duty::Count { worker } | Duty::Steal { worker }) = self.engine.duties[thread]
+                else {
+                    return;
+                };
+                while !enough.is_cancelled()
+                    && !stop.is_cancelled()
+                    && let number = next.fetch_add(1, Ordering::Relaxed)
+                    && (!in_order || number < self.units.len())
+                {
+                    let (start, cpu_start) = (Instant::now(), ThreadTime::try_now());
+                    match self.sample(&*self.engine.workers[worker], number, stop) {
+                        Ok(sample) => {
+                            let cpu = cpu_start.and_then(|start| start.try_elapsed());
+                            give(Ok((
+                                sample,
+                                start..Instant::now(),
+                                cpu.unwrap_or(start.elapsed()),
+                            )));
+                        }
+                        Err(Halt::Stopped) => return,
+                        Err(Halt::Failed(error)) => return give(Err(error)),
+                    }
+                }
             },
             |new| {
                 clock.tick();
-                for (sample, during, cpu) in new {
+                for (sample, during, cpu) in
+                    new.into_iter().flat_map(|it| it.map_err(|it| failure = Some(it)))
+                {
                     if clock.awake(&during) == during.end - during.start {
                         (wall, on_cpu) = (wall + clock.awake(&during), on_cpu + cpu);
                         samples.push(sample);
@@ -184,35 +203,43 @@ impl Sampler<'_> {
                 }
                 let (done, total) = (elapsed.min(time).as_secs(), time.as_secs());
                 watcher.report(Progress { done, total, elapsed, remaining: None })?;
-                if elapsed < time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if elapsed < time && failure.is_none() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
             },
         );
-        (samples, (wall >= SHORTEST_FOR_A_SHARE).then(|| on_cpu.div_duration_f64(wall)))
+        let share = (wall >= SHORTEST_FOR_A_SHARE).then(|| on_cpu.div_duration_f64(wall));
+        failure.map_or(Ok((samples, share)), Err)
     }
 }
 
 /// Samples for `time`, or by default until the margin is good.
 pub(crate) fn project(
     engine: &Engine,
-    plan: &Plan,
     units: &[u64],
     time: Option<Duration>,
     watcher: &mut Watcher<'_>,
 ) -> Result<Projection, Error> {
-    let (threads, budget) = (engine.threads() as f64, time.unwrap_or(DEFAULT_TIME));
+    let (plan, worker, devices) = (&engine.plan, &*engine.workers[0], engine.devices());
+    let counting: usize = engine.profiles.iter().map(|profile| profile.threads).sum();
+    let (threads, budget) = (counting as f64, time.unwrap_or(DEFAULT_TIME));
     let (mut total, mut greatest) = (0.0, 0.0);
     let mut running_cost = Vec::from_iter(units.iter().map(|&unit| {
-        (total, greatest) = (total + plan.cost(unit), plan.cost_until_saved(unit).max(greatest));
+        (total, greatest) = (total + plan.cost(unit), engine.cost_until_saved(unit).max(greatest));
         total
     }));
-    if total * WHOLE_COUNTS <= budget.as_secs_f64() && !engine.is_plain {
+    let is_modelled = matches!(engine.profiles[0].search, Search::Fast(_));
+    if is_modelled && total * WHOLE_COUNTS <= budget.as_secs_f64() {
         running_cost.clear();
     }
     let longest_whole_piece = budget.as_secs_f64() / WHOLE_PIECES;
     let in_order = running_cost.is_empty();
-    let stints = engine.stints(plan, units);
-    let sampler = Sampler { engine, plan, units, stints, running_cost, longest_whole_piece };
-    let (mut samples, cpu_share) = sampler.run(budget, time.is_none(), watcher);
+    let stints = Stints::new(plan, units).all(worker, engine.stints_at_once());
+    let stint_starts = stints.map(|places| places.start as u32).collect();
+    let sampler = Sampler { engine, units, stint_starts, running_cost, longest_whole_piece };
+    let (mut samples, cpu_share) = sampler.run(budget, time.is_none(), watcher)?;
     watcher.cancel.check().map_err(|Stopped| Error::Cancelled)?;
 
     let is_complete = in_order
@@ -222,32 +249,45 @@ pub(crate) fn project(
     let error = if is_complete { 0.0 } else { error };
     let factor = error.hypot(HIDDEN_MARGIN.ln_1p()).exp();
     // With fewer units than threads, only pieces keep the threads busy.
-    let pieces =
-        |&unit: &u64| engine.split(plan, &plan.unit(unit)).map_or(1, |pieces| pieces.len());
-    let busy = units.iter().take(engine.threads()).map(pieces).sum::<usize>().max(1) as f64;
-    let longest = units.iter().map(|&unit| plan.cost(unit)).fold(0.0, f64::max);
-    let alone = if plan.shares_work() && !engine.is_plain { longest } else { 0.0 };
+    let pieces = |&unit: &u64| worker.split(&plan.unit(unit)).map_or(1, |pieces| pieces.len());
+    let busy = units.iter().take(counting).map(pieces).sum::<usize>().max(1) as f64;
+    let is_unshared = plan.shares_work() && engine.stints_at_once() == counting;
+    let alone = if is_unshared {
+        units.iter().map(|&unit| plan.cost(unit)).fold(0.0, f64::max)
+    } else {
+        0.0
+    };
     let seconds =
         Some(pace * (total / threads.min(busy)).max(alone)).filter(|seconds| seconds.is_finite());
     samples.sort_by(|one, other| one.pace.total_cmp(&other.pace));
     let slow_pace = samples.get(samples.len() * 9 / 10).map_or(0.0, |sample| sample.pace);
+    let ((simd, cpu_threads), hours) =
+        (engine.cpu(), seconds.map(|_| pace * total / threads / 3600.0));
+    let checker = engine.checker.as_ref().map(Worker::profile);
     Ok(Projection {
         seconds,
         interval_seconds: seconds.map(|seconds| (seconds / factor, seconds * factor)),
-        core_hours: seconds.map(|_| pace * total / 3600.0),
-        cpu_share,
+        core_hours: hours.map(|hours| hours * cpu_threads as f64),
+        // A device's threads sleep.
+        cpu_share: cpu_share.filter(|_| devices.is_empty()),
         // A cautious figure for one unit must still fit within that for them all.
-        unit_seconds: seconds.map(|all| {
-            (greatest * slow_pace * engine.units_at_once(plan) as f64 / threads).min(all)
-        }),
+        unit_seconds: seconds
+            .map(|all| (greatest * slow_pace * engine.stints_at_once() as f64 / threads).min(all)),
         margin: if factor.is_finite() { factor - 1.0 } else { 1.0 },
         thin: !is_complete && (samples.len() < ENOUGH_SAMPLES || error > THIN_MARGIN),
-        memory_bytes: plan.memory(engine.threads()),
+        memory_bytes: checker.as_ref().map_or_else(
+            || engine.profiles.iter().map(|it| it.bytes).sum(),
+            |checker| checker.bytes,
+        ),
         units: units.len() as u64,
         samples: samples.len() as u64,
         method: plan.id().method(),
         plan: plan.id().to_string(),
-        simd: engine.level(),
-        threads: engine.threads(),
+        simd,
+        threads: cpu_threads,
+        device_hours: hours
+            .filter(|_| !devices.is_empty())
+            .map(|hours| hours * devices.len() as f64),
+        devices,
     })
 }

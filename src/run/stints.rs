@@ -1,76 +1,84 @@
-//! Dealing a run's units to *stints*: consecutive units that one thread counts in a row.
+//! Dealing a run's units to stints.
 //!
 //! A stint's first unit costs about double, so stints are long. Towards the end they shrink, so that
 //! the threads finish together.
 
+use std::iter::from_fn;
 use std::ops::Range;
 
 use crate::method::Plan;
+use crate::worker::Worker;
 
 /// A stint may have this share of one thread's part of the work that is left.
 const SHARE_OF_THE_REST: f64 = 0.75;
 
-pub(crate) struct Stints {
-    /// Where each starts in the run's list of units, and where the last ends.
-    starts: Vec<u32>,
+pub(crate) struct Stints<'a> {
+    plan: &'a Plan,
+    units: &'a [u64],
+    /// The place of the first unit that is not dealt, and the cost of those from there on.
+    next: usize,
+    left: f64,
 }
 
-impl Stints {
-    pub(crate) fn new(plan: &Plan, units: &[u64], threads: usize) -> Self {
-        if !plan.shares_work() {
-            return Self::single(units);
-        }
-        let (mut starts, mut start) = (vec![0], 0);
-        let mut left = plan.total_cost(units.iter().copied());
-        while let Some(&first) = units.get(start) {
+impl<'a> Stints<'a> {
+    pub(crate) fn new(plan: &'a Plan, units: &'a [u64]) -> Self {
+        let left = if plan.shares_work() { plan.total_cost(units.iter().copied()) } else { 0.0 };
+        Self { plan, units, next: 0, left }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.next == self.units.len()
+    }
+
+    /// The places of the next stint in the run's list of units. All the other threads together are
+    /// as fast as so many `rivals` of the one that takes it.
+    pub(super) fn deal(&mut self, worker: &dyn Worker, rivals: f64) -> Option<Range<usize>> {
+        let (start, &first) = (self.next, self.units.get(self.next)?);
+        self.next += 1;
+        if self.plan.shares_work() {
             // All the units of a stint have one cost.
-            let cost = plan.cost(first);
-            let fair = SHARE_OF_THE_REST * left / (threads - 1) as f64 / cost;
-            let most = plan.longest_stint(first).min(fair as usize).max(1);
+            let cost = self.plan.cost(first);
+            let fair = SHARE_OF_THE_REST * self.left / rivals / cost;
+            let most = worker.stint(first).longest.min(fair as usize).max(1);
             let consecutive =
-                units[start..].iter().zip(first..).take_while(|&(&unit, next)| unit == next);
+                self.units[start..].iter().zip(first..).take_while(|&(&unit, next)| unit == next);
             let len = consecutive.take(most).count();
-            (start, left) = (start + len, left - cost * len as f64);
-            starts.push(start as u32);
+            (self.next, self.left) = (start + len, self.left - cost * len as f64);
         }
-        Self { starts }
+        Some(start..self.next)
     }
 
-    /// A stint for each unit.
-    pub(super) fn single(units: &[u64]) -> Self {
-        Self { starts: (0..=units.len() as u32).collect() }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// The stint's places in the run's list of units.
-    pub(crate) fn places(&self, stint: usize) -> Range<usize> {
-        self.starts[stint] as usize..self.starts[stint + 1] as usize
-    }
-
-    pub(super) fn one_starts_at(&self, place: usize) -> bool {
-        self.starts.binary_search(&(place as u32)).is_ok()
+    /// Those that so many equal threads would take.
+    pub(crate) fn all(
+        mut self,
+        worker: &dyn Worker,
+        threads: usize,
+    ) -> impl Iterator<Item = Range<usize>> {
+        from_fn(move || self.deal(worker, (threads - 1) as f64))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::board::Board;
+    use crate::worker::{Fast, Fit};
 
     #[test]
     fn stints_keep_to_walks_skip_gaps_and_shrink_at_the_end() {
         let plan = Plan::new(Board::new(22).unwrap(), "checkerboard-3".parse().unwrap()).unwrap();
+        let (fit, plan) = (Fit::roomy(&plan, 1), Arc::new(plan));
+        let worker = Fast::new(&plan, fit, None).unwrap();
         let units = Vec::from_iter((0..plan.units()).filter(|unit| unit % 1000 != 7));
         let lens = |threads| {
-            let stints = Stints::new(&plan, &units, threads);
-            let all = Vec::from_iter((0..stints.len()).map(|stint| &units[stints.places(stint)]));
+            let stints = Stints::new(&plan, &units).all(&worker, threads);
+            let all = Vec::from_iter(stints.map(|places| &units[places]));
             assert_eq!(all.concat(), units);
             for stint in &all {
                 assert!(stint.is_sorted_by(|unit, next| unit + 1 == *next));
-                assert!(stint.len() <= plan.longest_stint(stint[0]));
+                assert!(stint.len() <= plan.rest_of_walk(stint[0]));
             }
             Vec::from_iter(all.iter().map(|stint| stint.len()))
         };

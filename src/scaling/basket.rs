@@ -74,7 +74,7 @@ mod tests {
 
     use super::super::timing::POINTS;
     use super::*;
-    use crate::run::Engine;
+    use crate::run::{Engine, Event};
 
     #[test]
     fn a_whole_basket_scores_a_thousand() {
@@ -89,10 +89,18 @@ mod tests {
         for basket in [CHECKERBOARD, ROWS] {
             let (units, mut found) =
                 (Vec::from_iter(basket.items.iter().map(|item| item.unit)), Vec::new());
-            Engine::plain(None).unwrap().count(&basket.plan().unwrap(), &units, |finished| {
-                found.extend(finished.iter().map(|unit| (unit.unit, unit.subtotal)));
-                ControlFlow::Continue(())
-            });
+            let engine = Engine::plain(&basket.plan().unwrap().into(), None).unwrap();
+            engine
+                .count(&units, |events| {
+                    found.extend(
+                        events
+                            .iter()
+                            .filter_map(Event::finished)
+                            .map(|unit| (unit.unit, unit.subtotal)),
+                    );
+                    ControlFlow::Continue(())
+                })
+                .unwrap();
             assert!(
                 basket.items.iter().all(|item| found.contains(&(item.unit, item.subtotal))),
                 "{found:?}"

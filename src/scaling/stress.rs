@@ -9,8 +9,9 @@ use super::workload::Workload;
 use crate::error::Error;
 use crate::machine::usable_cpus;
 use crate::method::Method;
-use crate::run::{Callback, Clock, Engine, Progress, Watcher, cpu_time};
+use crate::run::{Callback, Clock, Pool, Progress, Watcher, cpu_time};
 use crate::search::{CancelToken, SimdLevel};
+use crate::worker::Fast;
 
 /// The time is cut into so many intervals, unless they would be longer or shorter than these.
 const INTERVALS: u32 = 20;
@@ -160,22 +161,22 @@ impl<'a> Stress<'a> {
     /// Each thread's results pass through `hardware`, so that a test can make one faulty.
     fn run_on(mut self, hardware: impl Fn(usize, u128) -> u128 + Sync) -> Result<Interval, Error> {
         let threads = self.threads.unwrap_or_else(usable_cpus);
-        let (plan, items) =
-            (Workload::new(None, self.method, threads)?.plan, Basket::of(self.method).items);
-        let engine = Engine::new(Some(threads), self.simd)?;
-        let (cpus, mut clock, time) = (engine.pool.pin(), Clock::start(), self.time);
+        let (Workload { plan, fit, .. }, items) =
+            (Workload::new(None, self.method, threads)?, Basket::of(self.method).items);
+        let (fast, pool) = (Fast::new(&plan, fit, self.simd)?, Pool::new(Some(threads))?);
+        let (cpus, mut clock, time) = (pool.pin(), Clock::start(), self.time);
         let count = |number: usize, stop: &CancelToken| {
             // Each thread begins with the shortest item, so that a short test ends on time.
             let item = &items[number.checked_sub(threads).unwrap_or(items.len() - 1) % items.len()];
             let thread = rayon::current_thread_index().unwrap_or(0);
-            let subtotal = engine.count_alone(&plan, &plan.unit(item.unit), stop)?;
+            let subtotal = fast.count_alone(plan.unit(item.unit), stop)?;
             Ok((thread, item, hardware(thread, subtotal)))
         };
 
         let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
         let (mut whole, mut current, mut due) =
             (Tally::from(Duration::ZERO), Tally::from(Duration::ZERO), length);
-        engine.pool.run(usize::MAX, count, |results| {
+        pool.run(usize::MAX, count, |results| {
             for (thread, item, found) in results {
                 whole.add(thread, item, found);
                 current.add(thread, item, found);

@@ -7,9 +7,9 @@ use super::schedule::{Schedule, doubling};
 use super::timing::{self, Timing};
 use super::workload::Workload;
 use crate::error::Error;
-use crate::machine::Cpu;
+use crate::machine::{Cpu, check_threads};
 use crate::method::Method;
-use crate::run::{Engine, Pool, Progress, Watcher};
+use crate::run::{Progress, Watcher};
 use crate::search::{CancelToken, SimdLevel};
 
 /// Sets up a scaling benchmark: the same work on 1, 2, 4, … threads, again and again in
@@ -123,12 +123,12 @@ impl<'a> Benchmark<'a> {
         let mut sweep =
             self.threads.take().unwrap_or_else(|| doubling(cpu.usable_cores, cpu.usable).collect());
         sweep.insert(baseline);
-        sweep.iter().try_for_each(|&threads| Pool::check_threads(threads))?;
+        sweep.iter().try_for_each(|&threads| check_threads(threads))?;
         let sweep = Vec::from_iter(sweep.split_off(&baseline));
         let most = sweep.last().copied().unwrap_or(baseline);
         let mut workload = Workload::new(self.size, self.method, most)?;
 
-        let engine = Engine::new(Some(most), self.simd)?;
+        let engine = workload.engine(most, self.simd)?;
         workload.warm_up(&engine, || {
             self.watcher.report(Progress {
                 done: 0,
@@ -136,13 +136,13 @@ impl<'a> Benchmark<'a> {
                 elapsed: start.elapsed(),
                 remaining: None,
             })
-        });
-        let (simd, mut pinned) = (engine.level(), self.pin);
+        })?;
+        let (simd, mut pinned) = (engine.cpu().0, self.pin);
         drop(engine);
 
         let mut schedule = Schedule::new(sweep, cpu.usable, workload.basket.is_some(), self.runs);
         while let Some((threads, repeats)) = schedule.next() {
-            let engine = Engine::new(Some(threads), self.simd)?;
+            let engine = workload.engine(threads, self.simd)?;
             pinned &= self.pin && engine.pool.pin().iter().all(Option::is_some);
             let (done, total) = (schedule.laps.len() as u64, schedule.total() as u64);
             let (began, left) = (Instant::now(), schedule.remaining());

@@ -2,6 +2,7 @@
 
 use std::iter::repeat_n;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
@@ -12,14 +13,17 @@ use crate::board::Board;
 use crate::error::Error;
 use crate::machine::Memory;
 use crate::method::{Method, Plan, PlanId};
-use crate::run::{self, Engine, Published, Threads};
+use crate::run::{Engine, Event, Published};
+use crate::search::SimdLevel;
+use crate::worker::{Fit, Threads};
 
 /// Long enough for a CPU to leave its idle clock.
 const WARM_UP: Duration = Duration::from_secs(1);
 
 pub(super) struct Workload {
     pub(super) name: String,
-    pub(super) plan: Plan,
+    pub(super) plan: Arc<Plan>,
+    pub(super) fit: Fit,
     pub(super) basket: Option<&'static Basket>,
     /// A whole board's count. With no published one, each must equal the first.
     expected: Option<u128>,
@@ -28,29 +32,24 @@ pub(super) struct Workload {
 impl Workload {
     /// The method's basket if there is no `size`. It fits in memory on so many `threads`.
     pub(super) fn new(size: Option<usize>, method: Method, threads: usize) -> Result<Self, Error> {
-        let mut workload = match size {
+        let (name, plan, basket) = match size {
             Some(size) => {
                 let board = Board::new(size)?;
                 let id = PlanId::choose(&board, method, None)?;
-                Self {
-                    name: format!("board-{size}-{}", id.method()),
-                    plan: Plan::new(board, id)?,
-                    basket: None,
-                    expected: Published::for_size(size).map(|known| known.solutions),
-                }
+                (format!("board-{size}-{}", id.method()), Plan::new(board, id)?, None)
             }
             None => {
                 let basket = Basket::of(method);
-                Self {
-                    name: basket.name.to_owned(),
-                    plan: basket.plan()?,
-                    basket: Some(basket),
-                    expected: None,
-                }
+                (basket.name.to_owned(), basket.plan()?, Some(basket))
             }
         };
-        run::fit(&mut workload.plan, Threads::Exactly(threads), &Memory::limits(None))?;
-        Ok(workload)
+        let fit = Fit::within(&plan, Threads::Exactly(threads), &Memory::limits(None), 0)?;
+        let expected = size.and_then(Published::for_size).map(|known| known.solutions);
+        Ok(Self { name, plan: Arc::new(plan), fit, basket, expected })
+    }
+
+    pub(super) fn engine(&self, threads: usize, level: Option<SimdLevel>) -> Result<Engine, Error> {
+        Engine::fast(&self.plan, self.fit.with_threads(threads), level)
     }
 
     /// A basket's longest units come first, so that the threads end together.
@@ -64,11 +63,15 @@ impl Workload {
     }
 
     /// Works for a moment, untimed.
-    pub(super) fn warm_up(&self, engine: &Engine, mut tick: impl FnMut() -> ControlFlow<()>) {
+    pub(super) fn warm_up(
+        &self,
+        engine: &Engine,
+        mut tick: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let end = Instant::now() + WARM_UP;
-        engine.count(&self.plan, &self.units(engine.threads()), |_| {
+        engine.count(&self.units(engine.stints_at_once()), |_| {
             if Instant::now() < end { tick() } else { ControlFlow::Break(()) }
-        });
+        })
     }
 
     /// Times one run, and verifies it.
@@ -80,14 +83,14 @@ impl Workload {
     ) -> Result<Lap, Error> {
         if let Some(basket) = self.basket {
             // New threads fault their tables in, which a long count does not notice.
-            let first = vec![basket.items[0].unit; engine.threads().min(2 * repeats)];
+            let first = vec![basket.items[0].unit; engine.stints_at_once().min(2 * repeats)];
             self.count(engine, &first, &mut tick)?;
         }
         let units = self.units(repeats);
         let (start, cpu_start) = (Instant::now(), ProcessTime::try_now());
         self.count(engine, &units, tick)?;
         let cpu = cpu_start.and_then(|start| start.try_elapsed()).unwrap_or_default();
-        Ok(Lap { threads: engine.threads(), repeats, wall: start.elapsed(), cpu })
+        Ok(Lap { threads: engine.stints_at_once(), repeats, wall: start.elapsed(), cpu })
     }
 
     fn count(
@@ -97,10 +100,12 @@ impl Workload {
         mut tick: impl FnMut() -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let mut subtotals = Vec::with_capacity(units.len());
-        engine.count(&self.plan, units, |finished| {
-            subtotals.extend(finished.iter().map(|unit| (unit.unit, unit.subtotal)));
+        engine.count(units, |events| {
+            subtotals.extend(
+                events.iter().filter_map(Event::finished).map(|unit| (unit.unit, unit.subtotal)),
+            );
             tick()
-        });
+        })?;
         if subtotals.len() < units.len() { Err(Error::Cancelled) } else { self.verify(&subtotals) }
     }
 

@@ -35,6 +35,7 @@ fn each_folder_uses_only_those_before_it() {
         "machine",
         "search",
         "method",
+        "worker",
         "run",
         "checkpoint",
         "count",

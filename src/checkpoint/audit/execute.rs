@@ -1,6 +1,7 @@
 //! Carrying out what an [`Audit`] was set up for.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::sample::{self, Selection};
@@ -12,7 +13,8 @@ use crate::checkpoint::{Destination, Driver, Held, Notice, Ruling, Saver, Shard,
 use crate::error::{Error, FileProblem};
 use crate::machine::Memory;
 use crate::method::Plan;
-use crate::run::{self, Engine, Projection, Threads, random_seed};
+use crate::run::{self, Engine, Projection, random_seed};
+use crate::worker::{Fit, Threads};
 
 const DEFAULT_SAMPLE: u64 = 100;
 
@@ -97,8 +99,8 @@ impl Audit<'_> {
     }
 
     pub(super) fn recount(mut self) -> Result<AuditReport, Error> {
-        let (start, plain) = (Instant::now(), Engine::plain(self.threads)?);
-        self.checkpoints.plan()?;
+        let (start, plain) =
+            (Instant::now(), Engine::plain(self.checkpoints.plan()?, self.threads)?);
         let saver = Saver::open(&self.destination(), self.header())?;
         let work = self.work(saver.records())?;
         let (files, on_notice) = (&mut *self.checkpoints, &mut self.on_notice);
@@ -113,19 +115,16 @@ impl Audit<'_> {
                 break;
             }
             let fast =
-                (round == Round::ThirdCount).then(|| fitted(plan, plain.threads())).transpose()?;
-            let (engine, plan) =
-                fast.as_ref().map_or((&plain, plan), |(engine, plan)| (engine, plan));
-            let info = RunInfo::new(fast.is_some().then(|| engine.level()), engine.threads());
+                (round == Round::ThirdCount).then(|| fitted(plan, plain.cpu().1)).transpose()?;
             let task = Task {
-                info: RunInfo { audit: Some(work.info), ..info },
+                describe: &|info| RunInfo { audit: Some(work.info), ..info },
                 warnings: ruling.warnings_for(own),
                 done: work.info.planned - units.len() as u64,
                 units: &units,
             };
             let object =
                 |recount: Entry| if fast.is_some() { Vec::new() } else { voids(ruling, recount) };
-            driver.run((engine, plan), task, object)?;
+            driver.run(fast.as_ref().unwrap_or(&plain), task, object)?;
             files.add(driver.saver.records().iter());
         }
 
@@ -140,25 +139,19 @@ impl Audit<'_> {
         let own =
             self.destination().peek(&self.header(), &mut |notice| (self.on_notice)(&notice))?;
         let ruling = Ruling::of(self.checkpoints.ruling().records().clone().with(&own));
-        let (units, engine) =
-            (self.work(&own)?.left(Round::Recount, &ruling, &own), Engine::plain(self.threads)?);
-        let projection = run::project(
-            &engine,
-            self.checkpoints.plan()?,
-            &units,
-            self.sample_time,
-            &mut self.watcher,
-        )?;
+        let (units, engine) = (
+            self.work(&own)?.left(Round::Recount, &ruling, &own),
+            Engine::plain(self.checkpoints.plan()?, self.threads)?,
+        );
+        let projection = run::project(&engine, &units, self.sample_time, &mut self.watcher)?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
     }
 }
 
 /// The fast search for a plan, within the memory that there is.
-fn fitted(plan: &Plan, threads: usize) -> Result<(Engine, Plan), Error> {
-    let mut plan = Plan::new(plan.board().clone(), plan.id())?;
-    let threads = run::fit(&mut plan, Threads::UpTo(threads), &Memory::limits(None))?;
-    Ok((Engine::new(Some(threads), None)?, plan))
+fn fitted(plan: &Arc<Plan>, threads: usize) -> Result<Engine, Error> {
+    Engine::fast(plan, Fit::within(plan, Threads::UpTo(threads), &Memory::limits(None), 0)?, None)
 }
 
 /// Contests each saved subtotal that differs from its recount, unless it is known to be wrong.

@@ -4,9 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
 use super::Shard;
 use super::format::{Record, RunId, field};
 use crate::machine;
+use crate::worker::{Profile, Search};
 
 /// How often a run says that it is alive. One unit can take an hour.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
@@ -14,10 +17,14 @@ pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
 pub(crate) const LONGEST_SILENCE: Duration = HEARTBEAT.saturating_mul(5);
 /// What the plain search gives as its vector level.
 const PLAIN: &str = "plain";
+/// And what a device does.
+const OPENCL: &str = "opencl";
 /// The number of the rule of trust that runs are made under. Before it, they named none.
 const RULE: u32 = 2;
 /// Keeps a line short, whatever a host or a job is called.
 const LONGEST_WORD: usize = 80;
+/// In free text these, and all that is not ASCII, are written as in a URL.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'=');
 
 /// What a run says of itself. All of it is missing if that line was damaged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,6 +37,14 @@ pub(crate) struct RunInfo {
     /// The shard's units that it left to other files.
     pub(crate) skipped: Option<u64>,
     pub(crate) audit: Option<AuditInfo>,
+    /// The first of the runs that one process made side by side, unless this is that one.
+    pub(crate) beside: Option<RunId>,
+    /// Whether it counted some of those runs' units again.
+    pub(crate) is_check: bool,
+    pub(crate) device: Option<String>,
+    pub(crate) device_number: Option<usize>,
+    pub(crate) driver: Option<String>,
+    pub(crate) label: Option<String>,
     pub(crate) host: Option<String>,
     pub(crate) job: Option<String>,
     /// Unix time.
@@ -81,14 +96,27 @@ fn value<T: FromStr>(text: &str, key: &str) -> Option<T> {
     field(text, key)?.parse().ok()
 }
 
+fn free_text(text: &str, key: &str) -> Option<String> {
+    Some(percent_decode_str(field(text, key)?).decode_utf8_lossy().replace(char::is_control, " "))
+}
+
 impl RunInfo {
-    /// A run that starts here and now, at a vector level or else by the plain search.
-    pub(crate) fn new(level: Option<impl ToString>, threads: usize) -> Self {
+    /// A run that starts here and now.
+    pub(crate) fn new(Profile { search, threads, .. }: &Profile) -> Self {
+        let device = search.device();
         Self {
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             rule: Some(RULE),
-            search: Some(level.map_or_else(|| PLAIN.to_owned(), |level| level.to_string())),
-            threads: threads.try_into().ok(),
+            search: Some(match search {
+                Search::Fast(level) => level.to_string(),
+                Search::Plain => PLAIN.to_owned(),
+                Search::Device(_) => OPENCL.to_owned(),
+            }),
+            // A device's threads sleep, so they add no core-hours.
+            threads: if device.is_some() { Some(0) } else { (*threads).try_into().ok() },
+            device: device.map(|device| device.name.clone()),
+            device_number: device.map(|device| device.number),
+            driver: device.map(|device| device.driver.clone()),
             shard: Some(Shard::WHOLE),
             host: machine::host(),
             job: machine::job(),
@@ -109,6 +137,12 @@ impl RunInfo {
             shard: value(text, "shard"),
             skipped: value(text, "skipped"),
             audit: AuditInfo::parse(text),
+            beside: field(text, "beside").and_then(RunId::parse),
+            is_check: field(text, "role") == Some("check"),
+            device: free_text(text, "device"),
+            device_number: value(text, "device_number"),
+            driver: free_text(text, "driver"),
+            label: free_text(text, "label"),
             host: value(text, "host"),
             job: value(text, "job"),
             started: value(text, "started"),
@@ -153,6 +187,16 @@ fn put(out: &mut fmt::Formatter<'_>, key: &str, value: Option<impl ToString>) ->
     if word.is_empty() { Ok(()) } else { write!(out, "{key}={word} ") }
 }
 
+/// The same for text that may have any character.
+fn put_text(out: &mut fmt::Formatter<'_>, key: &str, text: Option<&str>) -> fmt::Result {
+    let text: String = text.unwrap_or_default().chars().take(LONGEST_WORD).collect();
+    if text.is_empty() {
+        Ok(())
+    } else {
+        write!(out, "{key}={} ", utf8_percent_encode(&text, ESCAPED))
+    }
+}
+
 impl fmt::Display for RunInfo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         put(out, "version", self.version.as_ref())?;
@@ -176,6 +220,12 @@ impl fmt::Display for RunInfo {
             put(out, "seed_was", seed_source)?;
         }
         put(out, "rule", self.rule)?;
+        put(out, "beside", self.beside)?;
+        put(out, "role", self.is_check.then_some("check"))?;
+        put_text(out, "device", self.device.as_deref())?;
+        put(out, "device_number", self.device_number)?;
+        put_text(out, "driver", self.driver.as_deref())?;
+        put_text(out, "label", self.label.as_deref())?;
         put(out, "host", self.host.as_ref())?;
         put(out, "job", self.job.as_ref())?;
         put(out, "started", self.started)?;

@@ -107,6 +107,16 @@ impl Records {
 
     /// The wall time of all runs together.
     pub(crate) fn elapsed(&self) -> Duration {
-        self.runs.values().fold(Duration::ZERO, |sum, run| sum.saturating_add(run.elapsed))
+        self.elapsed_of(|_| true)
+    }
+
+    /// That of some runs. Those that one process made side by side count once.
+    pub(crate) fn elapsed_of(&self, is_wanted: impl Fn(&RunRecord) -> bool) -> Duration {
+        let mut longest: BTreeMap<RunId, Duration> = BTreeMap::new();
+        for (&id, run) in self.runs.iter().filter(|(_, run)| is_wanted(run)) {
+            let time = longest.entry(run.info.beside.unwrap_or(id)).or_default();
+            *time = run.elapsed.max(*time);
+        }
+        longest.into_values().fold(Duration::ZERO, Duration::saturating_add)
     }
 }

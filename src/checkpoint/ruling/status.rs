@@ -119,13 +119,17 @@ impl Ruling {
         let left = plan.total_cost(missing) * own_share;
         // A dropped run's time bought none of the units that are done.
         let runs = || self.records.runs.values().filter(|run| !run.is_dropped);
-        let spent: f64 = runs().map(|run| run.elapsed.as_secs_f64()).sum();
+        let spent =
+            self.records.elapsed_of(|run| !run.is_dropped && !run.info.is_check).as_secs_f64();
         // Each thread of each shard may have a unit in flight.
         let by_shard = HashMap::<_, _>::from_iter(
-            runs().map(|run| (run.info.shard, run.info.threads.unwrap_or(1))),
+            runs()
+                .filter(|run| !run.info.is_check)
+                .map(|run| (run.info.shard, run.info.threads.unwrap_or(1))),
         );
         let threads = by_shard.into_values().fold(0, u32::saturating_add) as usize;
-        let is_fair = done >= fair_sample(plan, own, threads).min(left);
+        let is_fair =
+            done >= fair_sample(plan, own, threads, |unit| plan.rest_of_walk(unit)).min(left);
         Duration::try_from_secs_f64(spent * left / done).ok().filter(|_| is_fair)
     }
 

@@ -34,8 +34,9 @@ pub(crate) struct Saver {
     due: Duration,
     /// All that its runs have saved, and all that has been found in the file.
     records: Records,
-    /// The current run.
-    run: Option<RunId>,
+    /// The runs that are at work, side by side.
+    runs: Vec<RunId>,
+    has_begun: bool,
     checked: Instant,
     last_heartbeat: u64,
     notices: Vec<Notice>,
@@ -52,7 +53,8 @@ impl Saver {
             has_warned_of_syncing: false,
             due: SAVE_AFTER,
             records: Records::new(header),
-            run: None,
+            runs: Vec::new(),
+            has_begun: false,
             checked: Instant::now(),
             last_heartbeat: unix_time(),
             notices: Vec::new(),
@@ -81,15 +83,16 @@ impl Saver {
         &self.records
     }
 
-    /// Starts a run, with `done` of `total` units behind it, and saves the `warnings` before it.
+    /// Starts runs side by side, with `done` of `total` units behind them, and saves the `warnings` first.
     pub(crate) fn begin(
         &mut self,
-        info: &RunInfo,
+        infos: Vec<RunInfo>,
         warnings: Vec<Record>,
         (done, total): (u64, u64),
-    ) -> Result<RunId, Error> {
-        let run = RunId::new();
-        if self.run.replace(run).is_none() {
+    ) -> Result<Vec<RunId>, Error> {
+        let runs = Vec::from_iter(infos.iter().map(|_| RunId::new()));
+        self.runs.clone_from(&runs);
+        if !std::mem::replace(&mut self.has_begun, true) {
             if self.records.has_begun() {
                 self.notices.extend(self.path().map(|path| Notice::Resumed { path, done, total }));
             }
@@ -97,10 +100,13 @@ impl Saver {
                 saver.journal.iter_mut().try_for_each(|it| it.begin(&saver.records.header))
             })?;
         }
+        let details = runs.iter().zip(infos).map(|(&run, info)| {
+            let beside = (run != runs[0]).then_some(runs[0]);
+            Record::Run { run, details: RunInfo { beside, ..info }.to_string() }
+        });
         // Each warning is written twice, so that the loss of one line clears no run.
-        let details = Record::Run { run, details: info.to_string() };
-        self.save([warnings.clone(), vec![details], warnings].concat(), Duration::ZERO)
-            .map(|()| run)
+        self.save([warnings.clone(), details.collect(), warnings].concat(), Duration::ZERO)?;
+        Ok(runs)
     }
 
     /// Call it often, even with no records.
@@ -112,7 +118,7 @@ impl Saver {
         let now = unix_time();
         if now.abs_diff(self.last_heartbeat) >= HEARTBEAT.as_secs() {
             self.last_heartbeat = now;
-            records.extend(self.run.map(|run| Record::Seen(run, elapsed, now)));
+            records.extend(self.runs.iter().map(|&run| Record::Seen(run, elapsed, now)));
         }
         records.iter().for_each(|record| self.records.add(record.clone()));
         if self.journal.is_some() || elapsed < self.due {
@@ -124,9 +130,16 @@ impl Saver {
         Ok(())
     }
 
-    /// Ends the run. If there is a file, it has then been read back.
+    /// Ends one run, while the others go on.
+    pub(crate) fn end_early(&mut self, run: RunId, elapsed: Duration) -> Record {
+        self.runs.retain(|&other| other != run);
+        Record::Stop(run, elapsed)
+    }
+
+    /// Ends the runs. If there is a file, it has then been read back.
     pub(crate) fn end(&mut self, elapsed: Duration) -> Result<(), Error> {
-        self.save(Vec::from_iter(self.run.map(|run| Record::Stop(run, elapsed))), elapsed)?;
+        let stops = self.runs.drain(..).map(|run| Record::Stop(run, elapsed)).collect();
+        self.save(stops, elapsed)?;
         if self.journal.is_some() || self.has_failed { self.attempt(Self::secure) } else { Ok(()) }
     }
 
@@ -275,7 +288,7 @@ mod tests {
             Destination::Automatic { folder: folder.into(), prefix: String::new(), held: false };
         let mut saver =
             Saver::open(&destination, Header { job: Job::of(&plan), shard: Shard::WHOLE }).unwrap();
-        let run = saver.begin(&RunInfo::new(Some("scalar"), 1), Vec::new(), (0, 4)).unwrap();
+        let run = saver.begin(vec![RunInfo::default()], Vec::new(), (0, 4)).unwrap()[0];
         move |unit, seconds| {
             let finished = Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO);
             saver.save(vec![finished], Duration::from_secs(seconds)).unwrap();

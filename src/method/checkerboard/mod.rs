@@ -12,15 +12,17 @@
 //! - `terms` has the two kinds of unit, tiles and cuts;
 //! - `layout` numbers them;
 //! - `plans` says which a board has, and with what weights;
+//! - `colours` says which cells a cut needs, on the CPU or on a device;
 //! - `kernel` counts one fast, and `reference` counts it plainly.
 
+pub(crate) mod colours;
 mod cost;
 pub(crate) mod kernel;
 mod layout;
 mod plans;
 mod reference;
 mod room;
-mod split;
+pub(crate) mod split;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -30,5 +32,7 @@ pub(crate) use self::layout::Layout;
 pub(crate) use self::plans::Edition;
 pub(crate) use self::reference::recount;
 pub(crate) use self::room::Room;
-pub(crate) use self::split::{split_cut, split_finely, split_tile};
-pub(crate) use self::terms::{Cut, Tile};
+pub(crate) use self::split::split_finely;
+pub(crate) use self::terms::{Cut, Shape, Tile};
+#[cfg(feature = "gpu")]
+pub(crate) use self::terms::Weights;

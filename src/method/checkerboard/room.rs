@@ -1,8 +1,11 @@
 //! Dividing one thread's memory among the kernels' parts.
 
+use super::colours::most_cells;
 use super::kernel::{CELL_BYTES, MAX_LANES, Quarter, Tuning, fastest};
 use super::layout::{Layout, Tiling, Walks};
-use super::terms::Shape;
+use super::split::{split_cut, split_tile};
+use super::terms::{Cut, Shape, Tile};
+use crate::board::{Board, bits};
 
 /// More than this for a colour's tables, or for a script, gains no speed.
 const MOST_TABLES: usize = 150 << 20;
@@ -33,10 +36,8 @@ fn lane_bytes(members: usize, odd_columns: usize) -> usize {
     members * (odd_columns + 1) * CELL_BYTES
 }
 
-/// Both colours have a cell for each term between them, and symmetric bracelets add a few.
 pub(super) fn held_bytes(shape: Shape) -> usize {
-    let with_more = |sets: usize| sets + sets.isqrt();
-    with_more(shape.even_columns) * with_more(shape.odd_columns) * shape.odd_rows * CELL_BYTES
+    most_cells(shape) * shape.odd_rows * CELL_BYTES
 }
 
 impl Room {
@@ -125,11 +126,17 @@ impl Room {
         held_bytes(cut) <= self.held
     }
 
-    /// How many sets of even columns fit in a piece with families of these sizes.
-    pub(super) fn columns(self, [one, other]: [usize; 2], odd_columns: usize) -> usize {
+    pub(crate) fn split_cut(self, cut: &Cut) -> Option<[Cut; 2]> {
+        split_cut(cut, |shape| self.holds(shape))
+    }
+
+    /// Into strips whose tables fit.
+    pub(crate) fn split_tile(self, board: &Board, tile: &Tile) -> Option<Vec<Tile>> {
+        let odd_columns = bits::choose(board.size() / 2, tile.odd_queens);
         let fit = |lane_rows: usize, members: usize| {
             self.tables / lane_bytes(members, odd_columns) / MAX_LANES * MAX_LANES / lane_rows
         };
-        fit(one, other).min(fit(other, one)).max(1)
+        let (one, other) = (tile.even_rows.len(), tile.odd_rows.len());
+        split_tile(tile, fit(one, other).min(fit(other, one)).max(1))
     }
 }

@@ -1,16 +1,12 @@
 //! Cutting a unit into pieces with the same sum.
 
-use super::room::Room;
-use super::terms::{Cut, Tile};
-use crate::board::{Board, bits};
+use super::terms::{Cut, Shape, Tile};
 
 /// A smaller family shares too little of its work, so then the columns are halved instead.
 const FEWEST_MEMBERS: usize = 8;
 
-/// Cuts a tile whose tables would be too large into strips of even columns.
-pub(crate) fn split_tile(board: &Board, tile: &Tile, room: Room) -> Option<Vec<Tile>> {
-    let odd_columns = bits::combinations(bits::lowest(board.size() / 2), tile.odd_queens).count();
-    let most = room.columns([tile.even_rows.len(), tile.odd_rows.len()], odd_columns);
+/// Cuts a tile into strips of at `most` so many sets of even columns.
+pub(crate) fn split_tile(tile: &Tile, most: usize) -> Option<Vec<Tile>> {
     let pieces = tile.even_columns.len().div_ceil(most);
     let with_columns = |columns: &[u32]| tile.part(&tile.even_rows, &tile.odd_rows, columns);
     (pieces > 1).then(|| {
@@ -22,9 +18,9 @@ pub(crate) fn split_tile(board: &Board, tile: &Tile, room: Room) -> Option<Vec<T
 }
 
 /// Halves a cut whose cells could not all be held. Every cut of a walk is halved alike.
-pub(crate) fn split_cut(cut: &Cut, room: Room) -> Option<[Cut; 2]> {
+pub(crate) fn split_cut(cut: &Cut, holds: impl FnOnce(Shape) -> bool) -> Option<[Cut; 2]> {
     let (members, ranks) = (cut.odd_rows.len(), cut.even_ranks.clone());
-    if room.holds(cut.shape()) {
+    if holds(cut.shape()) {
         None
     } else if members < 2 * FEWEST_MEMBERS && ranks.len() > 1 {
         let middle = ranks.start.midpoint(ranks.end);

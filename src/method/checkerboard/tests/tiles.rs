@@ -6,7 +6,7 @@ use crate::board::{Board, bits};
 use crate::method::checkerboard::kernel::Tuning;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace, lane_columns};
 use crate::method::checkerboard::layout::Tiling;
-use crate::method::checkerboard::{Edition, Layout, Room, Tile, recount, split_tile};
+use crate::method::checkerboard::{Edition, Layout, Room, Tile, recount};
 use crate::search::{Backend, CancelToken};
 
 fn tiling(board: &Board, edition: usize) -> Tiling {
@@ -258,7 +258,7 @@ fn a_split_keeps_every_column_once() {
     let largest = (0..layout.tiles()).step_by(97).max_by_key(|&tile| layout.shape(tile).effort());
     let tile = layout.tile(largest.unwrap());
     let room = Room::most(30, &Layout::Tiles(layout));
-    let pieces = split_tile(&board, &tile, room).unwrap();
-    assert!(pieces.iter().all(|piece| split_tile(&board, piece, room).is_none()));
+    let pieces = room.split_tile(&board, &tile).unwrap();
+    assert!(pieces.iter().all(|piece| room.split_tile(&board, piece).is_none()));
     assert!(pieces.into_iter().flat_map(|piece| piece.even_columns).eq(tile.even_columns));
 }

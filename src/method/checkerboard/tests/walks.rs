@@ -11,7 +11,7 @@ use crate::method::checkerboard::kernel::walk::{CountCut, Workspace, held_cells}
 use crate::method::checkerboard::layout::Walks;
 use crate::method::checkerboard::room::held_bytes;
 use crate::method::checkerboard::terms::{Ranks, ring};
-use crate::method::checkerboard::{Cut, Edition, Layout, Room, recount, split_cut};
+use crate::method::checkerboard::{Cut, Edition, Layout, Room, recount};
 use crate::search::{Backend, CancelToken, SimdLevel};
 
 fn walks(size: usize) -> Walks {
@@ -155,7 +155,7 @@ fn the_pieces_of_a_cut_fit_their_room_and_have_each_term_once() {
         for unit in (0..walks.cuts()).step_by(walks.cuts() as usize / 40) {
             let (mut pieces, mut terms) = (vec![walks.cut(unit)], Vec::new());
             while let Some(piece) = pieces.pop() {
-                if let Some(halves) = split_cut(&piece, room) {
+                if let Some(halves) = room.split_cut(&piece) {
                     pieces.extend(halves);
                     continue;
                 }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use fearless_simd::prelude::*;
 
-use super::parts::{Part, RowShape, Rows};
-use super::shapes::{Shapes, Strip};
+use super::strips::Strip;
+use crate::method::checkerboard::colours::{Part, RowShape, Rows, Shapes};
 use crate::method::checkerboard::kernel::colour::Colour;
 use crate::method::checkerboard::kernel::table::{Digit, Tables};
 use crate::search::{CancelToken, Stopped, outlined};
@@ -76,7 +76,7 @@ impl Held {
                 for (member, cells) in read.chunks_exact_mut(per_member).enumerate() {
                     tables.read(simd, filled.entry(number, member), digit, cells);
                 }
-                let first = set.first_cell * members;
+                let first = set.offset * members;
                 let values = &mut values[first..][..self.shapes.lanes_of(number) * members];
                 for (&member, cells) in part.iter().zip(read.chunks_exact(per_member)) {
                     let places = strip.lanes.iter().map(|lane| lane * members + member).zip(cells);

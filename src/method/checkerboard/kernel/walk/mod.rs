@@ -1,42 +1,37 @@
 //! Counting a cut fast, with the cells that the cut before it left.
 //!
-//! A colour's cell depends only on the shape of its rows and of its columns, and not on where they
-//! lie. So each colour keeps one cell for each shape of columns, and keeps all of a member's cells
-//! for as long as its rows only slide. From one cut of a walk to the next, that saves one colour
-//! of the two.
+//! Each colour keeps a member's cells for as long as its rows only slide. From one cut of a walk to
+//! the next, that saves one colour of the two.
 //!
 //! ```text
 //! for each colour:
-//!     for each part of the family whose rows have a new shape:            parts.rs
-//!         for each strip of lanes:                                        shapes.rs
+//!     for each part of the family whose rows have a new shape:            ../../colours/rows.rs
+//!         for each strip of lanes:                                        strips.rs
 //!             fill tables, as for a tile                                  ../fillers.rs
 //!             copy them to the held cells                                 held.rs
 //! multiply each term's two cells, for all members side by side            product.rs
 //! ```
 
 mod held;
-mod parts;
 mod probe;
 mod product;
-mod shapes;
-
-use std::ops::Range;
-use std::sync::Arc;
+mod strips;
 
 use fearless_simd::prelude::*;
 
 use self::held::Held;
-use self::parts::{Part, Rows};
 pub(crate) use self::probe::ProbeCut;
-use self::shapes::{Shapes, Strip};
+use self::strips::Strip;
 use super::choice::Tuning;
 use super::colour::Colour;
 use super::fillers::{Fillers, division};
 use super::storage::Pages;
 use super::table::{Index, Tables};
+use super::tail::most_members;
 use crate::board::Board;
-use crate::board::bits::{self, EVEN, ODD};
-use crate::method::checkerboard::terms::{Cut, Ranks};
+use crate::board::bits;
+use crate::method::checkerboard::colours::{Columns, Order, Part, Rows, Shapes};
+use crate::method::checkerboard::terms::Cut;
 use crate::search::bytes::ByteVectors;
 use crate::search::{CancelToken, Kernel, Stopped};
 
@@ -51,12 +46,7 @@ pub(crate) struct Workspace {
 }
 
 /// Held cells serve only cuts with the same columns, and as many members.
-#[derive(PartialEq)]
-struct Key {
-    ranks: Arc<Ranks>,
-    columns: [Range<usize>; 2],
-    members: usize,
-}
+type Key = (Columns, usize);
 
 /// Gives a cut's subtotal. The board is open, and of even size.
 pub(crate) struct CountCut<'a> {
@@ -78,10 +68,10 @@ impl Kernel for CountCut<'_> {
         cells.grow((colours[0].len() + colours[1].len()) * size_of::<u16>());
         let cells: [&mut [u16]; 2] =
             bytemuck::cast_slice_mut(cells).split_at_mut(colours[0].len()).into();
-        for (colour, rows) in rows(cut, board.size()).iter().enumerate() {
+        for (colour, rows) in Rows::of(cut, board.size()).iter().enumerate() {
             let held = &mut colours[colour];
             let stale = held.forget_all_but(rows);
-            for part in rows.parts(stale, held.shapes.sets.len()) {
+            for part in rows.parts(stale, most_members(held.shapes.sets.len())) {
                 for strip in held.shapes.strips(B::LANES, part.len(), tuning.table_bytes) {
                     let lanes = lanes(board, (rows, &part), (&held.shapes, &strip), B::LANES);
                     tables.reset(lanes.blocks(), lanes.cells(), tuning.spill_bits);
@@ -100,32 +90,11 @@ impl Kernel for CountCut<'_> {
 /// What is held already, if it serves the cut, or else a fresh start.
 fn hold<'a>(held: &'a mut Option<(Key, [Held; 2])>, cut: &Cut, size: usize) -> &'a mut [Held; 2] {
     let members = cut.odd_rows.len();
-    let columns = [cut.even_ranks.clone(), cut.odd_ranks()];
-    let key = Key { ranks: Arc::clone(&cut.ranks), columns, members };
+    let key = (Columns::of(cut), members);
     held.take_if(|(old, _)| *old != key);
-    let fresh = || (key, shapes(cut, size).map(|shapes| Held::new(shapes, members)));
+    let fresh =
+        || (key, Shapes::of(cut, size, Order::BySet).map(|shapes| Held::new(shapes, members)));
     &mut held.get_or_insert_with(fresh).1
-}
-
-/// The rows of the light queens, and of the dark ones.
-fn rows(cut: &Cut, size: usize) -> [Rows; 2] {
-    let lines = bits::lowest(size);
-    let dark_family = cut.odd_rows.iter().map(|rows| lines & ODD & !rows).collect();
-    [
-        Rows { lanes: cut.even_rows, family: cut.odd_rows.clone() },
-        Rows { lanes: lines & EVEN & !cut.even_rows, family: dark_family },
-    ]
-}
-
-/// The dark queens are seen in a mirror, so that those on even rows stand in even columns too.
-/// So their lanes come from the light queens' odd columns.
-fn shapes(cut: &Cut, size: usize) -> [Shapes; 2] {
-    let even = cut.ranks.sets(cut.even_ranks.clone());
-    let odd = Vec::from_iter(cut.ranks.sets(cut.odd_ranks()).iter().map(|set| set << 1));
-    let dark = |sets: &[u32], parity: u32| {
-        Vec::from_iter(sets.iter().map(|set| bits::flip(bits::lowest(size) & parity & !set, size)))
-    };
-    [Shapes::new(even, &odd, size), Shapes::new(&dark(&odd, ODD), &dark(even, EVEN), size)]
 }
 
 /// What one fill is given.
@@ -157,5 +126,5 @@ impl Workspace {
 /// The cells that both colours hold for each member.
 #[cfg(test)]
 pub(crate) fn held_cells(cut: &Cut, size: usize) -> usize {
-    shapes(cut, size).iter().map(|shapes| shapes.cells).sum()
+    Shapes::of(cut, size, Order::BySet).iter().map(|shapes| shapes.cells).sum()
 }

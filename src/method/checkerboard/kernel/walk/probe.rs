@@ -7,8 +7,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::{CountCut, Workspace, lanes, rows, shapes};
+use super::{CountCut, Workspace, lanes};
+use crate::method::checkerboard::colours::{Order, Rows, Shapes};
 use crate::method::checkerboard::kernel::probe::sample_fill;
+use crate::method::checkerboard::kernel::tail::most_members;
 use crate::search::bytes::ByteVectors;
 use crate::search::{Kernel, Stopped};
 
@@ -32,15 +34,14 @@ impl Kernel for ProbeCut<'_> {
         let CountCut { board, cut, tuning, workspace, cancel } = self.task;
         let Workspace { fillers, tables, .. } = workspace;
         let (start, mut random) = (Instant::now(), Pcg64::seed_from_u64(self.seed));
-        let shapes = shapes(cut, board.size());
+        let shapes = Shapes::of(cut, board.size(), Order::BySet);
         let mut seconds = if self.is_warm { 0.0 } else { start.elapsed().as_secs_f64() };
         // The row that the cut has just passed, which only its owner has to be filled for.
         let edge = if random.random() { 1 } else { 1 << (board.size() - 1) };
-        for (rows, shapes) in rows(cut, board.size()).iter().zip(&shapes) {
-            let is_stale =
-                |&member: &usize| !self.is_warm || (rows.lanes | rows.family[member]) & edge != 0;
+        for (rows, shapes) in Rows::of(cut, board.size()).iter().zip(&shapes) {
+            let is_stale = |&member: &usize| !self.is_warm || rows.touches(member, edge);
             let stale = (0..rows.family.len()).filter(is_stale).collect();
-            for part in rows.parts(stale, shapes.sets.len()) {
+            for part in rows.parts(stale, most_members(shapes.sets.len())) {
                 let strips = shapes.strips(B::LANES, part.len(), tuning.table_bytes);
                 let Some(strip) = strips.choose(&mut random) else { continue };
                 let lanes = lanes(board, (rows, &part), (shapes, strip), B::LANES);

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 
 use super::held::{GROUP, Held};
-use super::shapes::cell;
+use crate::method::checkerboard::colours::cell;
 use crate::method::checkerboard::terms::Cut;
 use crate::search::{CancelToken, Stopped, outlined};
 

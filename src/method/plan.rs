@@ -1,12 +1,9 @@
 //! A board's units, whichever method made them.
 
-mod piece;
-
 use std::fmt;
 
-pub(crate) use self::piece::{Piece, Probe, Workspace};
 use super::PlanId;
-use super::checkerboard::{self, Layout, Room};
+use super::checkerboard::{self, Cut, Layout, Shape, Tile};
 use super::order::Order;
 use super::rows::{self, Subtree};
 use crate::board::Board;
@@ -16,19 +13,17 @@ use crate::error::Error;
 pub(crate) const MAX_UNITS: usize = 10_000_000;
 /// Keeps a split quick to make, as its subtrees are all listed.
 const MAX_SUBTREES: usize = 2_000_000;
-/// What a run needs besides its tables, with room to spare.
-const BASE_BYTES: u64 = 8 << 20;
-const BYTES_PER_THREAD: u64 = 2 << 20;
-const BYTES_PER_UNIT: u64 = 100;
-/// That allows for one line of so many bytes in a checkpoint.
-const FILE_BYTES_PER_UNIT: u64 = 45;
 
 /// A fast core's time for one node of the search by rows.
 const SECONDS_PER_NODE: f64 = 2e-10;
 
-/// A walk that is counted in pieces saves none of a stint's units until the last piece begins. So
-/// many keep the extra fills to a tenth, and the loss at a stop to a third of a walk.
-const LONGEST_SPLIT_STINT: usize = 10;
+/// A unit, or a part of one.
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Subtree(Subtree),
+    Tile(Tile),
+    Cut(Cut),
+}
 
 pub(crate) struct Plan {
     board: Board,
@@ -36,9 +31,6 @@ pub(crate) struct Plan {
     units: Units,
     /// That of subtrees and tiles. Cuts come in the order of their walks.
     order: Order,
-    room: Room,
-    /// For records beyond one for each unit.
-    surplus_bytes: u64,
 }
 
 enum Units {
@@ -69,11 +61,7 @@ impl Plan {
             ),
             PlanId::Checkerboard(edition) => Units::Checkerboard(edition.lay_out(&board)),
         };
-        let room = match &units {
-            Units::Subtrees(_) => Room::default(),
-            Units::Checkerboard(layout) => Room::most(size, layout),
-        };
-        Ok(Self { order: Order::new(units.len()), board, id, units, room, surplus_bytes: 0 })
+        Ok(Self { order: Order::new(units.len()), board, id, units })
     }
 
     pub(crate) fn board(&self) -> &Board {
@@ -123,54 +111,21 @@ impl Plan {
         matches!(self.units, Units::Checkerboard(Layout::Cuts(_)))
     }
 
-    /// The most units from this one on that are worth counting in a row, on one thread.
-    pub(crate) fn longest_stint(&self, first: u64) -> usize {
-        let Units::Checkerboard(Layout::Cuts(walks)) = &self.units else { return 1 };
+    /// The cuts of this unit's walk from it on. Any other unit stands alone.
+    pub(crate) fn rest_of_walk(&self, first: u64) -> usize {
+        let Some(Layout::Cuts(walks)) = self.layout() else { return 1 };
         let (walk, step) = walks.locate(first);
-        let rest = walk.cuts.len() - step;
-        let stints =
-            if self.room.holds(walk.shape()) { 1 } else { rest.div_ceil(LONGEST_SPLIT_STINT) };
-        rest.div_ceil(stints)
+        walk.cuts.len() - step
     }
 
-    /// The most that a thread spends, from a cold start at this unit until it has a subtotal.
-    pub(crate) fn cost_until_saved(&self, unit: u64) -> f64 {
-        let Units::Checkerboard(Layout::Cuts(walks)) = &self.units else { return self.cost(unit) };
-        let is_whole = self.room.holds(walks.locate(unit).0.shape());
-        self.cost(unit) * (1 + if is_whole { 1 } else { self.longest_stint(unit) }) as f64
+    /// The unit's size, if it is a cut.
+    pub(crate) fn cut_shape(&self, unit: u64) -> Option<Shape> {
+        let Layout::Cuts(walks) = self.layout()? else { return None };
+        Some(walks.locate(unit).0.shape())
     }
 
-    /// An upper estimate of a whole run's memory, in bytes.
-    pub(crate) fn memory(&self, threads: usize) -> u64 {
-        self.base_bytes() + threads as u64 * (BYTES_PER_THREAD + self.room.bytes())
-    }
-
-    /// What a run needs whatever its threads.
-    pub(crate) fn base_bytes(&self) -> u64 {
-        BASE_BYTES + self.units() * BYTES_PER_UNIT + self.surplus_bytes
-    }
-
-    /// Counts the reading of checkpoints of so many bytes in all. Records are held twice while they are judged.
-    pub(crate) fn allow_for_files(&mut self, bytes: u64) {
-        self.surplus_bytes =
-            bytes.saturating_sub(self.units() * FILE_BYTES_PER_UNIT).saturating_mul(2);
-    }
-
-    /// With the smallest pieces that are worth counting.
-    pub(crate) fn least_bytes_per_thread(&self) -> u64 {
-        BYTES_PER_THREAD
-            + match &self.units {
-                Units::Subtrees(_) => 0,
-                Units::Checkerboard(layout) => Room::least(self.board.size(), layout).bytes(),
-            }
-    }
-
-    /// Makes the pieces small enough for a thread to stay within `bytes`, if they can be.
-    pub(crate) fn confine(&mut self, bytes: u64) {
-        if let Units::Checkerboard(layout) = &self.units {
-            let bytes = bytes.saturating_sub(BYTES_PER_THREAD);
-            self.room = Room::within(self.board.size(), layout, bytes);
-        }
+    pub(crate) fn layout(&self) -> Option<&Layout> {
+        if let Units::Checkerboard(layout) = &self.units { Some(layout) } else { None }
     }
 }
 

@@ -8,49 +8,51 @@
 //! - A *half* lane would slide towards the last column. It has cells only for the sets that stop it,
 //!   by having that column.
 
-use std::cmp::Reverse;
-
-use crate::board::{MAX_SIZE, bits};
-use crate::method::checkerboard::kernel::CELL_BYTES;
-use crate::method::checkerboard::terms::{ring, spread};
+use crate::board::MAX_SIZE;
+use crate::board::bits::{self, EVEN, ODD};
+use crate::method::checkerboard::terms::{Cut, ring};
 
 /// What a set of columns adds to a cell's number, after each step of its slide.
 #[derive(Clone, Copy)]
-pub(super) struct Slide {
+pub(crate) struct Slide {
     /// The steps that it can take.
-    room: usize,
-    offsets: [u32; MAX_SIZE],
+    pub(crate) room: usize,
+    pub(crate) offsets: [u32; MAX_SIZE],
 }
 
-pub(super) struct EvenSlide {
-    slide: Slide,
-    is_mirrored: bool,
+pub(crate) struct EvenSlide {
+    pub(crate) slide: Slide,
+    pub(crate) is_mirrored: bool,
 }
 
-/// A set of odd columns, and the number of its cell for the first lane.
+/// A set of odd columns, and what it adds to the number of a cell.
 #[derive(Clone, Copy)]
-pub(super) struct Set {
-    pub(super) columns: u32,
-    pub(super) first_cell: usize,
+pub(crate) struct Set {
+    pub(crate) columns: u32,
+    pub(crate) offset: usize,
 }
 
-/// Lanes that are filled together, each for so many of the first sets.
-pub(super) struct Strip {
-    pub(super) lanes: Vec<usize>,
-    pub(super) sets: usize,
+/// Which cells are neighbours.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    /// Those of one set of odd columns, as a vector fills them.
+    BySet,
+    /// Those of one lane, as a device does.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    ByLane,
 }
 
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     /// The even columns of the full lanes, and then of the half ones.
-    pub(super) lanes: Vec<u32>,
-    full_lanes: usize,
+    pub(crate) lanes: Vec<u32>,
+    pub(crate) full_lanes: usize,
     /// Those that have the last column come first.
-    pub(super) sets: Vec<Set>,
-    sets_at_the_edge: usize,
-    pub(super) cells: usize,
+    pub(crate) sets: Vec<Set>,
+    pub(crate) sets_at_the_edge: usize,
+    pub(crate) cells: usize,
     /// For the terms' even columns and odd columns, in the order given. Those go either way.
-    pub(super) even_slides: Vec<EvenSlide>,
-    pub(super) odd_slides: Vec<[Slide; 2]>,
+    pub(crate) even_slides: Vec<EvenSlide>,
+    pub(crate) odd_slides: Vec<[Slide; 2]>,
 }
 
 /// The steps before the columns touch the edge. Mirrored ones slide towards the last column.
@@ -81,15 +83,30 @@ impl Slide {
 
 /// The number of a term's cell.
 #[inline(always)]
-pub(super) fn cell(even: &EvenSlide, odd: &[Slide; 2]) -> usize {
+pub(crate) fn cell(even: &EvenSlide, odd: &[Slide; 2]) -> usize {
     let (even, odd) = (&even.slide, &odd[usize::from(even.is_mirrored)]);
     let steps = even.room.min(odd.room) % MAX_SIZE;
     even.offsets[steps] as usize + odd.offsets[steps] as usize
 }
 
 impl Shapes {
+    /// Those of the light queens, and of the dark ones. The dark are seen in a mirror, so that those on
+    /// even rows stand in even columns too. So their lanes come from the light queens' odd columns.
+    pub(crate) fn of(cut: &Cut, size: usize, order: Order) -> [Self; 2] {
+        let even = cut.ranks.sets(cut.even_ranks.clone());
+        let odd = Vec::from_iter(cut.ranks.sets(cut.odd_ranks()).iter().map(|set| set << 1));
+        let dark = |sets: &[u32], parity: u32| {
+            let others = |set: &u32| bits::flip(bits::lowest(size) & parity & !set, size);
+            Vec::from_iter(sets.iter().map(others))
+        };
+        [
+            Self::new(even, &odd, size, order),
+            Self::new(&dark(&odd, ODD), &dark(even, EVEN), size, order),
+        ]
+    }
+
     /// Both lists hold whole bracelets.
-    pub(super) fn new(even_sets: &[u32], odd_sets: &[u32], size: usize) -> Self {
+    fn new(even_sets: &[u32], odd_sets: &[u32], size: usize, order: Order) -> Self {
         let packed = |set: u32| bits::pack(set) as usize;
         let mut way_of = vec![(false, 0); 1 << (size / 2)];
         let (mut lanes, mut half_lanes) = (Vec::new(), Vec::new());
@@ -112,63 +129,48 @@ impl Shapes {
 
         let (edge, inner): (Vec<u32>, Vec<u32>) =
             odd_sets.iter().partition(|&&set| room(set, true, size) == 0);
-        let (mut sets, mut cells) = (Vec::new(), 0);
-        for (all_columns, lanes) in [(&edge, lanes.len()), (&inner, full_lanes)] {
-            for &columns in all_columns {
-                sets.push(Set { columns, first_cell: cells });
-                cells += lanes;
-            }
-        }
-
-        let (mut lane_of, mut first_cell_of) = (vec![0; way_of.len()], vec![0; way_of.len()]);
-        (0..).zip(&lanes).for_each(|(lane, &columns)| lane_of[packed(columns)] = lane);
-        sets.iter().for_each(|set| first_cell_of[packed(set.columns)] = set.first_cell as u32);
+        let (sets_at_the_edge, sets) = (edge.len(), [edge, inner].concat());
+        let (mut of_lane, mut of_set) = (vec![0; way_of.len()], vec![0; way_of.len()]);
+        // Those before `first_short` have `long` cells each, and the others `short`.
+        let number =
+            |all: &[u32], offsets: &mut [u32], first_short: usize, [long, short]: [usize; 2]| {
+                let first_cell =
+                    |at: usize| at.min(first_short) * long + at.saturating_sub(first_short) * short;
+                all.iter()
+                    .enumerate()
+                    .for_each(|(at, &it)| offsets[packed(it)] = first_cell(at) as u32);
+            };
+        let (per_lane, per_set) = match order {
+            Order::BySet => ([1, 1], [lanes.len(), full_lanes]),
+            Order::ByLane => ([sets.len(), sets_at_the_edge], [1, 1]),
+        };
+        number(&lanes, &mut of_lane, full_lanes, per_lane);
+        number(&sets, &mut of_set, sets_at_the_edge, per_set);
         let even_slide = |&columns: &u32| {
             let way = way_of[packed(columns)];
-            EvenSlide { slide: Slide::new(columns, way, size, &lane_of), is_mirrored: way.0 }
+            EvenSlide { slide: Slide::new(columns, way, size, &of_lane), is_mirrored: way.0 }
         };
         let odd_slides = |&columns: &u32| {
             let ways = [false, true].map(|mirrored| (mirrored, room(columns, mirrored, size)));
-            ways.map(|way| Slide::new(columns, way, size, &first_cell_of))
+            ways.map(|way| Slide::new(columns, way, size, &of_set))
         };
         Self {
             even_slides: even_sets.iter().map(even_slide).collect(),
             odd_slides: odd_sets.iter().map(odd_slides).collect(),
+            cells: full_lanes * sets.len() + (lanes.len() - full_lanes) * sets_at_the_edge,
+            sets: sets
+                .iter()
+                .map(|&columns| Set { columns, offset: of_set[packed(columns)] as usize })
+                .collect(),
             lanes,
             full_lanes,
-            sets,
-            sets_at_the_edge: edge.len(),
-            cells,
+            sets_at_the_edge,
         }
     }
 
     /// How many lanes the set with this number has cells for.
     #[inline(always)]
-    pub(super) fn lanes_of(&self, set: usize) -> usize {
+    pub(crate) fn lanes_of(&self, set: usize) -> usize {
         if set < self.sets_at_the_edge { self.lanes.len() } else { self.full_lanes }
-    }
-
-    /// Deals the lanes to strips whose tables for so many members fit in `table_bytes`.
-    ///
-    /// Neighbours have about the same spread, and so about as many placements.
-    pub(super) fn strips(
-        &self,
-        block_lanes: usize,
-        members: usize,
-        table_bytes: usize,
-    ) -> Vec<Strip> {
-        let mut lanes = Vec::from_iter(0..self.lanes.len());
-        lanes.sort_by_cached_key(|&lane| {
-            (lane >= self.full_lanes, Reverse(spread(self.lanes[lane])))
-        });
-        let (full, half) = lanes.split_at(self.full_lanes);
-        let mut strips = Vec::new();
-        for (lanes, sets) in [(full, self.sets.len()), (half, self.sets_at_the_edge)] {
-            let blocks = lanes.len().div_ceil(block_lanes).max(1);
-            let most_blocks = table_bytes / (block_lanes * members * (sets + 1) * CELL_BYTES);
-            let width = blocks.div_ceil(blocks.div_ceil(most_blocks.max(1))) * block_lanes;
-            strips.extend(lanes.chunks(width).map(|lanes| Strip { lanes: lanes.to_vec(), sets }));
-        }
-        strips
     }
 }

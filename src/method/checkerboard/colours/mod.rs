@@ -1,0 +1,34 @@
+//! The cells that a cut needs of each colour, whatever fills them.
+//!
+//! A cell depends only on the shape of its rows and of its columns, and not on where they lie. So a
+//! colour has one cell for each shape of columns, and a member's cells hold while its rows only slide.
+
+mod rows;
+mod shapes;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use self::rows::{Part, RowShape, Rows};
+pub(crate) use self::shapes::{Order, Shapes, cell};
+use super::terms::{Cut, Ranks, Shape};
+
+/// Both colours have a cell for each term between them, and symmetric bracelets add a few.
+pub(crate) fn most_cells(cut: Shape) -> usize {
+    let with_more = |sets: usize| sets + sets.isqrt();
+    with_more(cut.even_columns) * with_more(cut.odd_columns)
+}
+
+/// Cuts with the same columns have the same [`Shapes`].
+#[derive(PartialEq)]
+pub(crate) struct Columns {
+    ranks: Arc<Ranks>,
+    even_and_odd: [Range<usize>; 2],
+}
+
+impl Columns {
+    pub(crate) fn of(cut: &Cut) -> Self {
+        let even_and_odd = [cut.even_ranks.clone(), cut.odd_ranks()];
+        Self { ranks: Arc::clone(&cut.ranks), even_and_odd }
+    }
+}
