@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::Board;
+#[cfg(feature = "gpu")]
+pub use crate::device::{HostWork, host_work};
 use crate::error::Error;
 use crate::machine::usable_cpus;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace};

@@ -8,6 +8,7 @@
 //! | To | Use |
 //! |---|---|
 //! | choose the method, threads and vector level; follow, cancel, save or shard a count | [`Counter`] |
+//! | count on GPUs, with the default feature `gpu` | [`Devices`], [`devices`] |
 //! | merge and audit what was saved, and publish it | [`Checkpoints`], [`Report`] |
 //! | fix queens and block squares | [`Board`] |
 //! | get the solutions themselves | [`list`], [`find`] |
@@ -15,13 +16,15 @@
 //! | estimate the count of a larger board | [`Estimator`] |
 //! | score a CPU, see how it scales, and test it | [`Benchmark`], [`Stress`] |
 //!
-//! The library prints nothing and has no global state.
+//! The library prints nothing. Its only global state is OpenCL, which is loaded once a device is asked for.
 
 #[doc(hidden)]
 pub mod benchmarking;
 mod board;
 mod checkpoint;
 mod count;
+#[cfg_attr(not(feature = "gpu"), path = "device/absent.rs")]
+mod device;
 mod error;
 mod explore;
 mod machine;
@@ -39,6 +42,8 @@ pub use checkpoint::{
     RunState, RunStatus, SeedSource, Shard, Status,
 };
 pub use count::{Count, Counter, PartialCount, Run, Units, count};
+#[cfg(feature = "gpu")]
+pub use device::{Device, Devices, devices};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,

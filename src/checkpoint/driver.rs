@@ -63,6 +63,10 @@ impl Driver<'_, '_> {
                     Event::Checked(check) => {
                         records.extend(record(check.recount.clone(), runs[runs.len() - 1]));
                         if check.recount.subtotal != check.claim {
+                            // Both sides again, so that one lost line cannot hide the difference.
+                            let claim = Finished { subtotal: check.claim, ..check.recount.clone() };
+                            records.extend(record(claim, runs[check.worker]));
+                            records.extend(record(check.recount.clone(), runs[runs.len() - 1]));
                             difference.get_or_insert(check);
                         }
                     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{Count, PartialCount};
 use crate::board::Board;
 use crate::checkpoint::{Checkpoints, Destination, Held, Notice, Shard};
+use crate::device::Devices;
 use crate::error::Error;
 use crate::method::Method;
 use crate::run::{self, Callback, Progress, Projection, Symmetric, Watcher};
@@ -38,6 +39,8 @@ pub struct Counter<'a> {
     pub(super) memory: Option<u64>,
     pub(super) sample_time: Option<Duration>,
     pub(super) done_elsewhere: Option<Checkpoints>,
+    pub(super) devices: Option<Devices>,
+    pub(super) label: Option<String>,
     pub(super) simd: Option<SimdLevel>,
     pub(super) destination: Destination,
     pub(super) time_limit: Option<Duration>,
@@ -61,6 +64,8 @@ impl<'a> Counter<'a> {
             memory: None,
             sample_time: None,
             done_elsewhere: None,
+            devices: None,
+            label: None,
             simd: None,
             watcher: Watcher::default(),
         }
@@ -118,6 +123,18 @@ impl<'a> Counter<'a> {
     /// The default is [`SimdLevel::best`].
     pub fn simd(self, level: SimdLevel) -> Self {
         Self { simd: Some(level), ..self }
+    }
+
+    /// Counts on these devices, by [`Method::Checkerboard`]. Each must first pass a self-test. The
+    /// [`threads`](Self::threads) then count random units again, and a difference ends the count.
+    #[cfg(feature = "gpu")]
+    pub fn devices(self, devices: Devices) -> Self {
+        Self { devices: Some(devices), ..self }
+    }
+
+    /// Says in the checkpoint who or what ran the count. The first 80 characters are kept.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
     }
 
     /// Calls `callback` on the calling thread: at the start, many times a second, and at

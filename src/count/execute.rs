@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
 use crate::method::{Method, Plan, PlanId};
 use crate::run::{self, Engine, Projection, Published};
-use crate::worker::{Fit, Threads};
+use crate::worker::{Fast, Fit, Threads};
 
 /// A count makes further runs for the units that do not stand after its first: those that a caught
 /// run had otherwise, and those that a verdict has reached meanwhile.
@@ -46,8 +46,16 @@ impl Counter<'_> {
             Some(job) if job.board == *board && allows(job.plan) => Ok(job.plan),
             // An automatic file is named by its plan, and may be from before the last upgrade.
             _ => {
-                let choice = PlanId::choose(board, self.method, self.split_rows)?;
-                let plans = choice.with_former_choices(board).into_iter().filter(|&id| allows(id));
+                let is_open_choice = self.method == Method::Auto && self.split_rows.is_none();
+                let method = if is_open_choice && self.devices.is_some() {
+                    Method::Checkerboard
+                } else {
+                    self.method
+                };
+                let choice = PlanId::choose(board, method, self.split_rows)?;
+                let suits =
+                    |&id: &PlanId| allows(id) && (self.devices.is_none() || id.method() == method);
+                let plans = choice.with_former_choices(board).into_iter().filter(suits);
                 Ok(self.destination.furthest(board, plans.collect()).unwrap_or(choice))
             }
         }
@@ -63,14 +71,31 @@ impl Counter<'_> {
         let file_bytes =
             Fit::bytes_for_files(&plan, self.destination.bytes(&header.job) + other_bytes);
         let others = files.map(|files| files.into_records(&header.job)).transpose()?;
-        let wanted = self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus()));
-        let fit = Fit::within(&plan, wanted, &Memory::limits(self.memory), file_bytes)?;
+        Ok(Setup { header, engine: self.engine(&plan, file_bytes)?, others })
+    }
+
+    /// The CPU's threads count, or else they check the devices.
+    fn engine(&mut self, plan: &Arc<Plan>, file_bytes: u64) -> Result<Engine, Error> {
+        let cards = self.devices.as_ref().map_or(Ok(Vec::new()), |devices| devices.open(plan))?;
+        let wanted = match self.threads.unwrap_or_else(|| Threads::UpTo(usable_cpus())) {
+            // A device must not wait for a CPU.
+            Threads::UpTo(cpus) if cpus > 1 => {
+                Threads::UpTo(cpus.saturating_sub(cards.len()).max(1))
+            }
+            threads => threads,
+        };
+        let other_bytes = file_bytes + cards.iter().map(|card| card.profile().bytes).sum::<u64>();
+        let fit = Fit::within(plan, wanted, &Memory::limits(self.memory), other_bytes)?;
         if fit.threads < wanted.most() {
             (self.on_notice)(&Notice::FewerThreads { threads: fit.threads, wanted: wanted.most() });
-        } else if fit.bytes_per_thread() < Fit::roomy(&plan, 1).bytes_per_thread() {
+        } else if fit.bytes_per_thread() < Fit::roomy(plan, 1).bytes_per_thread() {
             (self.on_notice)(&Notice::SmallerPieces { bytes: fit.bytes() });
         }
-        Ok(Setup { header, engine: Engine::fast(&plan, fit, self.simd)?, others })
+        if cards.is_empty() {
+            Engine::fast(plan, fit, self.simd)
+        } else {
+            Engine::new(plan, cards, Some(Fast::new(plan, fit, self.simd)?))
+        }
     }
 
     pub(super) fn count_whole(&mut self) -> Result<(Count, Held), Error> {
@@ -102,7 +127,8 @@ impl Counter<'_> {
             Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
         for _ in 0..MOST_RUNS {
             let skipped = (work.skipped > 0).then_some(work.skipped);
-            let describe = &|info| RunInfo { shard: Some(shard), skipped, ..info };
+            let describe =
+                &|info| RunInfo { shard: Some(shard), skipped, label: self.label.clone(), ..info };
             let (units, warnings) = (mem::take(&mut work.units), mem::take(&mut work.warnings));
             driver.run(
                 &engine,

@@ -87,7 +87,7 @@ impl Unit {
 }
 
 impl WeightedColumns {
-    pub(super) fn of(tile: &Tile) -> Vec<Self> {
+    pub(crate) fn of(tile: &Tile) -> Vec<Self> {
         let (rows, weights) = (tile.even_rows[0] | tile.odd_rows[0], &tile.weights);
         let mut by_kind: BTreeMap<(u32, u32), Vec<u32>> = BTreeMap::new();
         for &columns in &tile.even_columns {

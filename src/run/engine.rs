@@ -9,7 +9,6 @@ use super::checks::{Check, Checks};
 use super::pool::Pool;
 use super::queue::Queue;
 use crate::error::Error;
-use crate::machine::{check_threads, usable_cpus};
 use crate::method::Plan;
 use crate::search::{CancelToken, SimdLevel};
 use crate::worker::{Fast, Finished, Fit, Halt, Plain, Profile, Search, Worker};
@@ -79,9 +78,7 @@ impl Engine {
         Self::new(plan, vec![Box::new(Fast::new(plan, fit, level)?)], None)
     }
 
-    pub(crate) fn plain(plan: &Arc<Plan>, threads: Option<usize>) -> Result<Self, Error> {
-        let threads = threads.unwrap_or_else(usable_cpus);
-        check_threads(threads)?;
+    pub(crate) fn plain(plan: &Arc<Plan>, threads: usize) -> Result<Self, Error> {
         Self::new(plan, vec![Box::new(Plain { plan: Arc::clone(plan), threads })], None)
     }
 

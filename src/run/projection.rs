@@ -83,6 +83,8 @@ pub struct Projection {
     pub devices: Vec<String>,
     /// The time of all those devices together, in hours.
     pub device_hours: Option<f64>,
+    /// An upper estimate of the most memory that one of them gives up.
+    pub device_memory_bytes: Option<u64>,
 }
 
 struct Sample {
@@ -289,5 +291,6 @@ pub(crate) fn project(
             .filter(|_| !devices.is_empty())
             .map(|hours| hours * devices.len() as f64),
         devices,
+        device_memory_bytes: engine.profiles.iter().filter_map(|it| it.device_bytes).max(),
     })
 }

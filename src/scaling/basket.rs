@@ -89,7 +89,9 @@ mod tests {
         for basket in [CHECKERBOARD, ROWS] {
             let (units, mut found) =
                 (Vec::from_iter(basket.items.iter().map(|item| item.unit)), Vec::new());
-            let engine = Engine::plain(&basket.plan().unwrap().into(), None).unwrap();
+            let engine =
+                Engine::plain(&basket.plan().unwrap().into(), crate::machine::usable_cpus())
+                    .unwrap();
             engine
                 .count(&units, |events| {
                     found.extend(

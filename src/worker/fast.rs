@@ -65,7 +65,13 @@ impl Fast {
 impl Worker for Fast {
     fn profile(&self) -> Profile {
         let (search, threads) = (Search::Fast(self.level()), self.workspaces.len());
-        Profile { search, threads, stints_at_once: threads, bytes: self.fit.bytes() }
+        Profile {
+            search,
+            threads,
+            stints_at_once: threads,
+            bytes: self.fit.bytes(),
+            device_bytes: None,
+        }
     }
 
     fn stint(&self, first: u64) -> Stint {

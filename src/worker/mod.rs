@@ -52,6 +52,8 @@ pub(crate) struct Profile {
     pub(crate) stints_at_once: usize,
     /// An upper estimate of its part of the process's memory.
     pub(crate) bytes: u64,
+    /// And of its device's.
+    pub(crate) device_bytes: Option<u64>,
 }
 
 /// What does the counting.
@@ -74,6 +76,7 @@ impl Search {
 pub(crate) struct DeviceName {
     pub(crate) number: usize,
     pub(crate) name: String,
+    pub(crate) kind: &'static str,
     pub(crate) driver: String,
 }
 

@@ -36,6 +36,7 @@ impl Worker for Plain {
             stints_at_once: if is_shared { 1 } else { self.threads },
             // A unit whose recount differs is also counted fast.
             bytes: Fit::roomy(&self.plan, self.threads).bytes(),
+            device_bytes: None,
         }
     }
 

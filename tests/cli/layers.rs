@@ -36,6 +36,7 @@ fn each_folder_uses_only_those_before_it() {
         "search",
         "method",
         "worker",
+        "device",
         "run",
         "checkpoint",
         "count",

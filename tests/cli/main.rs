@@ -8,6 +8,7 @@ mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod devices;
 mod docs;
 mod explore;
 mod faults;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use nqueens::Error;
 
-use crate::terminal;
+use crate::terminal::{self, human};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -43,8 +43,23 @@ fn report(error: &anyhow::Error) -> Exit {
         .map_or(usize::MAX, |at| at + 1);
     let causes = Vec::from_iter(error.chain().take(told).map(ToString::to_string));
     terminal::tell(format_args!("error: {}", causes.join(": ")));
+    if let Some(Error::DeviceDiffers { unit, run, checkpoint, .. }) = error.downcast_ref() {
+        terminal::tell(match checkpoint.as_deref().map(human::shell_word) {
+            Some(file) => format!(
+                "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
+                 then count on without the faulty part; if it is the device, the units of its run {run} are counted again"
+            ),
+            None => "nothing is saved; count again without that device, or with --checkpoint so that an audit can decide".to_owned(),
+        });
+    }
     match error.downcast_ref() {
-        Some(Error::Disputed { .. } | Error::Suspect { .. } | Error::WrongCount { .. }) => Exit::No,
+        Some(
+            Error::Disputed { .. }
+            | Error::Suspect { .. }
+            | Error::WrongCount { .. }
+            | Error::SelfTest { .. }
+            | Error::DeviceDiffers { .. },
+        ) => Exit::No,
         Some(Error::NothingSaved) => Exit::Unfinished,
         _ => Exit::BadInput,
     }

@@ -11,10 +11,10 @@ use crate::checkpoint::record::{
 };
 use crate::checkpoint::{Destination, Driver, Held, Notice, Ruling, Saver, Shard, Standing, Task};
 use crate::error::{Error, FileProblem};
-use crate::machine::Memory;
+use crate::machine::{Memory, check_threads, usable_cpus};
 use crate::method::Plan;
 use crate::run::{self, Engine, Projection, random_seed};
-use crate::worker::{Fit, Threads};
+use crate::worker::{Fit, Search, Threads};
 
 const DEFAULT_SAMPLE: u64 = 100;
 
@@ -27,15 +27,14 @@ struct Work {
     sampled: u64,
 }
 
-/// An audit makes up to three runs.
 #[derive(Clone, Copy, PartialEq)]
 enum Round {
-    /// The plain search recounts the chosen units.
+    /// The chosen units are recounted: plainly, or as fast as was asked.
     Recount,
-    /// A unit whose recount differs is counted fast, since an audit can be wrong too.
-    ThirdCount,
-    /// If that sides with the first count, the plain search has another try.
-    SecondRecount,
+    /// The plain search counts the units that are not settled.
+    Plain,
+    /// The CPU counts them fast, since the plain search can meet a fault too.
+    Fast,
 }
 
 impl Audit<'_> {
@@ -51,6 +50,7 @@ impl Audit<'_> {
             let basis = self.checkpoints.ruling().basis();
             let settings =
                 format!("{:?}", (basis, self.sample, self.seed, &self.units, self.shard));
+            let settings = settings + if self.is_fast { " fast" } else { "" };
             *prefix = format!("audit-{:08x}-", crc32fast::hash(settings.as_bytes()));
         }
         destination
@@ -68,6 +68,7 @@ impl Audit<'_> {
             seed: self.seed.or(begun.map(|begun| begun.key.seed)).unwrap_or_else(new_seed),
             sample: self.sample.or(begun.map(|begun| begun.key.sample)).unwrap_or(default_sample),
             parts: part.count(),
+            is_fast: self.is_fast,
         };
         if !runs()
             .all(|info| info.audit.is_some_and(|audit| (audit.key, audit.part) == (key, part)))
@@ -82,8 +83,12 @@ impl Audit<'_> {
         let places = part.units(all.len() as u64);
         let units = all[places.start as usize..places.end as usize].to_vec();
         drawn.retain(|unit| units.binary_search(unit).is_ok());
-        let is_other_audit =
-            |entry: &Entry| ruling.info(entry.run).is_plain() && !own.runs.contains_key(&entry.run);
+        // A fast recount takes nothing from a later one by the plain search, which can see more.
+        let is_other_audit = |entry: &Entry| {
+            let info = ruling.info(entry.run);
+            (info.is_plain() || self.is_fast && info.is_recount())
+                && !own.runs.contains_key(&entry.run)
+        };
         let is_fresh = |&&unit: &&u64| {
             ruling.unit(unit).is_some_and(|it| !it.entries.iter().any(is_other_audit))
         };
@@ -94,13 +99,25 @@ impl Audit<'_> {
             planned: units.len() as u64,
             fresh: drawn.iter().filter(is_fresh).count() as u64,
             basis: ruling.basis(),
+            drawn_from: Some(saved),
         };
         Ok(Work { info, saved, units, sampled: drawn.len() as u64 })
     }
 
+    /// What recounts the sample.
+    fn engine(&self) -> Result<Engine, Error> {
+        let (plan, threads) = (self.checkpoints.plan()?, self.threads.unwrap_or_else(usable_cpus));
+        match &self.devices {
+            Some(devices) => Engine::new(plan, devices.open(plan)?, None),
+            None if self.is_fast => fitted(plan, threads),
+            None => Engine::plain(plan, threads),
+        }
+    }
+
     pub(super) fn recount(mut self) -> Result<AuditReport, Error> {
-        let (start, plain) =
-            (Instant::now(), Engine::plain(self.checkpoints.plan()?, self.threads)?);
+        let (start, threads) = (Instant::now(), self.threads.unwrap_or_else(usable_cpus));
+        check_threads(threads)?;
+        let mut first = Some(self.engine()?);
         let saver = Saver::open(&self.destination(), self.header())?;
         let work = self.work(saver.records())?;
         let (files, on_notice) = (&mut *self.checkpoints, &mut self.on_notice);
@@ -108,23 +125,35 @@ impl Audit<'_> {
         let mut driver =
             Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
         files.add(driver.saver.records().iter());
-        for round in [Round::Recount, Round::ThirdCount, Round::SecondRecount] {
+        let plain_round = self.is_fast.then_some(Round::Plain);
+        for round in
+            [Round::Recount].into_iter().chain(plain_round).chain([Round::Fast, Round::Plain])
+        {
             let (ruling, plan, own) = (files.ruling(), files.plan()?, driver.saver.records());
             let units = work.left(round, ruling, own);
             if round != Round::Recount && units.is_empty() {
                 break;
             }
-            let fast =
-                (round == Round::ThirdCount).then(|| fitted(plan, plain.cpu().1)).transpose()?;
+            let engine = match first.take() {
+                Some(engine) => engine,
+                None if round == Round::Fast => fitted(plan, threads)?,
+                None => Engine::plain(plan, threads)?,
+            };
             let task = Task {
-                describe: &|info| RunInfo { audit: Some(work.info), ..info },
+                describe: &|info| RunInfo {
+                    audit: Some(work.info),
+                    label: self.label.clone(),
+                    ..info
+                },
                 warnings: ruling.warnings_for(own),
                 done: work.info.planned - units.len() as u64,
                 units: &units,
             };
-            let object =
-                |recount: Entry| if fast.is_some() { Vec::new() } else { voids(ruling, recount) };
-            driver.run(fast.as_ref().unwrap_or(&plain), task, object)?;
+            let object = |recount: Entry| match engine.profiles[0].search {
+                Search::Plain => voids(ruling, recount),
+                _ => repeats(ruling, recount),
+            };
+            driver.run(&engine, task, object)?;
             files.add(driver.saver.records().iter());
         }
 
@@ -139,10 +168,8 @@ impl Audit<'_> {
         let own =
             self.destination().peek(&self.header(), &mut |notice| (self.on_notice)(&notice))?;
         let ruling = Ruling::of(self.checkpoints.ruling().records().clone().with(&own));
-        let (units, engine) = (
-            self.work(&own)?.left(Round::Recount, &ruling, &own),
-            Engine::plain(self.checkpoints.plan()?, self.threads)?,
-        );
+        let (units, engine) =
+            (self.work(&own)?.left(Round::Recount, &ruling, &own), self.engine()?);
         let projection = run::project(&engine, &units, self.sample_time, &mut self.watcher)?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
@@ -162,10 +189,18 @@ fn voids(ruling: &Ruling, recount: Entry) -> Vec<Record> {
     differing.map(|&entry| Record::Void { entry, audit: recount.run }).collect()
 }
 
-/// The runs of the plain search in an audit's own file, but for dropped ones.
+/// Only the plain search can void a subtotal. A fast recount that differs is saved twice instead,
+/// so that one lost line cannot hide the difference.
+fn repeats(ruling: &Ruling, recount: Entry) -> Vec<Record> {
+    let saved = ruling.unit(recount.unit).map_or(&[][..], |counted| counted.entries);
+    let differs = saved.iter().any(|it| it.subtotal != recount.subtotal && !ruling.is_wrong(it));
+    Vec::from_iter(differs.then_some(Record::Unit(recount, Duration::ZERO)))
+}
+
+/// The runs that recounted the sample in an audit's own file, but for dropped ones.
 fn recounts(ruling: &Ruling, own: &Records) -> BTreeSet<RunId> {
     let is_recount =
-        |&run: &RunId| own.runs[&run].info.is_plain() && !ruling.records().is_dropped(run);
+        |&run: &RunId| own.runs[&run].info.is_recount() && !ruling.records().is_dropped(run);
     own.runs.keys().copied().filter(is_recount).collect()
 }
 
@@ -183,7 +218,9 @@ impl Work {
 
     fn conclude(&self, ruling: &Ruling, own: &Records) -> AuditReport {
         let recounts = recounts(ruling, own);
-        let found = ruling.findings().filter(|(_, audit)| recounts.contains(audit));
+        let found = ruling
+            .findings()
+            .filter(|(_, audit)| own.runs.get(audit).is_some_and(|run| run.last_seen().is_some()));
         let correction = |entry: Entry| {
             let recounted = ruling.unit(entry.unit)?.subtotal()?;
             Some(Correction {

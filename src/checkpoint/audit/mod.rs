@@ -1,4 +1,4 @@
-//! Recounting saved units with the plain search, which shares no kernel with the fast one.
+//! Recounting saved units. The plain search, which shares no kernel with a count, has the last word.
 
 mod execute;
 mod sample;
@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Checkpoints, Destination, Notice, Shard};
+use crate::device::Devices;
 use crate::error::Error;
 use crate::run::{Callback, Progress, Projection, Watcher};
 use crate::search::CancelToken;
@@ -30,6 +31,9 @@ pub struct Audit<'a> {
     seed: Option<u64>,
     units: Vec<u64>,
     threads: Option<usize>,
+    is_fast: bool,
+    devices: Option<Devices>,
+    label: Option<String>,
     shard: Shard,
     destination: Destination,
     time_limit: Option<Duration>,
@@ -94,6 +98,9 @@ impl<'a> Audit<'a> {
             on_notice: Box::new(|_| {}),
             units: Vec::new(),
             threads: None,
+            is_fast: false,
+            devices: None,
+            label: None,
             watcher: Watcher::default(),
         }
     }
@@ -118,6 +125,24 @@ impl<'a> Audit<'a> {
     /// As [`Counter::threads`](crate::Counter::threads).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Recounts with the CPU's fast kernels, in about a hundredth of the time. That checks the hardware
+    /// of a count, and the kernels only of one that a device made. A unit that differs still goes to
+    /// the plain search.
+    pub fn fast(self) -> Self {
+        Self { is_fast: true, ..self }
+    }
+
+    /// As [`fast`](Self::fast), but on these devices.
+    #[cfg(feature = "gpu")]
+    pub fn devices(self, devices: Devices) -> Self {
+        Self { devices: Some(devices), ..self.fast() }
+    }
+
+    /// As [`Counter::label`](crate::Counter::label).
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
     }
 
     /// As [`Counter::on_progress`](crate::Counter::on_progress).

@@ -43,6 +43,7 @@ pub(crate) struct RunInfo {
     pub(crate) is_check: bool,
     pub(crate) device: Option<String>,
     pub(crate) device_number: Option<usize>,
+    pub(crate) device_kind: Option<String>,
     pub(crate) driver: Option<String>,
     pub(crate) label: Option<String>,
     pub(crate) host: Option<String>,
@@ -58,6 +59,8 @@ pub(crate) struct AuditKey {
     pub(crate) seed: u64,
     pub(crate) sample: u64,
     pub(crate) parts: u32,
+    /// Whether fast kernels recount its sample, and the plain search only what differs.
+    pub(crate) is_fast: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +73,8 @@ pub(crate) struct AuditInfo {
     pub(crate) fresh: u64,
     /// A checksum of the subtotals that it drew from.
     pub(crate) basis: u32,
+    /// How many those were.
+    pub(crate) drawn_from: Option<u64>,
 }
 
 /// Where an audit's seed came from.
@@ -116,6 +121,7 @@ impl RunInfo {
             threads: if device.is_some() { Some(0) } else { (*threads).try_into().ok() },
             device: device.map(|device| device.name.clone()),
             device_number: device.map(|device| device.number),
+            device_kind: device.map(|device| device.kind.to_owned()),
             driver: device.map(|device| device.driver.clone()),
             shard: Some(Shard::WHOLE),
             host: machine::host(),
@@ -141,6 +147,7 @@ impl RunInfo {
             is_check: field(text, "role") == Some("check"),
             device: free_text(text, "device"),
             device_number: value(text, "device_number"),
+            device_kind: value(text, "device_kind"),
             driver: free_text(text, "driver"),
             label: free_text(text, "label"),
             host: value(text, "host"),
@@ -152,6 +159,11 @@ impl RunInfo {
 
     pub(crate) fn is_plain(&self) -> bool {
         self.search.as_deref() == Some(PLAIN)
+    }
+
+    /// Whether it recounted an audit's sample, rather than settle a difference.
+    pub(crate) fn is_recount(&self) -> bool {
+        self.is_plain() != self.audit.is_some_and(|audit| audit.key.is_fast)
     }
 
     /// An audit also counts a unit fast, if its recount differs.
@@ -169,6 +181,7 @@ impl AuditInfo {
                 seed: value(text, "seed")?,
                 sample: value(text, "sample")?,
                 parts: part.count(),
+                is_fast: field(text, "recount") == Some("fast"),
             },
             seed_source: sources
                 .find(|source| field(text, "seed_was") == Some(&source.to_string())),
@@ -176,6 +189,7 @@ impl AuditInfo {
             planned: value(text, "planned")?,
             fresh: value(text, "fresh")?,
             basis: value(text, "basis")?,
+            drawn_from: value(text, "drawn_from"),
         })
     }
 }
@@ -205,12 +219,13 @@ impl fmt::Display for RunInfo {
         put(out, "shard", self.shard)?;
         put(out, "skipped", self.skipped)?;
         if let Some(AuditInfo {
-            key: AuditKey { seed, sample, .. },
+            key: AuditKey { seed, sample, is_fast, .. },
             seed_source,
             part,
             planned,
             fresh,
             basis,
+            drawn_from,
         }) = self.audit
         {
             write!(
@@ -218,12 +233,15 @@ impl fmt::Display for RunInfo {
                 "seed={seed} sample={sample} part={part} planned={planned} fresh={fresh} basis={basis} "
             )?;
             put(out, "seed_was", seed_source)?;
+            put(out, "drawn_from", drawn_from)?;
+            put(out, "recount", is_fast.then_some("fast"))?;
         }
         put(out, "rule", self.rule)?;
         put(out, "beside", self.beside)?;
         put(out, "role", self.is_check.then_some("check"))?;
         put_text(out, "device", self.device.as_deref())?;
         put(out, "device_number", self.device_number)?;
+        put(out, "device_kind", self.device_kind.as_ref())?;
         put_text(out, "driver", self.driver.as_deref())?;
         put_text(out, "label", self.label.as_deref())?;
         put(out, "host", self.host.as_ref())?;

@@ -22,20 +22,31 @@ pub struct AuditSummary {
     /// As [`AuditReport::bad_share_bound`](crate::AuditReport::bad_share_bound). It is also `None` if
     /// the subtotals are no longer those that were sampled.
     pub bad_share_bound: Option<f64>,
+    /// Whether fast kernels recounted its sample, on the CPU or on a device.
+    pub is_fast: bool,
+    /// How many units had a subtotal when it drew, if that was recorded.
+    pub drawn_from: Option<u64>,
+    /// Whether the files now hold more or other subtotals than it drew from.
+    pub is_outdated: bool,
 }
 
 impl Ruling {
     pub(crate) fn audits(&self) -> Vec<AuditSummary> {
+        self.audit_runs().iter().map(|runs| self.audit(runs)).collect()
+    }
+
+    /// For each audit, the runs that recounted its sample.
+    pub(crate) fn audit_runs(&self) -> Vec<BTreeSet<RunId>> {
         let mut audits: BTreeMap<Result<AuditKey, RunId>, BTreeSet<RunId>> = BTreeMap::new();
         for (&id, run) in
-            self.records.runs.iter().filter(|(_, run)| run.info.is_plain() && !run.is_dropped)
+            self.records.runs.iter().filter(|(_, run)| run.info.is_recount() && !run.is_dropped)
         {
             audits.entry(run.info.audit.map(|audit| audit.key).ok_or(id)).or_default().insert(id);
         }
-        audits.values().map(|runs| self.audit(runs)).collect()
+        audits.into_values().collect()
     }
 
-    /// What these runs of the plain search prove. They are of one audit.
+    /// What these runs prove. They have recounted the sample of one audit.
     pub(crate) fn audit(&self, runs: &BTreeSet<RunId>) -> AuditSummary {
         let infos: Vec<AuditInfo> = runs.iter().filter_map(|&run| self.info(run).audit).collect();
         let (mut saved, mut recounted, mut all_stand) = (0, 0, true);
@@ -44,8 +55,22 @@ impl Ruling {
             recounted += u64::from(counted.entries.iter().any(|entry| runs.contains(&entry.run)));
             all_stand &= counted.subtotal().is_some();
         }
+        let key = infos.first().map(|info| info.key);
+        // The plain search finds an error, even for a fast audit.
+        let is_own = |run: &RunId| {
+            runs.contains(run)
+                || key.is_some_and(|key| {
+                    key.is_fast
+                        && self
+                            .records
+                            .runs
+                            .get(run)
+                            .and_then(|it| it.info.audit)
+                            .is_some_and(|it| it.key == key)
+                })
+        };
         let corrections =
-            self.wrong.values().filter(|audits| !audits.is_disjoint(runs)).count() as u64;
+            self.wrong.values().filter(|audits| audits.iter().any(is_own)).count() as u64;
         // A repeat draws nothing fresh, but takes nothing from the first.
         let mut parts: BTreeMap<u32, [u64; 2]> = BTreeMap::new();
         for info in &infos {
@@ -54,12 +79,11 @@ impl Ruling {
         }
         let [planned, fresh] =
             [0, 1].map(|at| parts.values().map(|part| part[at]).fold(0, u64::saturating_add));
-        let key = infos.first().map(|info| info.key);
         let is_complete =
             key.is_some_and(|key| parts.len() == key.parts as usize) && recounted >= planned;
         let basis = self.basis();
-        let is_clean =
-            is_complete && corrections == 0 && infos.iter().all(|info| info.basis == basis);
+        let is_outdated = infos.iter().any(|info| info.basis != basis);
+        let is_clean = is_complete && corrections == 0 && !is_outdated;
         let sources = || infos.iter().filter_map(|info| info.seed_source);
         AuditSummary {
             seed: key.map(|key| key.seed),
@@ -68,6 +92,9 @@ impl Ruling {
             recounted,
             corrections,
             is_complete,
+            is_fast: key.is_some_and(|key| key.is_fast),
+            drawn_from: infos.iter().filter_map(|info| info.drawn_from).min(),
+            is_outdated,
             bad_share_bound: match fresh.min(recounted) {
                 _ if !all_stand || !runs.iter().all(|&run| self.trusts(run)) => None,
                 _ if recounted == saved => Some(0.0),

@@ -12,6 +12,7 @@ pub const EXAMPLES: &str = "  \
   nqueens 16                     count the solutions on a 16 × 16 board
   nqueens 1..12                  one line for each n
   nqueens 24 --dry-run           project the time and memory
+  nqueens 26 --gpu               count on a GPU; --list-devices shows them
   nqueens 8 --queen b4           count with a fixed queen
   nqueens list 8 --unique        list the solutions, up to symmetry
   nqueens show 2 4 1 3           draw one
@@ -21,7 +22,7 @@ pub const EXAMPLES: &str = "  \
 pub const EXIT_STATUSES: &str = "  \
   0              done
   1              the answer is no: invalid, no solution, or counts that disagree
-  2              bad arguments, or a file that cannot be used
+  2              bad arguments, or a file or a device that cannot be used
   3              unfinished: the time limit came, or a merge lacks units
   128 + SIGNAL   stopped by SIGHUP, INT, TERM, USR1, USR2 or XCPU, after saving";
 

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use nqueens::{Audit, AuditReport, Correction, Shard};
 
 use super::count::report::Report;
-use crate::args::{Threads, duration};
+use crate::args::{DeviceArgs, Threads, duration};
 use crate::exit::Exit;
 use crate::records::AuditRecord;
 use crate::state;
@@ -50,6 +50,8 @@ pub struct Args {
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    devices: DeviceArgs,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -66,6 +68,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let mut audit = checkpoints.audit().threads(args.threads.get()?).cancel_token(monitor.token());
     audit = args.unit.iter().copied().fold(audit, Audit::unit);
     audit = args.sample.into_iter().fold(audit, Audit::sample);
+    audit = args.devices.get().into_iter().fold(audit, Audit::devices);
     audit = args.seed.into_iter().fold(audit, Audit::seed);
     audit = args.shard.into_iter().fold(audit, Audit::shard);
     audit = args.time_limit.into_iter().fold(audit, Audit::time_limit);

@@ -95,6 +95,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         symmetric,
         making,
         how,
+        devices: None,
         merge: Some(MergeDetails {
             complete: true,
             units_confirmed_across_hosts: status.units_confirmed_across_hosts,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use nqueens::{
-    Estimate, Method, PartialCount, Projection, Run, Sampling, Shard, SimdLevel, Symmetric,
+    Device, Estimate, Method, PartialCount, Projection, Run, Sampling, Shard, SimdLevel, Symmetric,
 };
 use serde::Serialize;
 
@@ -52,6 +52,8 @@ pub struct TotalRecord<'a> {
     pub turns: Option<Turns>,
     #[serde(flatten)]
     pub merge: Option<MergeDetails>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub devices: Option<&'a [String]>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +82,7 @@ pub struct ShardRecord<'a> {
     making: Making<'a>,
     checkpoint: Option<Cow<'a, str>>,
     units_skipped: u64,
+    devices: &'a [String],
 }
 
 impl<'a> ShardRecord<'a> {
@@ -91,6 +94,7 @@ impl<'a> ShardRecord<'a> {
             making: Making::new(&count.run),
             checkpoint: count.run.checkpoint.as_deref().map(Path::to_string_lossy),
             units_skipped: count.run.units_skipped,
+            devices: &count.run.devices,
         }
     }
 }
@@ -112,6 +116,9 @@ pub struct ProjectionRecord<'a> {
     high_seconds: Option<f64>,
     unit_seconds: Option<f64>,
     core_hours: Option<f64>,
+    devices: &'a [String],
+    device_hours: Option<f64>,
+    device_memory_bytes: Option<u64>,
 }
 
 impl<'a> ProjectionRecord<'a> {
@@ -132,6 +139,9 @@ impl<'a> ProjectionRecord<'a> {
             high_seconds: projection.interval_seconds.map(|(_, high)| high),
             unit_seconds: projection.unit_seconds,
             core_hours: projection.core_hours,
+            devices: &projection.devices,
+            device_hours: projection.device_hours,
+            device_memory_bytes: projection.device_memory_bytes,
         }
     }
 }
@@ -168,5 +178,21 @@ impl EstimateRecord {
             threads,
             seconds: estimate.elapsed.as_secs_f64(),
         }
+    }
+}
+
+#[derive(Serialize)]
+pub struct DeviceRecord<'a> {
+    number: usize,
+    name: &'a str,
+    kind: &'a str,
+    memory_bytes: u64,
+    driver: &'a str,
+}
+
+impl<'a> DeviceRecord<'a> {
+    pub fn new(device: &'a Device) -> Self {
+        let Device { number, ref name, kind, memory_bytes, ref driver, .. } = *device;
+        Self { number, name, kind, memory_bytes, driver }
     }
 }

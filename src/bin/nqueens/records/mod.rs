@@ -9,7 +9,9 @@ use std::fmt::Display;
 use serde::{Serialize, Serializer};
 
 pub use self::checkpoints::{MergeDetails, RunRecord, StatusRecord, UnfinishedMerge};
-pub use self::counts::{EstimateRecord, Making, ProjectionRecord, ShardRecord, TotalRecord, Turns};
+pub use self::counts::{
+    DeviceRecord, EstimateRecord, Making, ProjectionRecord, ShardRecord, TotalRecord, Turns,
+};
 pub use self::trust::{AuditRecord, ReportRecord, Terms, UnitRecord};
 
 /// Written as a string. Counts are, since Q(28) does not survive a double.

@@ -46,6 +46,15 @@ pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "8 × H100 and A100".
+pub fn tally(names: &[String]) -> String {
+    let run = |same: &[String]| match same.len() {
+        1 => same[0].clone(),
+        count => format!("{count} × {}", same[0]),
+    };
+    Vec::from_iter(names.chunk_by(PartialEq::eq).map(run)).join(" and ")
+}
+
 /// A number that may be too large for a float, from its logarithm, to four digits.
 pub fn power_of_ten(log10: f64) -> String {
     // Rounding may carry into the exponent, so the float's own formatting does that part.
@@ -84,4 +93,11 @@ pub fn harmless(text: &str) -> String {
 /// A path that stays within its line.
 pub fn path(path: &Path) -> String {
     path.to_string_lossy().replace('\n', "\u{fffd}")
+}
+
+/// A path as one word of a command to type.
+pub fn shell_word(file: &Path) -> String {
+    let name = path(file);
+    let name = if name.starts_with('-') { format!("./{name}") } else { name };
+    shlex::try_quote(&name).unwrap_or_default().into_owned()
 }

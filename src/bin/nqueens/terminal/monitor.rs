@@ -99,7 +99,13 @@ impl Monitor {
                 }
                 (Exit::Unfinished, "stopped at the time limit")
             }
-            _ => return Err(error),
+            _ => {
+                // A lost device leaves its finished units behind.
+                self.saved.take().inspect(|saved| {
+                    tell(format_args!("{work}: {saved}; the same command continues"))
+                });
+                return Err(error);
+            }
         };
         match self.saved.take() {
             Some(saved) => {

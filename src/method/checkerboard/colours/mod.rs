@@ -10,6 +10,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use self::rows::{Part, RowShape, Rows};
+#[cfg(feature = "gpu")]
+pub(crate) use self::shapes::Slide;
 pub(crate) use self::shapes::{Order, Shapes, cell};
 use super::terms::{Cut, Ranks, Shape};
 

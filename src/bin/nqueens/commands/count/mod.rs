@@ -1,5 +1,6 @@
 //! `nqueens count`
 
+mod devices;
 pub mod report;
 
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use anyhow::{Context, ensure};
 use nqueens::{Board, Counter, Error, Held, Notice, Shard};
 
 use self::report::Report;
-use crate::args::{BoardArgs, Engine, Sizes, Threads, bytes, duration};
+use crate::args::{BoardArgs, DeviceArgs, Engine, Sizes, Threads, bytes, duration};
 use crate::exit::Exit;
 use crate::state;
 use crate::terminal::{self, Format, Monitor, Records};
@@ -45,6 +46,11 @@ pub struct Args {
     board: BoardArgs,
     #[command(flatten, next_help_heading = "Long runs")]
     saving: Saving,
+    #[command(flatten)]
+    devices: DeviceArgs,
+    /// List OpenCL's devices, and count nothing
+    #[arg(long, help_heading = "GPUs", conflicts_with = "sizes")]
+    list_devices: bool,
 }
 
 #[derive(clap::Args)]
@@ -70,6 +76,9 @@ struct Saving {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
+    if args.list_devices {
+        return devices::list(args.format);
+    }
     let (saving, is_range) =
         (&args.saving, args.sizes.as_ref().is_some_and(|sizes| sizes.is_range));
     ensure!(
@@ -128,6 +137,7 @@ impl<'a> Command<'a> {
         counter = args.split_rows.into_iter().fold(counter, Counter::split_rows);
         counter = args.memory.into_iter().fold(counter, Counter::memory);
         counter = args.sample_time.into_iter().fold(counter, Counter::sample_time);
+        counter = args.devices.get().into_iter().fold(counter, Counter::devices);
         counter = saving.plan.iter().fold(counter, Counter::plan);
         if let Some(limit) = saving.time_limit {
             let spent = if args.dry_run { Duration::ZERO } else { self.start.elapsed() };

@@ -25,18 +25,22 @@ pub struct Total<'a> {
     /// The making, in words.
     pub how: String,
     pub merge: Option<MergeDetails>,
+    pub devices: Option<&'a [String]>,
 }
 
 fn how(run: &Run) -> String {
     let [time, total] =
         [run.elapsed, run.total_elapsed].map(|time| human::seconds(time.as_secs_f64()));
     let in_all = if run.resumed { format!(" (resumed; {total} in all)") } else { String::new() };
-    format!(
-        "{time}{in_all}, {}, {}, {}",
-        run.method,
-        run.simd,
-        human::plural(run.threads, "thread")
-    )
+    let threads = human::plural(run.threads, "thread");
+    match &run.devices[..] {
+        [] => format!("{time}{in_all}, {}, {}, {threads}", run.method, run.simd),
+        devices => format!(
+            "{time}{in_all}, {}, on {}, checked by {threads}",
+            run.method,
+            human::tally(devices)
+        ),
+    }
 }
 
 impl Report<'_> {
@@ -50,11 +54,12 @@ impl Report<'_> {
             making: Making::new(run),
             how: how(run),
             merge: None,
+            devices: Some(&run.devices),
         })
     }
 
     pub fn total(&mut self, total: Total<'_>) -> anyhow::Result<Exit> {
-        let Total { size, solutions, published, symmetric, making, how, merge } = total;
+        let Total { size, solutions, published, symmetric, making, how, merge, devices } = total;
         let verdict = Verdict::of(solutions, published);
         let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
         let turns = symmetric.map(|symmetric| Turns::new(symmetric, solutions));
@@ -65,6 +70,7 @@ impl Report<'_> {
             published: verdict.name(),
             turns,
             merge,
+            devices,
         };
         let text = answer.map(|answer| {
             if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
@@ -113,20 +119,30 @@ impl Report<'_> {
             || "unknown".to_owned(),
             |seconds| format!("{} ± {:.0}%", human::seconds(seconds), 100.0 * projection.margin),
         );
-        let text = format!(
-            "n = {size}: projected time {time} on {}, memory up to {} ({}, plan {}, {simd})",
-            human::plural(threads, "thread"),
-            human::bytes(projection.memory_bytes),
-            human::plural(units, "unit"),
-            projection.plan,
-        );
+        let (memory, units, plan) =
+            (human::bytes(projection.memory_bytes), human::plural(units, "unit"), &projection.plan);
+        let text = match projection.device_memory_bytes {
+            None => format!(
+                "n = {size}: projected time {time} on {}, memory up to {memory} ({units}, plan {plan}, {simd})",
+                human::plural(threads, "thread"),
+            ),
+            Some(bytes) => format!(
+                "n = {size}: projected time {time} on {}, memory up to {memory}, and {} of a device's ({units}, plan {plan})",
+                human::tally(&projection.devices),
+                human::bytes(bytes),
+            ),
+        };
         self.records.write(text, &ProjectionRecord::new(size, projection))?;
         if let Some(((low, high), unit)) = projection.interval_seconds.zip(projection.unit_seconds)
         {
             let [low, high, unit] = [low, high, unit].map(human::seconds);
+            let (hours, kind) = match projection.device_hours {
+                Some(hours) => (hours, "device"),
+                None => (projection.core_hours.unwrap_or_default(), "core"),
+            };
             self.monitor.note(format_args!(
-                "that is {} core-hours; expect {low} to {high}, by {}; the longest unit takes about {unit}",
-                human::three_digits(projection.core_hours.unwrap_or_default()),
+                "that is {} {kind}-hours; expect {low} to {high}, by {}; the longest unit takes about {unit}",
+                human::three_digits(hours),
                 human::plural(samples, "sample")
             ));
         }

@@ -1,0 +1,87 @@
+//! Measuring what a device's units cost the host, for `benches/device.rs`.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::Devices;
+use super::tuning::Tuning;
+use super::worker::Card;
+use crate::board::Board;
+use crate::error::Error;
+use crate::method::{Method, Plan, PlanId};
+use crate::search::CancelToken;
+use crate::worker::{Halt, Worker};
+
+/// What one unit cost the host.
+#[derive(Clone, Copy, Debug)]
+pub struct HostWork {
+    /// The unit's subtotal.
+    pub subtotal: u128,
+    /// Its wall time.
+    pub elapsed: Duration,
+    /// The CPU time of its thread, outside its waits for the device.
+    pub own: Duration,
+    /// And within those.
+    pub waiting: Duration,
+    /// The launches that it sent.
+    pub launches: u64,
+    /// The times that it waited.
+    pub waits: u64,
+}
+
+/// Of each walk, so many cuts are counted.
+const CUTS: usize = 3;
+
+/// Counts the start of so many random `walks`, or so many tiles, on one queue. `report` is told each
+/// unit, its cost, and the share of its walk that it stands for. Returns the device's bytes.
+pub fn host_work(
+    size: usize,
+    devices: &Devices,
+    walks: usize,
+    mut report: impl FnMut(u64, HostWork, f64),
+) -> Result<u64, Error> {
+    let board = Board::new(size)?;
+    let plan =
+        Arc::new(Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None)?)?);
+    let card = devices.cards(&plan, &Tuning::from_environment()?)?.swap_remove(0);
+    let mut random = Pcg64::seed_from_u64(1);
+    for _ in 0..walks {
+        let mut first = random.random_range(0..plan.units());
+        while first > 0 && plan.rest_of_walk(first - 1) > 1 {
+            first -= 1;
+        }
+        let len = plan.rest_of_walk(first);
+        for step in 0..len.min(CUTS) {
+            let stands_for =
+                if step == 0 { 1.0 } else { (len - 1) as f64 / (len.min(CUTS) - 1) as f64 };
+            let unit = first + step as u64;
+            report(unit, measure(&card, unit)?, stands_for / len as f64);
+        }
+    }
+    Ok(card.room.bytes())
+}
+
+fn measure(card: &Card, unit: u64) -> Result<HostWork, Error> {
+    let (before, subtotal) = (card.stations.mine().usage(), Cell::new(0));
+    let (start, cpu) = (Instant::now(), ThreadTime::now());
+    if let Err(Halt::Failed(error)) =
+        card.count(&[unit], &CancelToken::new(), &|it| subtotal.set(it.subtotal))
+    {
+        return Err(error);
+    }
+    let after = card.stations.mine().usage();
+    let waiting = after.cpu_while_waiting - before.cpu_while_waiting;
+    Ok(HostWork {
+        subtotal: subtotal.get(),
+        own: cpu.elapsed().saturating_sub(waiting),
+        elapsed: start.elapsed(),
+        waiting,
+        launches: after.launches - before.launches,
+        waits: after.waits - before.waits,
+    })
+}

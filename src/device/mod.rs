@@ -1,0 +1,29 @@
+//! Counting tiles and cuts on a device of OpenCL's, such as a GPU. `docs/gpu.md` has the design.
+//!
+//! Each part uses only those before it:
+//!
+//! - `tuning`, `kernels` and `failure` have the settings, the kernels, and what can go wrong;
+//! - `opencl` calls the driver, and has the only `unsafe`;
+//! - `list` finds devices, `choice` picks some, and `room` divides one's memory;
+//! - `tables` prepares what the kernels read;
+//! - `station` counts a piece on one queue;
+//! - `self_test` and `worker` put those together, and `host_work` measures them.
+
+mod choice;
+mod failure;
+mod host_work;
+mod kernels;
+mod list;
+mod opencl;
+mod room;
+mod self_test;
+mod station;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod worker;
+
+pub use self::choice::Devices;
+pub use self::host_work::{HostWork, host_work};
+pub use self::list::{Device, devices};

@@ -1,0 +1,113 @@
+//! Trying a device against the CPU before its first unit, with the very kernels that it will use.
+
+use std::sync::Arc;
+
+use super::failure::Failure;
+use super::station::Station;
+use crate::board::Board;
+use crate::board::bits::{self, ODD};
+use crate::error::Error;
+use crate::method::checkerboard::kernel::tile::{self, CountTile};
+use crate::method::checkerboard::kernel::{Tuning, fastest};
+use crate::method::checkerboard::{Cut, Edition, Layout, Tile, Weights};
+use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
+
+/// The cuts come from a board so small that the weakest device is quick.
+const WALK_SIZE: usize = 16;
+/// Enough to meet held cells of which only some are cleared.
+const CUTS: usize = 3;
+/// What the CPU's kernels may take for a script, and for a colour's tables.
+const CPU_BYTES: usize = 16 << 20;
+
+/// Work for every kernel, and the CPU's subtotals for it.
+pub(super) struct SelfTest {
+    tile: (Board, Tile, u128),
+    walk: (Board, Vec<(Cut, u128)>),
+}
+
+/// Gives a weight only to the terms whose odd columns are all among these, which keeps a large board quick.
+#[derive(Debug)]
+struct Within(u32);
+
+impl Weights for Within {
+    fn of(&self, _rows: u32, columns: u32) -> u32 {
+        if columns & ODD & !self.0 == 0 { 1 + (columns >> 1 & 1) } else { 0 }
+    }
+
+    fn kind(&self, _rows: u32, _even_columns: u32) -> (u32, u32) {
+        (0, 0)
+    }
+
+    fn window(&self) -> u32 {
+        ODD & !self.0 | 2
+    }
+}
+
+/// A few terms of the largest board, with blocked squares. Its lists have several chunks.
+pub(super) fn long_tile() -> Result<(Board, Tile), Error> {
+    let open = Board::new(32)?;
+    let mut rows = vec![bits::lowest(32); 32];
+    (rows[2], rows[31]) = (rows[2] & !(1 << 4), rows[31] & !(1 << 3));
+    let tile = Tile {
+        even_rows: vec![0x4414_1111],
+        odd_rows: vec![0x8888_2222, 0x8882_2222, 0x8828_2222],
+        even_columns: vec![0x4444_1111, 0x4414_4111],
+        odd_queens: 8,
+        weights: Arc::new(Within(0x888a_2222)),
+    };
+    Ok((open.clone().with_rows(&rows).unwrap_or(open), tile))
+}
+
+impl SelfTest {
+    pub(super) fn new() -> Result<Self, Error> {
+        let (backend, mut workspace) =
+            (Backend::new(SimdLevel::best())?, tile::Workspace::default());
+        let mut on_cpu = |board: &Board, tile: &Tile| {
+            let (tuning, cancel) =
+                (Tuning::new(fastest, CPU_BYTES, CPU_BYTES), &CancelToken::new());
+            let subtotal =
+                backend.run(CountTile { board, tile, tuning, workspace: &mut workspace, cancel });
+            subtotal.map_err(|Stopped| Error::Cancelled)
+        };
+        let ((board, tile), small, mut cuts) = (long_tile()?, Board::new(WALK_SIZE)?, Vec::new());
+        let subtotal = on_cpu(&board, &tile)?;
+        if let Layout::Cuts(walks) = Edition::numbered(3).lay_out(&small) {
+            let all = (0..walks.cuts()).map(|unit| walks.cut(unit));
+            let is_rich =
+                |cut: &Cut| 4 * bits::len(cut.even_rows) == WALK_SIZE && cut.odd_rows.len() > 8;
+            for cut in all.filter(is_rich).take(CUTS) {
+                let subtotal = cut.tiles().iter().map(|tile| on_cpu(&small, tile)).sum::<Result<
+                    u128,
+                    Error,
+                >>(
+                )?;
+                cuts.push((cut, subtotal));
+            }
+        }
+        Ok(Self { tile: (board, tile, subtotal), walk: (small, cuts) })
+    }
+
+    /// Whether the station agrees, with whole batches and with lanes that are cut up.
+    pub(super) fn passes(&self, station: &mut Station) -> Result<bool, Failure> {
+        let (stop, mut agrees) = (&CancelToken::new(), true);
+        let mut compare = |found: Result<u128, Failure>, expected: u128| match found {
+            Err(Failure::Overflow) => Ok(agrees = false),
+            found => found.map(|found| agrees &= found == expected),
+        };
+        let ((board, tile, subtotal), (small, cuts)) = (&self.tile, &self.walk);
+        station.reset_paces(true);
+        compare(station.count_tile(board, tile, stop), *subtotal)?;
+        station.reset_paces(false);
+        for (cut, subtotal) in cuts {
+            compare(station.count_cut(small, cut, stop), *subtotal)?;
+        }
+        station.forget_all();
+        station.reset_paces(false);
+        Ok(agrees)
+    }
+
+    #[cfg(test)]
+    pub(super) fn subtotals(&self) -> Vec<u128> {
+        self.walk.1.iter().map(|&(_, subtotal)| subtotal).chain([self.tile.2]).collect()
+    }
+}

@@ -1,0 +1,177 @@
+//! Counting a cut, with the cells that the cut before it left on the device.
+
+use super::Station;
+use super::fill::Fill;
+use crate::board::Board;
+use crate::device::failure::Failure;
+use crate::device::kernels::{self, Kernel, MOST_MEMBERS};
+use crate::device::opencl::{Argument, value};
+use crate::device::room::stride;
+use crate::device::tables::Part;
+use crate::method::checkerboard::Cut;
+use crate::method::checkerboard::colours::{Columns, Order, RowShape, Rows, Shapes, Slide};
+use crate::search::CancelToken;
+
+/// What the cells on the device are for.
+pub(super) struct Held {
+    columns: Columns,
+    /// For each colour: how many cells it has, and the rows that each member's values are for.
+    cells: [usize; 2],
+    rows: [Vec<Option<RowShape>>; 2],
+}
+
+impl Held {
+    pub(super) fn values(&self) -> usize {
+        (self.cells[0] + self.cells[1]) * stride(self.rows[0].len())
+    }
+}
+
+fn slides(shapes: &Shapes) -> Vec<kernels::Slide> {
+    let slide = |&Slide { room, offsets }: &Slide, is_mirrored: bool| kernels::Slide {
+        room: room as u32,
+        is_mirrored: is_mirrored.into(),
+        offset: offsets,
+    };
+    let even = shapes.even_slides.iter().map(|even| slide(&even.slide, even.is_mirrored));
+    even.chain(shapes.odd_slides.iter().flatten().map(|odd| slide(odd, false))).collect()
+}
+
+impl Station {
+    /// The board is open, and of even size.
+    pub(crate) fn count_cut(
+        &mut self,
+        board: &Board,
+        cut: &Cut,
+        stop: &CancelToken,
+    ) -> Result<u128, Failure> {
+        // It is put back only once every member is filled, so that a stop leaves none half held.
+        let mut held = self.take_held(cut, board.size())?;
+        let (members, rows) = (cut.odd_rows.len(), Rows::of(cut, board.size()));
+        let (stride, mut parts) = (stride(members), [Vec::new(), Vec::new()]);
+        let first_value = [0, held.cells[0] * stride];
+        for (colour, rows) in rows.iter().enumerate() {
+            let shapes = Vec::from_iter((0..members).map(|member| Some(rows.shape(member))));
+            let stale = Vec::from_iter(
+                (0..members).filter(|&member| held.rows[colour][member] != shapes[member]),
+            );
+            self.clear([first_value[colour], held.cells[colour] * stride], &stale, members)?;
+            (parts[colour], held.rows[colour]) = (Part::all(rows, stale, board.size()), shapes);
+        }
+        let fills = [0, 1].map(|colour| Fill {
+            columns: &self.colours[colour],
+            lane_rows: rows[colour].lanes,
+            parts: &parts[colour],
+            first_value: first_value[colour],
+            stride,
+        });
+        self.filler.fill(&mut self.queue, board, (&fills, &self.cells), stop)?;
+        self.held = Some(held);
+        self.multiply_cut(cut, first_value[1], stop)
+    }
+
+    /// Makes it fill again the members that have any of these rows.
+    pub(crate) fn forget(&mut self, cut: &Cut, size: usize, any_of: u32) {
+        for (held, rows) in
+            self.held.iter_mut().flat_map(|held| &mut held.rows).zip(Rows::of(cut, size))
+        {
+            for (member, held) in held.iter_mut().enumerate() {
+                held.take_if(|_| rows.touches(member, any_of));
+            }
+        }
+    }
+
+    pub(crate) fn forget_all(&mut self) {
+        self.held = None;
+    }
+
+    /// What is held already, as far as it serves the cut.
+    fn take_held(&mut self, cut: &Cut, size: usize) -> Result<Held, Failure> {
+        let (columns, members) = (Columns::of(cut), cut.odd_rows.len());
+        let mut held = match self.held.take().filter(|held| held.columns == columns) {
+            Some(held) => held,
+            None => {
+                let shapes = Shapes::of(cut, size, Order::ByLane);
+                for ((shapes, colour), terms) in
+                    shapes.iter().zip(&mut self.colours).zip(&mut self.terms)
+                {
+                    let sets = shapes.sets.iter().map(|set| set.columns).collect();
+                    colour.set(
+                        &self.queue,
+                        (&shapes.lanes, shapes.full_lanes),
+                        (sets, shapes.sets_at_the_edge),
+                    )?;
+                    self.queue.upload(terms, &slides(shapes))?;
+                }
+                Held { columns, cells: shapes.map(|shapes| shapes.cells), rows: Default::default() }
+            }
+        };
+        if held.rows[0].len() != members {
+            held.rows = [vec![None; members], vec![None; members]];
+            self.reserve_cells(held.values())?;
+        }
+        Ok(held)
+    }
+
+    fn clear(
+        &mut self,
+        [first, values]: [usize; 2],
+        stale: &[usize],
+        members: usize,
+    ) -> Result<(), Failure> {
+        if stale.len() == members {
+            self.queue.zero(&mut self.cells, first, values)?;
+        } else if !stale.is_empty() {
+            let stale: u64 = stale.iter().map(|member| 1 << member).sum();
+            self.queue.launch(
+                Kernel::Clear,
+                self.queue.groups_in_flight(),
+                &[
+                    Argument::Buffer(&self.cells),
+                    value(&(first as u32)),
+                    value(&(values as u32)),
+                    value(&(stride(members) as u32)),
+                    value(&stale),
+                ],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn multiply_cut(
+        &mut self,
+        cut: &Cut,
+        first_dark: usize,
+        stop: &CancelToken,
+    ) -> Result<u128, Failure> {
+        let (evens, odds) =
+            (cut.ranks.places(cut.even_ranks.clone()), cut.ranks.places(cut.odd_ranks()));
+        let (low, stride) = (cut.ranks.places(0..cut.rank()).end, stride(cut.odd_rows.len()));
+        let mut terms = kernels::Cut {
+            evens: evens.len() as u32,
+            odds: odds.len() as u32,
+            low_evens: low.saturating_sub(evens.start) as u32,
+            low_odds: low as u32,
+            quads: stride as u32 / 4,
+            first_dark: first_dark as u32 / 4,
+            weight: [0; MOST_MEMBERS],
+        };
+        for (weight, &rows) in terms.weight[..cut.odd_rows.len()].iter_mut().zip(&cut.odd_rows) {
+            *weight = cut.rows_weight(rows);
+        }
+        let launch = |station: &mut Self, first: u32, groups: usize| {
+            station.queue.launch(
+                Kernel::MultiplyCut,
+                groups,
+                &[
+                    value(&terms),
+                    value(&first),
+                    Argument::Buffer(&station.terms[0]),
+                    Argument::Buffer(&station.terms[1]),
+                    Argument::Buffer(&station.cells),
+                    Argument::Buffer(&station.sums),
+                ],
+            )
+        };
+        self.multiply([evens.len(), odds.len() * stride, 1], launch, stop)
+    }
+}

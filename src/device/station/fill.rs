@@ -1,0 +1,289 @@
+//! Filling cells: choosing batches, sending many at once, and going on from one that did not fit.
+//!
+//! ```text
+//! for each fill:
+//!     grow the lists of all lanes, on the rows of the even columns
+//!     for each part of the family, and each batch of lanes:
+//!         grow the lists of their heads
+//!         join them with every tail
+//! ```
+
+use bytemuck::Zeroable;
+
+use super::columns::{Columns, Way};
+use super::job::Job;
+use super::pace::{Pace, is_tight};
+use crate::board::bits::{self, EVEN};
+use crate::board::{Board, MAX_SIZE};
+use crate::device::failure::Failure;
+use crate::device::kernels::{ARENA_FULL, Batch, Kernel, Level, Outcome};
+use crate::device::opencl::{Argument, Buffer, Launch, Queue, value};
+use crate::device::room::{ARENAS, Room};
+use crate::device::tables::Part;
+use crate::search::CancelToken;
+
+/// The most launches that are sent before the host looks at them. A few hundred hide the wait.
+const LONGEST_FLIGHT: usize = 256;
+const MOST_QUEENS: usize = MAX_SIZE / 2;
+/// The arena for the lanes' lists, and one more that holds only the placement of no queens.
+const LANES: usize = ARENAS - 1;
+const ROOT: usize = ARENAS;
+
+/// The cells of one set of rows for the lanes, and of some members. They must start at zero.
+pub(super) struct Fill<'a> {
+    pub(super) columns: &'a Columns,
+    pub(super) lane_rows: u32,
+    pub(super) parts: &'a [Part],
+    pub(super) first_value: usize,
+    pub(super) stride: usize,
+}
+
+#[derive(Default)]
+struct Arena {
+    placements: Buffer,
+    lists: Buffer,
+}
+
+/// A job that has been sent.
+struct Sent {
+    /// It, and what was left after it: where to go on from, should it fail.
+    job: Job,
+    rest: Vec<Job>,
+    launches: Vec<Launch>,
+}
+
+pub(super) struct Filler {
+    arenas: [Arena; ARENAS + 1],
+    outcomes: Buffer,
+    /// Those of the flight so far. The first outcome belongs to none.
+    launches: u32,
+    room: Room,
+    batch_seconds: f64,
+    /// By the queens in the even columns: for the lanes' lists, and for heads.
+    paces: [[Pace; 2]; MOST_QUEENS + 1],
+    #[cfg(test)]
+    pub(super) full_arenas: usize,
+}
+
+impl Fill<'_> {
+    /// Its rows in the order of filling, their columns' parity, and its ladder.
+    fn route(&self, part: Option<usize>, size: usize) -> (Vec<usize>, usize, &Way) {
+        match part {
+            None => (bits::centre_out(self.lane_rows, size), 0, &self.columns.to_lanes),
+            Some(part) => (self.parts[part].head_rows.clone(), 1, &self.columns.to_heads),
+        }
+    }
+
+    fn job(&self, board: &Board, fill: usize, part: Option<usize>, share: f64) -> Job {
+        let ((rows, parity, _), mut open) = (self.route(part, board.size()), [0; MOST_QUEENS]);
+        for (open, row) in open.iter_mut().zip(rows) {
+            *open = open_columns(board, row, parity) as u16;
+        }
+        let lanes = part.map_or(1, |_| self.columns.to_lanes.ladder.sets());
+        Job { fill, part, lanes: 0..lanes, open, share }
+    }
+}
+
+fn open_columns(board: &Board, row: usize, parity: usize) -> u32 {
+    bits::pack(board.open_in_row(row) & EVEN << parity)
+}
+
+impl Filler {
+    pub(super) fn new(queue: &Queue, room: Room, batch_seconds: f64) -> Result<Self, Failure> {
+        let (mut arenas, mut outcomes) = (<[Arena; ARENAS + 1]>::default(), Buffer::default());
+        for Arena { placements, lists } in &mut arenas[..ROOT] {
+            queue.reserve(placements, room.placements * size_of::<u64>())?;
+            queue.reserve(lists, room.lists() * size_of::<[u32; 2]>())?;
+        }
+        queue.upload(&mut arenas[ROOT].placements, &[0u64])?;
+        queue.upload(&mut arenas[ROOT].lists, &[0u32, 1])?;
+        queue.upload(&mut outcomes, &[Outcome::zeroed(); LONGEST_FLIGHT + MOST_QUEENS + 1])?;
+        Ok(Self {
+            arenas,
+            outcomes,
+            launches: 0,
+            room,
+            batch_seconds,
+            paces: [[Pace::CAUTIOUS; 2]; MOST_QUEENS + 1],
+            #[cfg(test)]
+            full_arenas: 0,
+        })
+    }
+
+    pub(super) fn set_paces(&mut self, pace: Pace) {
+        self.paces = [[pace; 2]; MOST_QUEENS + 1];
+    }
+
+    fn pace(&mut self, fills: &[Fill<'_>], job: &Job) -> &mut Pace {
+        &mut self.paces[bits::len(fills[job.fill].lane_rows)][usize::from(job.part.is_some())]
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        queue: &mut Queue,
+        board: &Board,
+        (fills, cells): (&[Fill<'_>], &Buffer),
+        stop: &CancelToken,
+    ) -> Result<(), Failure> {
+        // A stack, so that the heads of one fill are done before the next overwrites the lanes' lists.
+        let jobs = fills.iter().enumerate().filter(|(_, fill)| !fill.parts.is_empty());
+        let mut jobs =
+            Vec::from_iter(jobs.map(|(number, fill)| fill.job(board, number, None, 1.0)));
+        while !jobs.is_empty() {
+            let used = std::mem::take(&mut self.launches) as usize + 1;
+            queue.zero(&mut self.outcomes, 0, used * size_of::<Outcome>() / size_of::<u32>())?;
+            let (mut flight, mut seconds) = (Vec::new(), 0.0);
+            while seconds < self.batch_seconds
+                && (self.launches as usize) < LONGEST_FLIGHT
+                && let Some(job) = self.next_batch(fills, &mut jobs)
+            {
+                let (fill, rest) = (&fills[job.fill], jobs.clone());
+                let launches = self.send(queue, board, (fill, &job), cells)?;
+                if job.part.is_none() {
+                    jobs.extend(
+                        (0..fill.parts.len())
+                            .map(|part| fill.job(board, job.fill, Some(part), job.share)),
+                    );
+                }
+                seconds += self.pace(fills, &job).seconds(job.size());
+                flight.push(Sent { job, rest, launches });
+            }
+            if let Some(last) = flight.last().and_then(|sent| sent.launches.last()) {
+                queue.wait(last, stop)?;
+            }
+            let outcomes = queue.download(&mut self.outcomes, self.launches as usize + 1)?;
+            jobs = self.land(fills, flight, &outcomes[1..])?.unwrap_or(jobs);
+        }
+        Ok(())
+    }
+
+    /// Takes the top job, cut to size.
+    fn next_batch(&mut self, fills: &[Fill<'_>], jobs: &mut Vec<Job>) -> Option<Job> {
+        let (mut job, seconds) = (jobs.pop()?, self.batch_seconds);
+        let size = self.pace(fills, &job).size(seconds);
+        let most_lanes = self.room.lists() / fills[job.fill].columns.to_heads.ladder.widest();
+        while let Some([first, rest]) = job.cut(size, most_lanes) {
+            jobs.push(rest);
+            job = first;
+        }
+        Some(job)
+    }
+
+    /// Learns from a flight. If an arena was full, it returns the jobs from the one that failed.
+    fn land(
+        &mut self,
+        fills: &[Fill<'_>],
+        flight: Vec<Sent>,
+        mut outcomes: &[Outcome],
+    ) -> Result<Option<Vec<Job>>, Failure> {
+        for Sent { job, mut rest, launches } in flight {
+            let own;
+            (own, outcomes) = outcomes.split_at(launches.len());
+            let grown = &own[..own.len() - usize::from(job.part.is_some())];
+            let room = grown.iter().map(|it| it.cursor).max().unwrap_or(0) as f64
+                / self.room.placements as f64;
+            match own[own.len() - 1].fault {
+                0 => {
+                    let seconds = launches[0].seconds_until(&launches[launches.len() - 1])?;
+                    self.pace(fills, &job).note(job.size(), seconds, room);
+                }
+                // A job that cannot be cut fits any arena, unless the device is faulty.
+                ARENA_FULL if job.cut(0.0, 1).is_some() => {
+                    #[cfg(test)]
+                    (self.full_arenas += 1);
+                    self.pace(fills, &job).note_full(job.size());
+                    rest.push(job);
+                    return Ok(Some(rest));
+                }
+                _ => return Err(Failure::Overflow),
+            }
+        }
+        Ok(None)
+    }
+
+    fn send(
+        &mut self,
+        queue: &mut Queue,
+        board: &Board,
+        (fill, job): (&Fill<'_>, &Job),
+        cells: &Buffer,
+    ) -> Result<Vec<Launch>, Failure> {
+        let (size, mut launches) = (board.size(), Vec::new());
+        let (rows, parity, way) = fill.route(job.part, size);
+        let mut from = if job.part.is_some() { LANES } else { ROOT };
+        let (mut first_list, mut lists_per_lane) = (job.lanes.start as u32, 1);
+        for (level, (&row, rung)) in rows.iter().zip(&way.ladder.rungs).enumerate() {
+            let to = if job.part.is_none() && level + 1 == rows.len() { LANES } else { level % 2 };
+            let step = Level {
+                first_list,
+                lists_per_lane,
+                parents: level as u32 + 1,
+                first_parent: rung.first_parent as u32,
+                sets: rung.sets as u32,
+                left: ((row + parity) / 2) as u32,
+                right: ((size - 1 - row + parity) / 2) as u32,
+                open: job.open[level].into(),
+                is_tight: is_tight(job.size()).into(),
+            };
+            self.launches += 1;
+            launches.push(queue.launch(
+                Kernel::Grow,
+                job.lanes.len() * rung.sets,
+                &[
+                    value(&step),
+                    Argument::Buffer(&way.parents),
+                    Argument::Buffer(&self.arenas[from].placements),
+                    Argument::Buffer(&self.arenas[from].lists),
+                    Argument::Buffer(&self.arenas[to].placements),
+                    Argument::Buffer(&self.arenas[to].lists),
+                    value(&(self.room.placements as u32)),
+                    Argument::Buffer(&self.outcomes),
+                    value(&self.launches),
+                ],
+            )?);
+            (from, first_list, lists_per_lane) = (to, 0, step.sets);
+        }
+        if let Some(part) = job.part {
+            let batch = Batch { first_list, ..batch(board, fill, &fill.parts[part], job) };
+            let groups = queue.groups_in_flight().min(job.lanes.len() * way.ladder.sets());
+            self.launches += 1;
+            launches.push(queue.launch(
+                Kernel::Join,
+                groups,
+                &[
+                    value(&batch),
+                    Argument::Buffer(&self.arenas[from].placements),
+                    Argument::Buffer(&self.arenas[from].lists),
+                    Argument::Buffer(&fill.columns.tails),
+                    Argument::Buffer(&fill.columns.tail_ends),
+                    Argument::Buffer(cells),
+                    Argument::Buffer(&self.outcomes),
+                    value(&self.launches),
+                ],
+            )?);
+        }
+        Ok(launches)
+    }
+}
+
+fn batch(board: &Board, fill: &Fill<'_>, part: &Part, job: &Job) -> Batch {
+    let mut batch = Batch {
+        first_lane: job.lanes.start as u32,
+        lanes: job.lanes.len() as u32,
+        heads: fill.columns.to_heads.ladder.sets() as u32,
+        first_value: fill.first_value as u32,
+        stride: fill.stride as u32,
+        full_lanes: fill.columns.full_lanes as u32,
+        sets: fill.columns.sets.len() as u32,
+        edge_sets: fill.columns.edge_sets as u32,
+        size: board.size() as u32,
+        pairs: part.pairs.len() as u32,
+        may_wrap: (job.share < 1.0).into(),
+        ..Batch::zeroed()
+    };
+    for (slot, row) in batch.slot.iter_mut().zip(bits::members(part.tail_rows)) {
+        *slot = row as u32 | open_columns(board, row, 1) << 8;
+    }
+    batch.pair[..part.pairs.len()].copy_from_slice(&part.pairs);
+    batch
+}

@@ -1,0 +1,130 @@
+//! Counting a piece on one queue of a device, with the buffers that belong to that queue.
+
+mod columns;
+mod cut;
+mod fill;
+mod job;
+mod pace;
+mod tile;
+
+use std::sync::Arc;
+
+use self::columns::Columns;
+use self::cut::Held;
+use self::fill::Filler;
+use self::pace::Pace;
+use super::failure::Failure;
+use super::opencl::{Buffer, Launch, Program, Queue, Usage};
+use super::room::{MOST_VALUES, Room};
+use super::tuning::Tuning;
+use crate::search::CancelToken;
+
+/// So many products are one lane to their [`Pace`]: a few milliseconds of a weak GPU.
+const PRODUCTS_PER_LANE: f64 = 1.6e7;
+
+pub(super) struct Station {
+    filler: Filler,
+    /// The light cells, and then the dark ones.
+    cells: Buffer,
+    colours: [Columns; 2],
+    /// A cut's slides for each colour, or a tile's weights and where each set's start.
+    terms: [Buffer; 2],
+    sums: Buffer,
+    held: Option<Held>,
+    products: Pace,
+    batch_seconds: f64,
+    queue: Queue,
+}
+
+impl Station {
+    pub(super) fn new(
+        program: &Arc<Program>,
+        room: Room,
+        tuning: &Tuning,
+    ) -> Result<Self, Failure> {
+        let (queue, mut cells) = (Queue::new(Arc::clone(program))?, Buffer::default());
+        queue.reserve(&mut cells, room.values * size_of::<u32>())?;
+        Ok(Self {
+            filler: Filler::new(&queue, room, tuning.batch_seconds)?,
+            cells,
+            colours: Default::default(),
+            terms: Default::default(),
+            sums: Buffer::default(),
+            held: None,
+            products: Pace::CAUTIOUS,
+            batch_seconds: tuning.batch_seconds,
+            queue,
+        })
+    }
+
+    /// Forgets what it has learnt of the time and the room that lanes take. If `is_bold`, it next tries all at once.
+    pub(super) fn reset_paces(&mut self, is_bold: bool) {
+        self.products = if is_bold { Pace::BOLD } else { Pace::CAUTIOUS };
+        self.filler.set_paces(self.products);
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        self.queue.usage
+    }
+
+    /// Pieces are cut to fit by an estimate, and this holds to the true number.
+    fn reserve_cells(&mut self, values: usize) -> Result<(), Failure> {
+        if values > MOST_VALUES as usize {
+            return Err(Failure::Overflow);
+        }
+        self.queue.reserve(&mut self.cells, values * size_of::<u32>())
+    }
+
+    /// Adds up the products of so many `evens`, each of which has so many `products` and gives so
+    /// many `sums`. `launch` is told the first of a batch, and its groups.
+    fn multiply(
+        &mut self,
+        [evens, products, sums]: [usize; 3],
+        launch: impl Fn(&mut Self, u32, usize) -> Result<Launch, Failure>,
+        stop: &CancelToken,
+    ) -> Result<u128, Failure> {
+        self.queue
+            .reserve(&mut self.sums, (evens * sums).next_power_of_two() * size_of::<u64>())?;
+        let (mut first, lanes_per_even) = (0, products as f64 / PRODUCTS_PER_LANE);
+        while first < evens {
+            let batch = ((self.products.size(self.batch_seconds) / lanes_per_even) as usize)
+                .clamp(1, evens - first);
+            let launch = launch(self, first as u32, batch * sums)?;
+            self.queue.wait(&launch, stop)?;
+            self.products.note(batch as f64 * lanes_per_even, launch.seconds_until(&launch)?, 0.0);
+            first += batch;
+        }
+        let sums: Vec<u64> = self.queue.download(&mut self.sums, evens * sums)?;
+        if sums.contains(&u64::MAX) {
+            Err(Failure::Overflow)
+        } else {
+            Ok(sums.into_iter().map(u128::from).sum())
+        }
+    }
+}
+
+#[cfg(test)]
+impl Station {
+    pub(super) fn full_arenas(&self) -> usize {
+        self.filler.full_arenas
+    }
+
+    /// Sets every value that it holds.
+    pub(super) fn spoil_cells(&mut self, value: u32) {
+        let values = self.held.as_ref().unwrap().values();
+        self.queue.upload(&mut self.cells, &vec![value; values]).unwrap();
+    }
+
+    /// Fills the light cells of the cut that it holds once more, without clearing them.
+    pub(super) fn refill(
+        &mut self,
+        board: &crate::board::Board,
+        cut: &crate::method::checkerboard::Cut,
+    ) -> Result<(), Failure> {
+        let [rows, _] = crate::method::checkerboard::colours::Rows::of(cut, board.size());
+        let parts = &super::tables::Part::all(&rows, vec![0], board.size());
+        let (columns, stride) = (&self.colours[0], super::room::stride(rows.family.len()));
+        let fill = fill::Fill { columns, lane_rows: rows.lanes, parts, first_value: 0, stride };
+        self.filler.fill(&mut self.queue, board, (&[fill], &self.cells), &CancelToken::new())
+    }
+}

@@ -1,0 +1,280 @@
+//! The real kernels against the CPU, unit by unit, on the first device that OpenCL has.
+//!
+//! With no device they pass, and say so, unless `NQUEENS_REQUIRE_DEVICE` is set.
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::sync::{Arc, OnceLock};
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::failure::Failure;
+use super::kernels::steps;
+use super::opencl::Program;
+use super::room::Room;
+use super::self_test::{SelfTest, long_tile};
+use super::station::Station;
+use super::tuning::{GROUP_SIZES, Tuning};
+use super::worker::Card;
+use super::{Devices, list};
+use crate::board::bits::{self, ODD};
+use crate::board::{Board, MAX_SIZE};
+use crate::method::checkerboard::Cut;
+use crate::method::{Method, Piece, Plan, PlanId};
+use crate::search::{CancelToken, plain};
+use crate::worker::{Fast, Fit, Worker};
+
+const ROOMY: Room = Room { queues: 1, values: 1 << 22, placements: 1 << 20 };
+
+/// Batches go by room alone, so that a slow emulator is given the same ones.
+fn tuning() -> Tuning {
+    Tuning { batch_seconds: 1e6, ..Tuning::default() }
+}
+
+fn program() -> Option<Arc<Program>> {
+    static PROGRAM: OnceLock<Option<Arc<Program>>> = OnceLock::new();
+    let build = || match list::find() {
+        Ok(all) => Some(Arc::new(Program::build(all[0].handle, &tuning()).unwrap())),
+        Err(error) => {
+            assert!(std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none(), "{error}");
+            // The harness would hide what `eprintln!` writes.
+            writeln!(
+                std::io::stderr(),
+                "left out: the tests of the kernels, as OpenCL has no device"
+            )
+            .unwrap();
+            None
+        }
+    };
+    PROGRAM.get_or_init(build).clone()
+}
+
+fn plan(board: Board, edition: usize) -> Arc<Plan> {
+    Arc::new(Plan::new(board, format!("checkerboard-{edition}").parse().unwrap()).unwrap())
+}
+
+fn open(size: usize, edition: usize) -> Arc<Plan> {
+    plan(Board::new(size).unwrap(), edition)
+}
+
+fn card(program: &Arc<Program>, plan: &Arc<Plan>, room: Room) -> Card {
+    Card::new(plan, list::find().unwrap()[0].name(), program, room, &tuning()).unwrap()
+}
+
+/// Counts each stint on the card and on the CPU, and returns the sum.
+fn compare<'a>(card: &Card, plan: &Arc<Plan>, stints: impl IntoIterator<Item = &'a [u64]>) -> u128 {
+    let (cpu, stop) = (Fast::new(plan, Fit::roomy(plan, 1), None).unwrap(), &CancelToken::new());
+    let mut sum = 0;
+    for stint in stints {
+        let found = RefCell::new(Vec::new());
+        card.count(stint, stop, &|it| found.borrow_mut().push((it.unit, it.subtotal))).unwrap();
+        let on_cpu = |&unit: &u64| (unit, cpu.count_alone(plan.unit(unit), stop).unwrap());
+        assert_eq!(
+            *found.borrow(),
+            Vec::from_iter(stint.iter().map(on_cpu)),
+            "{plan:?} on {:?}",
+            plan.board()
+        );
+        sum += found.borrow().iter().map(|it| it.1).sum::<u128>();
+    }
+    sum
+}
+
+/// About so many of the units that the kernels count, evenly spread.
+fn some_units(card: &Card, plan: &Plan, count: usize) -> Vec<u64> {
+    let all =
+        Vec::from_iter((0..plan.units()).filter(|&unit| card.suits_kernels(&plan.unit(unit))));
+    all.iter().copied().step_by(all.len().div_ceil(count)).collect()
+}
+
+/// The first cuts of a walk with a large family.
+fn rich_walk(plan: &Plan, members: usize, cuts: u64) -> Vec<u64> {
+    let size = plan.board().size();
+    let is_rich = |&unit: &u64| {
+        let shape = plan.cut_shape(unit).unwrap();
+        shape.odd_rows >= members
+            && shape.odd_queens + 3 <= size / 2
+            && plan.rest_of_walk(unit) == size
+    };
+    let first = (0..plan.units()).find(is_rich).unwrap();
+    (first..first + cuts).collect()
+}
+
+fn cut(plan: &Plan, unit: u64) -> Cut {
+    let Piece::Cut(cut) = plan.unit(unit) else { panic!() };
+    cut
+}
+
+#[test]
+fn every_unit_of_every_plan_equals_the_cpu() {
+    let Some(program) = program() else { return };
+    for (size, solutions) in
+        [(0, 1), (1, 1), (5, 10), (8, 92), (12, 14_200), (13, 73_712), (14, 365_596)]
+    {
+        for plan in (1..=3).map(|edition| open(size, edition)) {
+            let units = Vec::from_iter(0..plan.units());
+            assert_eq!(compare(&card(&program, &plan, ROOMY), &plan, units.chunks(1)), solutions);
+        }
+    }
+}
+
+#[test]
+fn random_boards_equal_the_cpu() {
+    let (Some(program), mut random) = (program(), Pcg64::seed_from_u64(1)) else { return };
+    for size in 13..=18 {
+        let mut rows = vec![bits::lowest(size); size];
+        for _ in 0..2 * size {
+            rows[random.random_range(0..size)] &= !(1 << random.random_range(0..size));
+        }
+        if size % 3 == 0 {
+            rows[random.random_range(0..size)] = 1 << random.random_range(0..size);
+        }
+        let plan = plan(Board::new(size).unwrap().with_rows(&rows).unwrap(), 1 + size / 2 % 2);
+        let card = card(&program, &plan, ROOMY);
+        assert!(compare(&card, &plan, some_units(&card, &plan, 6).chunks(1)) > 0, "n = {size}");
+    }
+}
+
+#[test]
+fn a_walk_can_start_at_any_cut_and_go_in_any_order() {
+    let (Some(program), plan) = (program(), open(18, 3)) else { return };
+    let (card, mut walk) = (card(&program, &plan, ROOMY), rich_walk(&plan, 21, 18));
+    for pair in walk.windows(2) {
+        card.stations.mine().forget_all();
+        assert!(compare(&card, &plan, [pair]) > 0);
+    }
+    walk.extend(some_units(&card, &plan, 8));
+    walk.shuffle(&mut Pcg64::seed_from_u64(1));
+    compare(&card, &plan, walk.chunks(1));
+}
+
+#[test]
+fn full_arenas_and_small_pieces_change_nothing() {
+    let Some(program) = program() else { return };
+    for (plan, placements) in
+        [(open(18, 3), 2000), (open(17, 2), 2000), (open(14, 3), 8), (open(13, 1), 8)]
+    {
+        let card = card(&program, &plan, Room { queues: 1, values: 400, placements });
+        let units =
+            if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&card, &plan, 2) };
+        card.stations.mine().reset_paces(true);
+        assert!(compare(&card, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
+        assert!(units.iter().any(|&unit| card.split(&plan.unit(unit)).is_some()), "{plan:?}");
+        assert!(card.stations.mine().full_arenas() > 0, "{plan:?}");
+    }
+}
+
+#[test]
+fn a_stop_in_mid_fill_leaves_no_half_filled_cells() {
+    let (Some(program), plan, stopped) = (program(), open(16, 3), CancelToken::new()) else {
+        return;
+    };
+    let card = card(&program, &plan, ROOMY);
+    stopped.cancel();
+    for unit in rich_walk(&plan, 9, 4) {
+        // A stop is seen only after the first flight, which with a cautious pace is part of a fill.
+        card.stations.mine().reset_paces(false);
+        let launches = card.stations.mine().usage().launches;
+        assert!(card.count_piece(&plan.unit(unit), &stopped).is_err());
+        assert!(card.stations.mine().usage().launches > launches);
+        compare(&card, &plan, [&[unit][..]]);
+    }
+}
+
+#[test]
+fn a_cell_or_a_sum_that_outgrows_its_width_is_refused() {
+    let (Some(program), plan, stop) = (program(), open(16, 3), &CancelToken::new()) else { return };
+    let (mut station, board) = (Station::new(&program, ROOMY, &tuning()).unwrap(), plan.board());
+    let cut = cut(&plan, rich_walk(&plan, 9, 1)[0]);
+    station.count_cut(board, &cut, stop).unwrap();
+    station.spoil_cells(1 << 20);
+    assert!(station.count_cut(board, &cut, stop).unwrap() > 1 << 48);
+    station.spoil_cells(u32::MAX);
+    assert!(matches!(station.count_cut(board, &cut, stop), Err(Failure::Overflow)));
+    station.reset_paces(false);
+    assert!(matches!(station.refill(board, &cut), Err(Failure::Overflow)));
+}
+
+#[test]
+fn the_self_test_has_lists_of_several_chunks_and_no_empty_answer() {
+    let ((board, tile), mut lengths) = (long_tile().unwrap(), std::collections::BTreeMap::new());
+    let shared = tile.odd_rows.iter().fold(!0, |shared, rows| shared & rows);
+    let row =
+        |index: usize, columns: u32| plain::Row { index, open: board.open_in_row(index) & columns };
+    let lanes = bits::members(tile.even_rows[0]).map(|index| row(index, tile.even_columns[0]));
+    let heads = bits::centre_out(shared, board.size()).into_iter().take(tile.odd_queens - 3);
+    let rows =
+        Vec::from_iter(lanes.chain(heads.map(|index| row(index, ODD & !tile.weights.window()))));
+    plain::for_each_placement(&rows, &CancelToken::new(), &mut |columns| {
+        *lengths.entry(columns).or_insert(0) += 1
+    })
+    .unwrap();
+    assert!(lengths.values().any(|&len| len > 2 * 64 * steps(256)), "{lengths:?}");
+    let subtotals = SelfTest::new().unwrap().subtotals();
+    assert!(subtotals.len() == 4 && !subtotals.contains(&0), "{subtotals:?}");
+}
+
+#[test]
+fn the_self_test_passes() {
+    let Some(program) = program() else { return };
+    assert!(
+        SelfTest::new()
+            .unwrap()
+            .passes(&mut Station::new(&program, ROOMY, &tuning()).unwrap())
+            .unwrap()
+    );
+}
+
+#[test]
+#[ignore = "it builds the kernels many times; .ci/run runs it"]
+fn every_size_of_group_equals_the_cpu() {
+    for (group, plan) in
+        program().iter().flat_map(|_| GROUP_SIZES).zip([open(20, 3), open(19, 2)].iter().cycle())
+    {
+        let tuning = Tuning { group: Some(group), is_rolled: group == 64, ..tuning() };
+        let card = Devices::numbered([0]).cards(plan, &tuning).unwrap().remove(0);
+        assert!(compare(&card, plan, some_units(&card, plan, 6).chunks(1)) > 0);
+        let plan = open(20, 3);
+        let card = Devices::numbered([0]).cards(&plan, &tuning).unwrap().remove(0);
+        compare(&card, &plan, [&rich_walk(&plan, 30, 2)[..]]);
+    }
+}
+
+/// It reaches every kernel and every branch of the host's, on as little as will do. So Oclgrind can run it.
+#[test]
+fn a_little_of_everything() {
+    let Some(program) = program() else { return };
+    for plan in [open(14, 3), open(13, 2)] {
+        let card = card(&program, &plan, Room { placements: 60, ..ROOMY });
+        card.stations.mine().reset_paces(true);
+        let units =
+            if plan.shares_work() { rich_walk(&plan, 5, 2) } else { some_units(&card, &plan, 1) };
+        assert!(compare(&card, &plan, [&units[..]]) > 0);
+        assert!(card.stations.mine().full_arenas() > 0);
+    }
+}
+
+#[test]
+fn the_largest_boards_fit_small_cards_and_smaller_ones_are_told_their_need() {
+    for size in 26..=MAX_SIZE {
+        let board = Board::new(size).unwrap();
+        let plan =
+            Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None).unwrap())
+                .unwrap();
+        let within =
+            |bytes: u64| Room::within((size, plan.layout().unwrap()), 3, bytes / 5 * 4, bytes / 4);
+        for (gigabytes, queues) in [(1, 2), (4, 2), (8, 2), (80, 3)] {
+            let (bytes, room) =
+                (gigabytes * 1_000_000_000, within(gigabytes * 1_000_000_000).unwrap());
+            assert!(room.bytes() <= bytes / 5 * 4 && room.queues >= queues, "n = {size}: {room:?}");
+            assert!(
+                (4 * room.values).max(8 * room.placements) as u64 <= bytes / 4,
+                "n = {size}: {room:?}"
+            );
+        }
+        let Err(Failure::TooSmall { needed, .. }) = within(50_000_000) else { panic!() };
+        assert!(Room::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
+    }
+}

@@ -1,0 +1,220 @@
+//! Counting on OpenCL's first device, and on ones with faults. Without one, only the refusals are tested.
+
+#![cfg(target_os = "linux")]
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use crate::support::{Home, Ran, run, signal, wait_until};
+
+/// More than the self-test makes, and far fewer than a count of n = 16 does.
+const SOON: usize = 1000;
+
+fn has_device() -> bool {
+    static HAS: OnceLock<bool> = OnceLock::new();
+    *HAS.get_or_init(|| {
+        let has = !run("--list-devices").out.is_empty();
+        assert!(has || std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none());
+        if !has {
+            // The harness would hide what `eprintln!` writes.
+            writeln!(
+                std::io::stderr(),
+                "left out: the tests of counts on a device, as OpenCL has none"
+            )
+            .unwrap();
+        }
+        has
+    })
+}
+
+fn home() -> Option<Home> {
+    has_device().then(Home::new)
+}
+
+fn is_pocl() -> bool {
+    run("--list-devices")
+        .out
+        .lines()
+        .next()
+        .is_some_and(|it| it.contains("Portable Computing Language"))
+}
+
+fn with(home: &Home, variables: &[(&str, &str)], arguments: &str) -> Ran {
+    Ran::wait(home.command(arguments).envs(variables.iter().copied()).spawn().unwrap())
+}
+
+fn faulty(home: &Home, fault: &str, arguments: &str) -> Ran {
+    static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
+    let library = LIBRARY.get_or_init(|| {
+        let library = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("faulty_opencl.so");
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/faulty_opencl.rs");
+        let mut rustc = Command::new("rustc");
+        assert!(
+            rustc
+                .args(["--edition=2024", "--crate-type=cdylib", source, "-o"])
+                .arg(&library)
+                .status()
+                .unwrap()
+                .success()
+        );
+        library
+    });
+    with(home, &[("OPENCL_DYLIB_PATH", library.to_str().unwrap()), ("FAULT", fault)], arguments)
+}
+
+fn runs(home: &Home, files: &str) -> Vec<Value> {
+    home.run(&format!("status --runs {files} --format json")).json_lines()
+}
+
+#[test]
+fn with_no_device_it_says_what_to_install_and_counts_nothing() {
+    let home = Home::new();
+    std::fs::create_dir(home.path("none")).unwrap();
+    let none = home.path("none");
+    let hidden = [("OCL_ICD_VENDORS", none.to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
+    with(&home, &hidden, "--list-devices").gives(0, "").says("install");
+    for choice in ["--gpu", "--devices all", "--devices 0"] {
+        with(&home, &hidden, &format!("8 {choice}")).refuses("nvidia.icd");
+    }
+    with(&home, &hidden, "8").gives(0, "92\n");
+    run("8 --gpu --method rows").refuses("only by the method checkerboard");
+    run("8 --gpu --split-rows 2").refuses("only by the method checkerboard");
+    run("8 --devices one").refuses("numbers from --list-devices");
+    run("8 --device-memory 1G").refuses("--gpu");
+}
+
+#[test]
+fn a_device_serves_ranges_boards_shards_and_dry_runs() {
+    let Some(home) = home() else { return };
+    let name = home.run("--list-devices --format json").json_lines()[0]["name"].clone();
+    home.run("12..13 --devices 0 --unique").gives(0, "12 1787\n13 9233\n");
+    let board = "15 --queen 2,5 --block diagonals";
+    home.run(&format!("{board} --devices 0"))
+        .gives(0, &home.run(&format!("{board} --method rows")).out);
+    let shard = home.run("14 --devices 0 --shard 1/2 --checkpoint a --format json").json();
+    assert_eq!((&shard["devices"][0], &shard["method"]), (&name, &"checkerboard".into()));
+    home.run("14 --method checkerboard --shard 2/2 --checkpoint b").gives(0, "");
+    home.run("merge a b").gives(0, "365596\n");
+    let dry = home.run("16 --devices 0,0 --dry-run --sample-time 1s --format json").json();
+    let [seconds, hours] =
+        ["projected_seconds", "device_hours"].map(|key| dry[key].as_f64().unwrap());
+    assert!(dry["devices"][1] == name && (3600.0 * hours / seconds - 2.0).abs() < 1e-6, "{dry}");
+}
+
+#[test]
+fn a_file_resumes_from_the_cpu_to_a_device_and_back() {
+    let Some(home) = home() else { return };
+    home.run("16 --plan checkerboard-3 --checkpoint f").gives(0, "14772512\n");
+    let text = std::fs::read_to_string(home.path("f")).unwrap();
+    std::fs::write(home.path("f"), text.split_inclusive('\n').take(30).collect::<String>())
+        .unwrap();
+    let count = home.command("16 --devices 0 -j 1 --checkpoint f").spawn().unwrap().into();
+    wait_until(|| home.units_in("f") > 40);
+    signal(&count, "INT");
+    Ran::wait(count).gives(130, "").says("saved");
+    home.run("16 --checkpoint f").gives(0, "14772512\n").says("resumed");
+}
+
+#[test]
+fn each_reason_for_not_starting_is_named() {
+    let Some(home) = home() else { return };
+    home.run("8 --devices 99").refuses("there is no device 99");
+    home.run("28 --devices 0 --device-memory 50M")
+        .refuses("MB of device memory for this board, but may take 50 MB");
+    with(&home, &[("NQUEENS_TUNING", "group=5")], "8 --devices 0").refuses("'group=5'");
+    faulty(&home, "full 0", "16 --devices 0").refuses("ran out of memory");
+    faulty(&home, "gpu", "8 --gpu").gives(0, "92\n");
+    if !home.run("--list-devices").out.contains(" gpu ") {
+        home.run("8 --gpu").refuses("OpenCL has no GPU");
+    }
+    if is_pocl() {
+        let broken = [("POCL_EXTRA_BUILD_FLAGS", "-Dtranspose=7")];
+        with(&home, &broken, "8 --devices 0").gives(2, "").says("cannot build the kernels");
+    }
+}
+
+#[test]
+fn a_device_that_fails_its_self_test_saves_nothing() {
+    let Some(home) = home() else { return };
+    faulty(&home, "wrong 0", "16 --devices 0 --checkpoint f")
+        .gives(1, "")
+        .says("failed its self-test");
+    assert!(!home.path("f").exists());
+}
+
+#[test]
+#[ignore = "it builds the kernels again; .ci/run runs it"]
+fn a_miscompiled_kernel_fails_the_self_test() {
+    let Some(home) = home().filter(|_| is_pocl()) else { return };
+    let miscompiled = [("POCL_EXTRA_BUILD_FLAGS", "-D_cl_popcount=_cl_clz")];
+    with(&home, &miscompiled, "16 --devices 0 --checkpoint f")
+        .gives(1, "")
+        .says("failed its self-test");
+    assert!(!home.path("f").exists());
+}
+
+#[test]
+fn a_lost_device_saves_its_units_and_is_no_time_limit() {
+    let Some(home) = home() else { return };
+    let lost = faulty(
+        &home,
+        &format!("lost {SOON}"),
+        "16 --plan checkerboard-3 --devices 0 --time-limit 1h",
+    );
+    assert!(!lost.gives(2, "").says("was lost").says("saved").err.contains("time limit"));
+    home.run("16 --plan checkerboard-3").gives(0, "14772512\n").says("resumed");
+}
+
+#[test]
+fn the_others_take_the_units_of_a_lost_device() {
+    let Some(home) = home() else { return };
+    faulty(&home, &format!("lost {SOON}"), "16 --plan checkerboard-3 --devices 0,0 --checkpoint f")
+        .gives(0, "14772512\n")
+        .says("the other devices take its units");
+    let (runs, status) = (runs(&home, "f"), home.run("status f --format json").json());
+    let of = |key: &str| {
+        Vec::from_iter(runs.iter().map(|run| run[key].as_f64().unwrap()).filter(|&it| it > 0.0))
+    };
+    assert!(
+        runs.iter().all(|run| run["state"] == "ended") && of("units_done").len() == 3,
+        "{runs:?}"
+    );
+    let (hours, total) = (of("device_hours"), status["total_seconds"].as_f64().unwrap() / 3600.0);
+    assert!(hours.len() == 2 && hours[0] != hours[1] && of("core_hours").len() == 1, "{runs:?}");
+    assert!((hours[0].max(hours[1]) / total - 1.0).abs() < 1e-6, "{runs:?} {status}");
+}
+
+#[test]
+fn a_device_that_goes_wrong_is_stopped_and_the_advice_ends_in_the_right_count() {
+    let Some(home) = home() else { return };
+    let stopped = faulty(
+        &home,
+        &format!("wrong {SOON}"),
+        "16 --plan checkerboard-3 --devices 0 --checkpoint f",
+    );
+    let stopped = stopped.gives(1, "").says("device 0 (").says("and the CPU disagree on unit");
+    assert_eq!(home.run("merge f").status, 1);
+    let advice = stopped.err.split("run: nqueens ").nth(1).unwrap().lines().next().unwrap();
+    assert!(home.run(advice).out.contains("caught in an error"));
+    home.run("16 --checkpoint f").gives(0, "14772512\n");
+}
+
+#[test]
+fn an_audit_on_a_device_leaves_the_last_word_to_the_plain_search() {
+    let Some(home) = home() else { return };
+    home.run("14 --plan checkerboard-3 --checkpoint f").gives(0, "365596\n");
+    assert!(home.run("audit f --devices 0 --sample 30 --checkpoint a").out.contains("all agree"));
+    let report = home.run("report f a --format json").json();
+    let (audit, hours) = (&report["audits"][0], report["device_hours"].as_f64().unwrap());
+    let [kernels, neither] = ["other_kernels", "neither"].map(|key| audit[key].as_u64().unwrap());
+    // The units that are too small for a device were recounted by the CPU's kernels.
+    assert!(hours > 0.0 && kernels > 0 && neither > 0 && kernels + neither == 30, "{report}");
+
+    let ran = faulty(&home, "wrong 300", "audit f --devices 0 --sample 100% --checkpoint b");
+    assert!(ran.status == 1 && ran.out.contains("differs"), "{ran:?}");
+    home.run("merge f b").gives(0, "365596\n");
+}
