@@ -38,8 +38,8 @@ mod worker;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
-    Audit, AuditReport, AuditSummary, Checkpoints, Correction, Held, MissingShards, Notice,
-    RunState, RunStatus, SeedSource, Shard, Status,
+    Audit, AuditReport, AuditSummary, Checkpoints, Correction, Held, Independence, MissingShards,
+    Notice, RunState, RunStatus, SeedSource, Shard, Status,
 };
 pub use count::{Count, Counter, PartialCount, Run, Units, count};
 #[cfg(feature = "gpu")]

@@ -62,6 +62,7 @@ impl Checkpoints {
             });
         }
         let ruling = Ruling::of(merged.ok_or(Error::NothingSaved)?);
+        notices.extend(Notice::of_drops(&ruling));
         Ok(Self { ruling, inputs, notices, plan: Arc::default() })
     }
 
@@ -98,6 +99,8 @@ impl Checkpoints {
         let mut records = std::mem::replace(&mut self.ruling, nothing).into_records();
         more.into_iter().for_each(|record| records.add(record));
         self.ruling = Ruling::of(records);
+        self.notices.retain(|notice| !matches!(notice, Notice::DropErases { .. }));
+        self.notices.extend(Notice::of_drops(&self.ruling));
     }
 
     /// The board that is being counted. Fixed queens show as the squares that they close.
@@ -105,7 +108,7 @@ impl Checkpoints {
         &self.job().board
     }
 
-    /// The damage that was found.
+    /// The damage that was found, and any disagreement that a drop erases.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
     }
@@ -122,7 +125,11 @@ impl Checkpoints {
 
     /// Every audit that the files record.
     pub fn audits(&self) -> Vec<AuditSummary> {
-        self.ruling.audits()
+        self.ruling.audits(|unit| self.suits_devices(unit))
+    }
+
+    pub(crate) fn suits_devices(&self, unit: u64) -> bool {
+        self.plan().is_ok_and(|plan| plan.suits_devices(unit))
     }
 
     /// Each file, and how many of its bytes were read.

@@ -21,7 +21,7 @@ pub use merge::Checkpoints;
 pub use notice::Notice;
 pub(crate) use record::{Header, Job, Record, Records, RunInfo, board_text};
 pub use record::{SeedSource, Shard};
-pub use ruling::{AuditSummary, MissingShards, RunState, RunStatus, Status};
+pub use ruling::{AuditSummary, Independence, MissingShards, RunState, RunStatus, Status};
 pub(crate) use ruling::{Ruling, Standing};
 pub use store::Held;
 pub(crate) use store::{Destination, Saver};

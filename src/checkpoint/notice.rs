@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::error::shown;
+use super::Ruling;
+use crate::error::{name_units, shown};
 use crate::run::Projection;
 
 /// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
@@ -68,6 +69,9 @@ pub enum Notice {
     /// One of several devices has failed, and the others take its units.
     #[non_exhaustive]
     DeviceLost { reason: String },
+    /// These units rest on one run, from which a dropped run differs.
+    #[non_exhaustive]
+    DropErases { units: Vec<u64> },
 }
 
 impl Notice {
@@ -75,6 +79,11 @@ impl Notice {
     pub(crate) fn of_projection(projection: &Projection, limit: Option<Duration>) -> Option<Self> {
         let unit = Duration::try_from_secs_f64(projection.unit_seconds?).ok()?;
         (unit > limit?).then_some(Self::UnitTooLong { unit })
+    }
+
+    pub(crate) fn of_drops(ruling: &Ruling) -> Option<Self> {
+        let units = ruling.units_to_audit();
+        (!units.is_empty()).then_some(Self::DropErases { units })
     }
 
     /// Whether something is amiss.
@@ -105,12 +114,12 @@ impl fmt::Display for Notice {
             }
             Self::Damaged { path, records: 1, first_line } => write!(
                 formatter,
-                "{}: skipped the damaged record on line {first_line}; a unit that only it held is to be counted again",
+                "{}: skipped the damaged record on line {first_line}; a unit that only it held is to be counted again, and a disagreement that only it showed is lost",
                 shown(path)
             ),
             Self::Damaged { path, records, first_line } => write!(
                 formatter,
-                "{}: skipped {records} damaged records from line {first_line} on; units that only they held are to be counted again",
+                "{}: skipped {records} damaged records from line {first_line} on; units that only they held are to be counted again, and disagreements that only they showed are lost",
                 shown(path)
             ),
             Self::NoLocks { path } => write!(
@@ -147,6 +156,13 @@ impl fmt::Display for Notice {
                     bytes.div_ceil(1_000_000)
                 )
             }
+            Self::DropErases { units } => write!(
+                formatter,
+                "dropping a run erases a disagreement on {}, and leaves one run's word for it; audit with --unit {}{}",
+                name_units(units),
+                units[0],
+                if units.len() > 1 { ", and so on" } else { "" },
+            ),
             Self::DeviceLost { reason } => {
                 write!(formatter, "{reason}\nthe other devices take its units")
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::work::Work;
-use super::{Count, Counter, PartialCount, Run};
+use super::{Count, Counter, PartialCount, Run, audit_cost};
 use crate::board::Board;
 use crate::checkpoint::{Driver, Header, Held, Job, Notice, Records, RunInfo, Saver, Shard, Task};
 use crate::error::Error;
@@ -141,7 +141,9 @@ impl Counter<'_> {
                 break;
             }
         }
-        let Work { units, done, skipped, partial_sum, total, .. } = work.expect_agreement()?;
+        let Work { units, done, skipped, partial_sum, total, caveat, .. } =
+            work.expect_agreement()?;
+        caveat.iter().for_each(&mut *driver.on_notice);
         let partial_sum = if is_total || !units.is_empty() { total? } else { partial_sum };
         let ((simd, threads), plan) = (engine.cpu(), &engine.plan);
         let run = Run {
@@ -166,7 +168,9 @@ impl Counter<'_> {
         let own = self.destination.peek(&header, &mut |notice| (self.on_notice)(&notice))?;
         let Work { units, .. } = Work::new(&own, others.as_ref(), false).expect_agreement()?;
         drop((own, others));
-        let projection = run::project(&engine, &units, self.sample_time, &mut self.watcher)?;
+        let start = Instant::now();
+        let mut projection = run::project(&engine, &units, self.sample_time, &mut self.watcher)?;
+        audit_cost::add(&mut projection, (&engine, &units), start.elapsed(), &mut self.watcher)?;
         Notice::of_projection(&projection, self.time_limit).iter().for_each(self.on_notice);
         Ok(projection)
     }

@@ -1,5 +1,6 @@
 //! The library's front door: a count, and the builder that sets one up.
 
+mod audit_cost;
 mod counter;
 mod execute;
 mod result;

@@ -1,6 +1,6 @@
 //! What a count's own file, and those that it may skip, leave to it.
 
-use crate::checkpoint::{Record, Records, Ruling, Standing};
+use crate::checkpoint::{Notice, Record, Records, Ruling, Standing};
 use crate::error::Error;
 
 pub(super) struct Work {
@@ -17,6 +17,8 @@ pub(super) struct Work {
     pub(super) total: Result<u128, Error>,
     /// What the other files say against the runs in its own.
     pub(super) warnings: Vec<Record>,
+    /// What the user must hear beside that total.
+    pub(super) caveat: Option<Notice>,
 }
 
 impl Work {
@@ -49,6 +51,7 @@ impl Work {
             done,
             skipped,
             partial_sum,
+            caveat: Notice::of_drops(&ruling).filter(|_| is_total),
             total: ruling.total(),
             warnings: ruling.warnings_for(own),
         }

@@ -10,14 +10,14 @@
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bytemuck::Pod;
 use cpu_time::ThreadTime;
 use opencl3::command_queue::{self, CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 use opencl3::context::{self, Context};
-use opencl3::device::Device;
+use opencl3::device::{CL_DEVICE_TYPE_CPU, Device};
 use opencl3::error_codes::ClError;
 use opencl3::event::{self, CL_COMPLETE};
 use opencl3::memory::{self, CL_MEM_READ_WRITE, ClMem};
@@ -92,6 +92,8 @@ pub(super) struct Program {
     pub(super) group: usize,
     /// Enough groups to keep the device full.
     groups_in_flight: usize,
+    /// PoCL 3 aborts if two queues run one kernel at once, on grids of different sizes.
+    takes_turns: bool,
 }
 
 impl Program {
@@ -115,7 +117,9 @@ impl Program {
             if kernels_of(&program)?.iter().all(allows) {
                 let groups_in_flight =
                     tuning.groups_per_unit * device.max_compute_units()?.max(1) as usize;
-                return Ok(Self { program, context, group, groups_in_flight });
+                let takes_turns = device.dev_type()? & CL_DEVICE_TYPE_CPU != 0
+                    && device.version()?.contains("PoCL");
+                return Ok(Self { program, context, group, groups_in_flight, takes_turns });
             }
         }
         Err(Failure::Build("its groups have too few work-items".to_owned()))
@@ -259,11 +263,15 @@ impl Queue {
         }
         let (group, items) = (self.program.group, groups * self.program.group);
         self.usage.launches += 1;
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = self.program.takes_turns.then(|| TURN.lock());
         // SAFETY: both sizes have the one dimension that is named, and the contract covers the kernel.
         let event = unsafe {
             self.queue.enqueue_nd_range_kernel(kernel.get(), 1, ptr::null(), &items, &group, &[])
         }?;
-        Ok(Launch(own(event)))
+        let launch = Launch(own(event));
+        turn.map_or(Ok(()), |_turn| launch.0.wait())?;
+        Ok(launch)
     }
 
     /// Sleeps until the launch has ended. The driver's own wait would keep a core busy on NVIDIA.

@@ -49,11 +49,11 @@ pub(super) fn long_tile() -> Result<(Board, Tile), Error> {
     let mut rows = vec![bits::lowest(32); 32];
     (rows[2], rows[31]) = (rows[2] & !(1 << 4), rows[31] & !(1 << 3));
     let tile = Tile {
-        even_rows: vec![0x4414_1111],
-        odd_rows: vec![0x8888_2222, 0x8882_2222, 0x8828_2222],
-        even_columns: vec![0x4444_1111, 0x4414_4111],
+        even_rows: vec![0x5400_5111],
+        odd_rows: vec![0x2808_2a22, 0x8808_2a22, 0x2808_2a28],
+        even_columns: vec![0x5000_5451, 0x4414_4111],
         odd_queens: 8,
-        weights: Arc::new(Within(0x888a_2222)),
+        weights: Arc::new(Within(0x82a2_0a8a)),
     };
     Ok((open.clone().with_rows(&rows).unwrap_or(open), tile))
 }

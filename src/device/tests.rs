@@ -21,7 +21,7 @@ use super::worker::Card;
 use super::{Devices, list};
 use crate::board::bits::{self, ODD};
 use crate::board::{Board, MAX_SIZE};
-use crate::method::checkerboard::Cut;
+use crate::method::checkerboard::{Cut, recount};
 use crate::method::{Method, Piece, Plan, PlanId};
 use crate::search::{CancelToken, plain};
 use crate::worker::{Fast, Fit, Worker};
@@ -151,18 +151,34 @@ fn a_walk_can_start_at_any_cut_and_go_in_any_order() {
 }
 
 #[test]
-fn full_arenas_and_small_pieces_change_nothing() {
+fn full_arenas_change_nothing() {
     let Some(program) = program() else { return };
     for (plan, placements) in
-        [(open(18, 3), 2000), (open(17, 2), 2000), (open(14, 3), 8), (open(13, 1), 8)]
+        [(open(18, 3), 2000), (open(17, 2), 200), (open(14, 3), 8), (open(13, 1), 8)]
     {
-        let card = card(&program, &plan, Room { queues: 1, values: 400, placements });
+        let card = card(&program, &plan, Room { placements, ..ROOMY });
         let units =
             if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&card, &plan, 2) };
         card.stations.mine().reset_paces(true);
         assert!(compare(&card, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
-        assert!(units.iter().any(|&unit| card.split(&plan.unit(unit)).is_some()), "{plan:?}");
         assert!(card.stations.mine().full_arenas() > 0, "{plan:?}");
+    }
+}
+
+#[test]
+fn a_unit_in_pieces_has_the_same_subtotal() {
+    let Some(program) = program() else { return };
+    for plan in [open(18, 3), open(19, 2)] {
+        let card = card(&program, &plan, Room { values: 5000, ..ROOMY });
+        let has_pieces = |&unit: &u64| {
+            card.suits_kernels(&plan.unit(unit)) && card.split(&plan.unit(unit)).is_some()
+        };
+        let units = if plan.shares_work() {
+            rich_walk(&plan, 21, 2)
+        } else {
+            Vec::from_iter((0..plan.units()).find(has_pieces))
+        };
+        assert!(units.iter().all(has_pieces) && compare(&card, &plan, [&units[..]]) > 0);
     }
 }
 
@@ -230,15 +246,15 @@ fn the_self_test_passes() {
 #[test]
 #[ignore = "it builds the kernels many times; .ci/run runs it"]
 fn every_size_of_group_equals_the_cpu() {
-    for (group, plan) in
-        program().iter().flat_map(|_| GROUP_SIZES).zip([open(20, 3), open(19, 2)].iter().cycle())
-    {
+    for group in program().iter().flat_map(|_| GROUP_SIZES) {
         let tuning = Tuning { group: Some(group), is_rolled: group == 64, ..tuning() };
-        let card = Devices::numbered([0]).cards(plan, &tuning).unwrap().remove(0);
-        assert!(compare(&card, plan, some_units(&card, plan, 6).chunks(1)) > 0);
-        let plan = open(20, 3);
-        let card = Devices::numbered([0]).cards(&plan, &tuning).unwrap().remove(0);
-        compare(&card, &plan, [&rich_walk(&plan, 30, 2)[..]]);
+        for plan in [open(20, 3), open(19, 2)] {
+            let card = Devices::numbered([0]).cards(&plan, &tuning).unwrap().remove(0);
+            assert!(compare(&card, &plan, some_units(&card, &plan, 6).chunks(1)) > 0);
+            if plan.shares_work() {
+                compare(&card, &plan, [&rich_walk(&plan, 30, 2)[..]]);
+            }
+        }
     }
 }
 
@@ -247,13 +263,18 @@ fn every_size_of_group_equals_the_cpu() {
 fn a_little_of_everything() {
     let Some(program) = program() else { return };
     for plan in [open(14, 3), open(13, 2)] {
-        let card = card(&program, &plan, Room { placements: 60, ..ROOMY });
+        let card = card(&program, &plan, Room { placements: 10, ..ROOMY });
         card.stations.mine().reset_paces(true);
         let units =
             if plan.shares_work() { rich_walk(&plan, 5, 2) } else { some_units(&card, &plan, 1) };
         assert!(compare(&card, &plan, [&units[..]]) > 0);
         assert!(card.stations.mine().full_arenas() > 0);
     }
+    let ((board, tile), stop) = (long_tile().unwrap(), &CancelToken::new());
+    let tile = tile.part(&tile.even_rows, &tile.odd_rows[..1], &tile.even_columns[..1]);
+    let mut station = Station::new(&program, ROOMY, &tuning()).unwrap();
+    station.reset_paces(true);
+    assert_eq!(station.count_tile(&board, &tile, stop).ok(), recount(&board, &tile, stop).ok());
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use super::Devices;
 use super::failure::Failure;
-use super::kernels::TAIL;
 use super::list::{self, Found};
 use super::opencl::Program;
 use super::room::Room;
@@ -14,6 +13,7 @@ use super::station::Station;
 use super::tuning::Tuning;
 use crate::board::bits;
 use crate::error::Error;
+use crate::method::checkerboard::colours::have_tails;
 use crate::method::{Piece, Plan};
 use crate::search::CancelToken;
 use crate::worker::{
@@ -81,14 +81,13 @@ impl Card {
         Ok(Self { plan: Arc::clone(plan), name, room, stations, cpu })
     }
 
-    /// Whether each colour has enough queens in its odd columns for a tail.
     pub(super) fn suits_kernels(&self, piece: &Piece) -> bool {
         let light = match piece {
             Piece::Subtree(_) => 0,
             Piece::Tile(tile) => tile.odd_queens,
             Piece::Cut(cut) => bits::len(cut.even_rows),
         };
-        light >= TAIL && light + TAIL <= self.plan.board().size() / 2
+        have_tails(self.plan.board().size(), light)
     }
 
     pub(super) fn count_piece(&self, piece: &Piece, stop: &CancelToken) -> Result<u128, Halt> {

@@ -185,7 +185,7 @@ pub enum Error {
         /// The units of the whole count.
         units: u64,
     },
-    /// Runs have saved different subtotals for the same units.
+    /// Runs have saved different subtotals for the same units, and only an audit can settle that.
     #[error("runs disagree on {}; an audit recounts and corrects that", name_units(units))]
     #[non_exhaustive]
     Disputed {
@@ -296,7 +296,7 @@ impl Error {
     }
 }
 
-fn name_units(units: &[u64]) -> String {
+pub(crate) fn name_units(units: &[u64]) -> String {
     const MOST_NAMED: usize = 20;
     let named: Vec<String> = units.iter().take(MOST_NAMED).map(u64::to_string).collect();
     match units.len() {

@@ -124,6 +124,15 @@ impl Plan {
         Some(walks.locate(unit).0.shape())
     }
 
+    /// Whether a device would count the unit by its own kernels.
+    pub(crate) fn suits_devices(&self, unit: u64) -> bool {
+        let shape = match self.layout() {
+            Some(Layout::Tiles(tiling)) => Some(tiling.shape(self.order.position(unit))),
+            _ => self.cut_shape(unit),
+        };
+        shape.is_some_and(|it| checkerboard::colours::have_tails(self.board.size(), it.odd_queens))
+    }
+
     pub(crate) fn layout(&self) -> Option<&Layout> {
         if let Units::Checkerboard(layout) = &self.units { Some(layout) } else { None }
     }

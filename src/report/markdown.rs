@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
 use super::{ESTIMATE_SAMPLES, FileDigest, Report};
-use crate::checkpoint::{AuditSummary, RunState, RunStatus, SeedSource};
+use crate::checkpoint::{AuditSummary, Independence, Notice, RunState, RunStatus, SeedSource};
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -57,14 +57,27 @@ impl Report {
 
     fn checks(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "\n## Checks\n")?;
-        match (self.counted_twice, self.status.units) {
-            ([0, _], _) => writeln!(out, "- **Second count.** There is none in these files."),
-            ([twice, across_hosts], units) => writeln!(
+        match (self.second_count, self.status.units) {
+            (Independence { units: 0, .. }, _) => {
+                writeln!(out, "- **Second count.** There is none in these files.")
+            }
+            (twice, units) => writeln!(
                 out,
-                "- **Second count.** Two counts agree on {twice} of {units} units, and on {across_hosts} of those from \
-                 different hosts. Only the latter speak against faulty hardware."
+                "- **Second count.** Two counts agree on {} of {units} units. {twice}",
+                twice.units
             ),
         }?;
+        if self.runs.iter().any(|run| run.is_check) {
+            let checks = self.device_checks;
+            writeln!(
+                out,
+                "- **Checks of devices.** While they counted, the CPU confirmed {} of their units. {checks}",
+                checks.units
+            )?;
+        }
+        if let Some(notice) = self.drop_notice() {
+            writeln!(out, "- **Dropped runs.** Beware: {notice}.")?;
+        }
         if self.audits.is_empty() {
             writeln!(out, "- **Audit.** These files record none.")?;
         }
@@ -76,11 +89,12 @@ impl Report {
             };
             let seed =
                 audit.seed.map(|seed| format!(" with seed {seed}, {source}")).unwrap_or_default();
-            let AuditSummary { recounted, corrections, .. } = audit;
+            let AuditSummary { recounted, corrections, independence, .. } = audit;
             writeln!(
                 out,
-                "- **Audit{seed}.** The plain search recounted {recounted} units, and found {corrections} wrong. {}",
-                proof(audit)
+                "- **Audit{seed}.** {} recounted {recounted} units, and found {corrections} wrong. {} {independence}",
+                if audit.is_fast { "Fast kernels" } else { "The plain search" },
+                proof(audit, self.status.units_done),
             )?;
         }
         match self.symmetric.zip(self.passes_mod_8()) {
@@ -120,37 +134,64 @@ impl Report {
         )
     }
 
+    fn drop_notice(&self) -> Option<Notice> {
+        let units = self.status.units_to_audit.clone();
+        (!units.is_empty()).then_some(Notice::DropErases { units })
+    }
+
     fn machines(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let mut machines: BTreeMap<[String; 3], Vec<&RunStatus>> = BTreeMap::new();
+        let has_devices = self.runs.iter().any(|run| run.device.is_some());
+        let has_labels = self.runs.iter().any(|run| run.label.is_some());
+        let is_shown =
+            [has_labels, true, true, has_devices, true, true, true, true, true, has_devices];
+        let row = |cells: &[String]| {
+            let shown = cells.iter().zip(is_shown).filter(|&(_, is_shown)| is_shown);
+            shown.map(|(cell, _)| format!("| {cell} ")).collect::<String>() + "|"
+        };
+        let mut machines: BTreeMap<[String; 5], Vec<&RunStatus>> = BTreeMap::new();
         for run in &self.runs {
             let role = match run.state {
                 RunState::Dropped | RunState::Suspect => run.state.to_string(),
-                _ => if run.is_audit { "audit" } else { "count" }.to_owned(),
+                _ if run.is_audit => "audit".to_owned(),
+                _ => if run.is_check { "check" } else { "count" }.to_owned(),
             };
-            machines
-                .entry([text(run.host.as_deref()), text(run.cpu.as_deref()), role])
-                .or_default()
-                .push(run);
+            let [label, device] =
+                [&run.label, &run.device].map(|it| text(it.as_deref().or(Some(""))));
+            let machine =
+                [label, text(run.host.as_deref()), text(run.cpu.as_deref()), device, role];
+            machines.entry(machine).or_default().push(run);
         }
-        writeln!(
+        write!(
             out,
-            "\n## Machines\n\nThe runs took {:.2} core-hours: their threads times their hours.\n",
+            "\n## Machines\n\nThe runs took {:.2} core-hours: their threads times their hours.",
             self.core_hours()
         )?;
-        writeln!(
-            out,
-            "| Host | CPU | Work | Runs | Units | Corrected | Core-hours |\n|---|---|---|---|---|---|---|"
-        )?;
-        machines.iter().try_for_each(|(machine, runs)| {
-            writeln!(
-                out,
-                "| {} | {} | {} | {} | {:.2} |",
-                machine.join(" | "),
-                runs.len(),
-                runs.iter().map(|run| run.units_done).sum::<u64>(),
-                runs.iter().map(|run| run.corrections).sum::<u64>(),
-                runs.iter().map(|run| run.core_hours).sum::<f64>(),
-            )
+        if has_devices {
+            write!(out, " Apart from those, devices worked for {:.2} hours.", self.device_hours())?;
+        }
+        let headings = [
+            "Label",
+            "Host",
+            "CPU",
+            "Device",
+            "Work",
+            "Runs",
+            "Units",
+            "Corrected",
+            "Core-hours",
+            "Device-hours",
+        ];
+        let rule = row(&headings.map(|_| "---".to_owned())).replace(' ', "");
+        writeln!(out, "\n\n{}\n{rule}", row(&headings.map(str::to_owned)))?;
+        machines.into_iter().try_for_each(|(machine, runs)| {
+            let figures = [
+                runs.len().to_string(),
+                runs.iter().map(|run| run.units_done).sum::<u64>().to_string(),
+                runs.iter().map(|run| run.corrections).sum::<u64>().to_string(),
+                format!("{:.2}", runs.iter().map(|run| run.core_hours).sum::<f64>()),
+                format!("{:.2}", runs.iter().map(|run| run.device_hours).sum::<f64>()),
+            ];
+            writeln!(out, "{}", row(&[machine, figures].concat()))
         })
     }
 
@@ -162,7 +203,7 @@ impl Report {
     }
 }
 
-fn proof(audit: &AuditSummary) -> String {
+fn proof(audit: &AuditSummary, saved: u64) -> String {
     match audit.bad_share_bound {
         Some(0.0) => "That is every unit that the files hold.".to_owned(),
         // Rounded up, since it is a bound.
@@ -172,6 +213,17 @@ fn proof(audit: &AuditSummary) -> String {
         ),
         None if audit.seed.is_some() && !audit.is_complete => {
             "It is unfinished, and proves nothing of other units.".to_owned()
+        }
+        None if audit.is_outdated && audit.corrections == 0 => {
+            let why = match audit.drawn_from {
+                Some(then) if then < saved => format!(
+                    "It drew from the {then} units that were saved then, and the files now hold {saved}"
+                ),
+                _ => "The subtotals have changed since it drew from them".to_owned(),
+            };
+            format!(
+                "{why}. So its bound no longer counts, and it vouches only for the units that it recounted."
+            )
         }
         None => "That proves nothing of other units.".to_owned(),
     }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::board::Board;
-use crate::checkpoint::{AuditSummary, Checkpoints, RunStatus, Status};
+use crate::checkpoint::{AuditSummary, Checkpoints, Independence, RunStatus, Status};
 use crate::count::Counter;
 use crate::error::{Error, FileProblem};
 use crate::explore::{Estimate, Estimator};
@@ -58,9 +58,11 @@ pub struct Report {
     pub symmetric: Option<Symmetric>,
     /// A Monte Carlo estimate, if there is a count.
     pub estimate: Option<Estimate>,
+    /// The units that two counts agree on, without audits and checks.
+    pub second_count: Independence,
+    /// The units of devices that the CPU counted again while they worked.
+    pub device_checks: Independence,
     board: Board,
-    /// The units that two counts agree on, without audits, and those of them from different hosts.
-    counted_twice: [u64; 2],
     /// For each file, whether a copy packed by xz lies beside it.
     is_packed: Vec<bool>,
 }
@@ -85,7 +87,8 @@ impl Report {
     /// If a file can no longer be read.
     pub fn of(checkpoints: &Checkpoints) -> Result<Self, Error> {
         let (status, board) = (checkpoints.status(), checkpoints.job().board.clone());
-        let ruling = checkpoints.ruling();
+        let (ruling, suits_devices) =
+            (checkpoints.ruling(), |unit| checkpoints.suits_devices(unit));
         let (solutions, obstacle) = match checkpoints.solutions() {
             Ok(solutions) => (Some(solutions), None),
             Err(error @ Error::Checkpoint { .. }) => return Err(error),
@@ -107,13 +110,14 @@ impl Report {
             symmetric: has_quick_turns.then(symmetric).transpose()?,
             estimate: solutions.is_some().then(estimate).transpose()?,
             board,
-            counted_twice: ruling.confirmed(|entry| !ruling.info(entry.run).is_audit()),
+            second_count: ruling.independence(|_, run| run.is_count(), suits_devices),
+            device_checks: ruling.independence(|_, run| run.is_check, suits_devices),
             is_packed: checkpoints.inputs().map(|(path, _)| packed(path).is_file()).collect(),
         })
     }
 
     /// Numbers the hosts in place of their names, and the files' folders, which are often named after
-    /// hosts. It leaves out the jobs. The files themselves still name hosts and jobs.
+    /// hosts. It leaves out the jobs, but not the labels. The files themselves still name hosts and jobs.
     #[must_use]
     pub fn without_hosts(mut self) -> Self {
         let mut numbers: HashMap<String, usize> = HashMap::new();
@@ -142,6 +146,11 @@ impl Report {
     /// Of all runs, audits and dropped ones too.
     pub fn core_hours(&self) -> f64 {
         self.runs.iter().map(|run| run.core_hours).sum()
+    }
+
+    /// Of all runs on devices. They are not among the [core-hours](Self::core_hours).
+    pub fn device_hours(&self) -> f64 {
+        self.runs.iter().map(|run| run.device_hours).sum()
     }
 
     /// Whether Q + H + 2T is a multiple of 8, if that was checked.

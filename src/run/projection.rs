@@ -21,7 +21,7 @@ use crate::method::Method;
 use crate::search::{CancelToken, SimdLevel, Stopped};
 use crate::worker::{Halt, Probe, Search, Worker};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(28);
+const DEFAULT_TIME: Duration = Duration::from_secs(26);
 /// By default sampling stops at this margin, once it has outlasted the warm-up.
 const GOOD_MARGIN: f64 = 0.04;
 const WARM_UP: Duration = Duration::from_secs(3);
@@ -85,6 +85,10 @@ pub struct Projection {
     pub device_hours: Option<f64>,
     /// An upper estimate of the most memory that one of them gives up.
     pub device_memory_bytes: Option<u64>,
+    /// For a count, the rough wall time of an audit of 1,000 units by the plain search, on the same threads.
+    pub audit_seconds: Option<f64>,
+    /// And that of a [fast](crate::Audit::fast) one, on the same threads or devices.
+    pub fast_audit_seconds: Option<f64>,
 }
 
 struct Sample {
@@ -291,6 +295,8 @@ pub(crate) fn project(
             .filter(|_| !devices.is_empty())
             .map(|hours| hours * devices.len() as f64),
         devices,
+        audit_seconds: None,
+        fast_audit_seconds: None,
         device_memory_bytes: engine.profiles.iter().filter_map(|it| it.device_bytes).max(),
     })
 }

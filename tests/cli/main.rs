@@ -14,6 +14,7 @@ mod explore;
 mod faults;
 mod first_tries;
 mod fit;
+mod friends;
 mod layers;
 mod merge;
 mod nodes;

@@ -9,7 +9,9 @@ use super::{Audit, AuditReport, Correction};
 use crate::checkpoint::record::{
     AuditInfo, AuditKey, Entry, Header, Record, Records, RunId, RunInfo, SeedSource,
 };
-use crate::checkpoint::{Destination, Driver, Held, Notice, Ruling, Saver, Shard, Standing, Task};
+use crate::checkpoint::{
+    Checkpoints, Destination, Driver, Held, Notice, Ruling, Saver, Shard, Standing, Task,
+};
 use crate::error::{Error, FileProblem};
 use crate::machine::{Memory, check_threads, usable_cpus};
 use crate::method::Plan;
@@ -157,7 +159,7 @@ impl Audit<'_> {
             files.add(driver.saver.records().iter());
         }
 
-        let report = work.conclude(files.ruling(), driver.saver.records());
+        let report = work.conclude(files, driver.saver.records());
         let elapsed = driver.saver.records().elapsed();
         let has_news = !report.corrections.is_empty() || !report.disputed.is_empty();
         Held::new(driver.saver, elapsed, has_news).release().iter().for_each(self.on_notice);
@@ -216,7 +218,8 @@ impl Work {
         self.units.iter().copied().filter(|&unit| !is_done(unit)).collect()
     }
 
-    fn conclude(&self, ruling: &Ruling, own: &Records) -> AuditReport {
+    fn conclude(&self, files: &Checkpoints, own: &Records) -> AuditReport {
+        let ruling = files.ruling();
         let recounts = recounts(ruling, own);
         let found = ruling
             .findings()
@@ -241,6 +244,8 @@ impl Work {
                 .filter_map(correction)
                 .collect(),
             bad_share_bound: ruling.audit(&recounts).bad_share_bound,
+            independence: ruling
+                .independence(|run, _| recounts.contains(&run), |unit| files.suits_devices(unit)),
             suspect_runs: ruling.suspect_runs(),
             disputed: ruling.units_that_are(Standing::Disputed).collect(),
         }

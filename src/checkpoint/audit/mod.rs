@@ -6,7 +6,7 @@ mod sample;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Checkpoints, Destination, Notice, Shard};
+use super::{Checkpoints, Destination, Independence, Notice, Shard};
 use crate::device::Devices;
 use crate::error::Error;
 use crate::run::{Callback, Progress, Projection, Watcher};
@@ -69,6 +69,8 @@ pub struct AuditReport {
     /// The units on which runs still disagree, as when the two searches keep giving different
     /// subtotals here. An audit on another machine may settle them.
     pub disputed: Vec<u64>,
+    /// What the recounts share with the count.
+    pub independence: Independence,
 }
 
 /// A saved subtotal that differs from its recount.

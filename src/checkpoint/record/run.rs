@@ -166,6 +166,10 @@ impl RunInfo {
         self.is_plain() != self.audit.is_some_and(|audit| audit.key.is_fast)
     }
 
+    pub(crate) fn is_count(&self) -> bool {
+        !self.is_audit() && !self.is_check
+    }
+
     /// An audit also counts a unit fast, if its recount differs.
     pub(crate) fn is_audit(&self) -> bool {
         self.is_plain() || self.audit.is_some()

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Ruling;
+use super::{Independence, Ruling};
 use crate::checkpoint::record::{AuditInfo, AuditKey, RunId, SeedSource};
 
 /// One audit that some [`Checkpoints`](crate::Checkpoints) record, with all its shards and runs.
@@ -28,25 +28,26 @@ pub struct AuditSummary {
     pub drawn_from: Option<u64>,
     /// Whether the files now hold more or other subtotals than it drew from.
     pub is_outdated: bool,
+    /// What its recounts share with the count.
+    pub independence: Independence,
 }
 
 impl Ruling {
-    pub(crate) fn audits(&self) -> Vec<AuditSummary> {
-        self.audit_runs().iter().map(|runs| self.audit(runs)).collect()
-    }
-
-    /// For each audit, the runs that recounted its sample.
-    pub(crate) fn audit_runs(&self) -> Vec<BTreeSet<RunId>> {
+    pub(crate) fn audits(&self, suits_devices: impl Fn(u64) -> bool) -> Vec<AuditSummary> {
         let mut audits: BTreeMap<Result<AuditKey, RunId>, BTreeSet<RunId>> = BTreeMap::new();
         for (&id, run) in
             self.records.runs.iter().filter(|(_, run)| run.info.is_recount() && !run.is_dropped)
         {
             audits.entry(run.info.audit.map(|audit| audit.key).ok_or(id)).or_default().insert(id);
         }
-        audits.into_values().collect()
+        let summary = |runs: &BTreeSet<RunId>| AuditSummary {
+            independence: self.independence(|run, _| runs.contains(&run), &suits_devices),
+            ..self.audit(runs)
+        };
+        audits.values().map(summary).collect()
     }
 
-    /// What these runs prove. They have recounted the sample of one audit.
+    /// What these runs prove. They have recounted the sample of one audit. It leaves out their independence.
     pub(crate) fn audit(&self, runs: &BTreeSet<RunId>) -> AuditSummary {
         let infos: Vec<AuditInfo> = runs.iter().filter_map(|&run| self.info(run).audit).collect();
         let (mut saved, mut recounted, mut all_stand) = (0, 0, true);
@@ -95,6 +96,7 @@ impl Ruling {
             is_fast: key.is_some_and(|key| key.is_fast),
             drawn_from: infos.iter().filter_map(|info| info.drawn_from).min(),
             is_outdated,
+            independence: Independence::default(),
             bad_share_bound: match fresh.min(recounted) {
                 _ if !all_stand || !runs.iter().all(|&run| self.trusts(run)) => None,
                 _ if recounted == saved => Some(0.0),

@@ -1,9 +1,11 @@
 //! What a check shares with the count that it confirms. It claims only what the records show.
 
+use std::fmt;
+
 use super::Ruling;
 use crate::checkpoint::record::{RunId, RunInfo};
 
-/// How far some recounts are independent of the counts that they agree with, in units.
+/// How far some recounts are independent of the counts that they agree with, in units. It displays as a sentence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Independence {
@@ -16,6 +18,24 @@ pub struct Independence {
     pub other_hardware: u64,
     /// Those that have neither.
     pub neither: u64,
+}
+
+impl fmt::Display for Independence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { units, other_kernels, other_hardware, neither } = *self;
+        let share = |part: u64| match part {
+            0 => "none".to_owned(),
+            _ if part == units => "all".to_owned(),
+            _ => part.to_string(),
+        };
+        write!(
+            formatter,
+            "Of the {units} that agree, {} had other kernels than the count, {} had other hardware, and {} had neither.",
+            share(other_kernels),
+            share(other_hardware),
+            share(neither),
+        )
+    }
 }
 
 #[derive(PartialEq)]
@@ -40,11 +60,16 @@ fn means(info: &RunInfo, suits_devices: bool) -> Option<(Kernels, Option<&str>)>
 impl Ruling {
     /// That of the runs which are `recounts`, from the other runs that are no audit or check.
     /// `suits_devices` says of a unit whether a device would count it by its own kernels.
-    pub(crate) fn independence(&self, is_recount: impl Fn(RunId, &RunInfo) -> bool, suits_devices: impl Fn(u64) -> bool) -> Independence {
+    pub(crate) fn independence(
+        &self,
+        is_recount: impl Fn(RunId, &RunInfo) -> bool,
+        suits_devices: impl Fn(u64) -> bool,
+    ) -> Independence {
         let mut tally = Independence::default();
         for counted in self.all_counted().filter(|counted| counted.entries.len() > 1) {
             let runs = || counted.agreeing().map(|entry| (entry.run, self.info(entry.run)));
-            let suits = runs().any(|(_, info)| info.device.is_some()) && suits_devices(counted.unit);
+            let suits =
+                runs().any(|(_, info)| info.device.is_some()) && suits_devices(counted.unit);
             let (mut agrees, mut kernels, mut hardware) = (false, false, false);
             for (id, recount) in runs().filter(|&(id, info)| is_recount(id, info)) {
                 for (_, count) in runs().filter(|&(other, info)| other != id && info.is_count()) {
@@ -52,7 +77,8 @@ impl Ruling {
                     let hosts = recount.host.as_ref().zip(count.host.as_ref());
                     agrees = true;
                     kernels |= both.as_ref().is_some_and(|(one, other)| one.0 != other.0);
-                    hardware |= both.is_some_and(|(one, other)| one.1 != other.1) || hosts.is_some_and(|(one, other)| one != other);
+                    hardware |= both.is_some_and(|(one, other)| one.1 != other.1)
+                        || hosts.is_some_and(|(one, other)| one != other);
                 }
             }
             tally.units += u64::from(agrees);

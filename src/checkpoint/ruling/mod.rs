@@ -8,6 +8,7 @@
 //! So no single run, not even an audit, can overrule another. `docs/checkpoint-format.md` has the details.
 
 mod audits;
+mod independence;
 mod missing;
 mod runs;
 mod status;
@@ -17,6 +18,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 pub use self::audits::AuditSummary;
+pub use self::independence::Independence;
 pub use self::missing::MissingShards;
 pub use self::runs::{RunState, RunStatus};
 pub use self::status::Status;
@@ -27,6 +29,8 @@ use crate::error::Error;
 pub(crate) struct Ruling {
     /// Its entries are in order, each once, and without those of dropped runs.
     records: Records,
+    /// Those of dropped runs, in order. They count for nothing, but may show that a unit needs an audit.
+    dropped: Vec<Entry>,
     /// The entries that their runs were caught by, each with the audits that caught it.
     wrong: BTreeMap<Entry, BTreeSet<RunId>>,
     caught: BTreeSet<RunId>,
@@ -39,7 +43,7 @@ pub(crate) enum Standing {
     Stands(u128),
     /// Too few trusted runs have counted it. Another count mends that.
     Suspect,
-    /// Trusted runs disagree. An audit mends that.
+    /// Trusted runs disagree, or a proof has lost its witnesses. An audit mends that.
     Disputed,
 }
 
@@ -78,13 +82,18 @@ impl Ruling {
             records.add(Record::Unit(entry, Duration::ZERO));
         }
         let Records { entries, runs, .. } = &mut records;
-        entries.retain(|entry| !runs[&entry.run].is_dropped);
         entries.sort_unstable();
         entries.dedup();
+        let dropped = entries.extract_if(.., |entry| runs[&entry.run].is_dropped).collect();
         let mut infos = entries.iter().map(|entry| &runs[&entry.run].info);
         let has_new_count = infos.any(|info| info.rule.is_some() && !info.is_audit());
-        let mut ruling =
-            Self { records, wrong: BTreeMap::new(), caught: BTreeSet::new(), has_new_count };
+        let mut ruling = Self {
+            records,
+            dropped,
+            wrong: BTreeMap::new(),
+            caught: BTreeSet::new(),
+            has_new_count,
+        };
         ruling.wrong = ruling.wrong_entries();
         ruling.caught = ruling.wrong.keys().map(|entry| entry.run).collect();
         ruling
@@ -136,6 +145,14 @@ impl Ruling {
     fn standing(&self, entries: &[Entry]) -> Standing {
         let trusted =
             || entries.iter().filter(|entry| self.trusts(entry.run)).map(|entry| entry.subtotal);
+        // A proof that rests on a caught run may be wrong, and would then catch every sound recount.
+        let mut sides = entries.chunk_by(|one, other| one.subtotal == other.subtotal);
+        if self.is_contest(entries)
+            && trusted().count() < 2
+            && sides.any(|side| self.proof(side).is_some())
+        {
+            return Standing::Disputed;
+        }
         let Some(first) = trusted().next() else { return Standing::Suspect };
         let agreeing = entries
             .chunk_by(|one, other| one.subtotal == other.subtotal)
@@ -162,7 +179,8 @@ impl Ruling {
         &self.records
     }
 
-    pub(crate) fn into_records(self) -> Records {
+    pub(crate) fn into_records(mut self) -> Records {
+        self.records.entries.extend(self.dropped);
         self.records
     }
 
@@ -216,6 +234,22 @@ impl Ruling {
             .flat_map(|(&entry, audits)| audits.iter().map(move |&audit| (entry, audit)))
     }
 
+    /// The dropped entries that differ from a subtotal which stands on one run's word. Without the
+    /// drop, that word would not do.
+    fn erased_dissent(&self) -> impl Iterator<Item = &Entry> {
+        self.dropped.iter().filter(|dropped| {
+            self.unit(dropped.unit).is_some_and(|counted| {
+                counted.subtotal().is_some_and(|subtotal| subtotal != dropped.subtotal)
+                    && counted.agreeing().filter(|entry| self.trusts(entry.run)).count() < 2
+            })
+        })
+    }
+
+    /// Their units, each once.
+    pub(crate) fn units_to_audit(&self) -> Vec<u64> {
+        BTreeSet::from_iter(self.erased_dissent().map(|entry| entry.unit)).into_iter().collect()
+    }
+
     /// The caught runs that have a suspect unit.
     pub(crate) fn suspect_runs(&self) -> Vec<String> {
         let suspect = self.all_counted().filter(|it| it.standing == Standing::Suspect);
@@ -258,7 +292,15 @@ impl Ruling {
         let voids = self.findings().map(|(entry, audit)| Record::Void { entry, audit });
         let dropped = self.records.runs.iter().filter(|(_, run)| run.is_dropped);
         let contested = self.all_counted().filter(Counted::is_contested).flat_map(|it| it.entries);
-        let again = contested.map(|&entry| Record::Unit(entry, Duration::ZERO));
+        // What a drop has erased is kept, so that the warning outlasts the merge.
+        let erased = self.dropped.iter().filter(|it| {
+            self.unit(it.unit)
+                .is_some_and(|unit| unit.entries.iter().any(|other| other.subtotal != it.subtotal))
+        });
+        let again = contested
+            .chain(erased.clone())
+            .chain(erased)
+            .map(|&entry| Record::Unit(entry, Duration::ZERO));
         self.records
             .iter()
             .chain(voids)

@@ -44,6 +44,16 @@ pub struct RunStatus {
     pub last_seen: Option<SystemTime>,
     /// Whether it is still at work.
     pub state: RunState,
+    /// The name of the device that it counted on.
+    pub device: Option<String>,
+    /// That device's number, as the run saw it.
+    pub device_number: Option<usize>,
+    /// Its hours, if it was on a device. It then has no core-hours.
+    pub device_hours: f64,
+    /// Whether it counted a device's units again, while that device worked.
+    pub is_check: bool,
+    /// Who or what ran it, in the user's words.
+    pub label: Option<String>,
 }
 
 /// Whether a run is still at work, as far as its records show.
@@ -86,7 +96,7 @@ impl Ruling {
             (tally(sound.map(|it| it.run)), tally(self.wrong.keys().map(|it| it.run)));
         let suspect = self.suspect_runs();
         let mut runs: Vec<(&RunId, &RunRecord)> = self.records.runs.iter().collect();
-        runs.sort_by_key(|(_, run)| run.info.started);
+        runs.sort_by_key(|(_, run)| (run.info.started, run.info.is_check, run.info.device_number));
         let status = |(id, run): (&RunId, &RunRecord)| RunStatus {
             run: id.to_string(),
             host: run.info.host.clone(),
@@ -99,6 +109,15 @@ impl Ruling {
             corrections: corrected.get(id).copied().unwrap_or(0),
             core_hours: f64::from(run.info.threads.unwrap_or(1))
                 * (run.elapsed.as_secs_f64() / 3600.0),
+            device: run.info.device.clone(),
+            device_number: run.info.device_number,
+            device_hours: run
+                .info
+                .device
+                .as_ref()
+                .map_or(0.0, |_| run.elapsed.as_secs_f64() / 3600.0),
+            is_check: run.info.is_check,
+            label: run.info.label.clone(),
             last_seen: run.last_seen().and_then(date),
             state: if suspect.contains(&id.to_string()) {
                 RunState::Suspect

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use super::{Counted, Ruling, Standing};
-use crate::checkpoint::record::{Entry, RunRecord, Shard};
+use crate::checkpoint::record::{RunRecord, Shard};
 use crate::method::{Method, Plan};
 use crate::run::{Progress, Published, fair_sample};
 
@@ -46,6 +46,8 @@ pub struct Status {
     pub elapsed: Duration,
     /// How much more of such time the other units would take at that pace, once enough are done to tell.
     pub remaining: Option<Duration>,
+    /// The units that rest on one run, from which a dropped run differs. An audit of them settles that.
+    pub units_to_audit: Vec<u64>,
 }
 
 impl Status {
@@ -64,7 +66,7 @@ impl Ruling {
         let units = planned.unwrap_or(own.end - own.start).max(units_done);
         let [units_suspect, units_disputed] = [Standing::Suspect, Standing::Disputed]
             .map(|standing| self.units_that_are(standing).count() as u64);
-        let [units_confirmed, units_confirmed_across_hosts] = self.confirmed(|_| true);
+        let [units_confirmed, units_confirmed_across_hosts] = self.confirmed();
         let runs = records.runs.values().filter(|run| run.info.shard == Some(shard));
         let latest = runs.max_by_key(|run| run.last_seen());
         let units_skipped =
@@ -86,6 +88,7 @@ impl Ruling {
             units_disputed,
             units_skipped,
             elapsed,
+            units_to_audit: self.units_to_audit(),
             remaining: match units_done - units_suspect {
                 done if done + units_skipped == units => Some(Duration::ZERO),
                 0 => None,
@@ -95,14 +98,11 @@ impl Ruling {
         }
     }
 
-    /// The units on which two such entries agree, and those on which they do from two named hosts.
-    pub(crate) fn confirmed(&self, is_heard: impl Fn(&Entry) -> bool) -> [u64; 2] {
-        let confirmed = || {
-            self.all_counted()
-                .filter(|it| it.agreeing().filter(|entry| is_heard(entry)).count() > 1)
-        };
+    /// The units on which two entries agree, and those on which they do from two named hosts.
+    fn confirmed(&self) -> [u64; 2] {
+        let confirmed = || self.all_counted().filter(|it| it.agreeing().count() > 1);
         let spans_hosts = |unit: &Counted<'_>| {
-            let entries = unit.agreeing().filter(|entry| is_heard(entry));
+            let entries = unit.agreeing();
             BTreeSet::from_iter(entries.filter_map(|entry| self.info(entry.run).host.as_ref()))
                 .len()
                 > 1

@@ -98,8 +98,11 @@ impl Destination {
         let Self::Automatic { held, prefix, .. } = self else { return true };
         match Ruling::of(saved.clone()).total() {
             Ok(_) => *held,
-            // An audit's file has a prefix, and an audit is what settles a dispute.
-            Err(Error::Disputed { .. }) => !prefix.is_empty(),
+            // An audit's file has a prefix, and an audit is what settles a dispute. A count that
+            // a check of its devices has stopped waits for one.
+            Err(Error::Disputed { .. }) => {
+                !prefix.is_empty() || saved.runs.values().any(|run| run.info.is_check)
+            }
             Err(_) => true,
         }
     }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::tuning::Tuning;
+use crate::method::checkerboard::FAMILY_ROWS;
 
 pub(super) const SOURCE: &str = concat!(
     include_str!("common.cl"),
@@ -11,8 +12,8 @@ pub(super) const SOURCE: &str = concat!(
     include_str!("multiply.cl"),
 );
 
-/// The queens that `join` places. A colour with fewer in its odd columns is left to the CPU.
-pub(super) const TAIL: usize = 3;
+/// The queens that `join` places.
+pub(super) const TAIL: usize = FAMILY_ROWS;
 /// The rows that the tails of one launch may have.
 pub(super) const SLOTS: usize = 7;
 pub(super) const MOST_PAIRS: usize = 24;

@@ -33,6 +33,6 @@ pub(crate) use self::plans::Edition;
 pub(crate) use self::reference::recount;
 pub(crate) use self::room::Room;
 pub(crate) use self::split::split_finely;
-#[cfg(feature = "gpu")]
-pub(crate) use self::terms::Weights;
 pub(crate) use self::terms::{Cut, Shape, Tile};
+#[cfg(feature = "gpu")]
+pub(crate) use self::terms::{FAMILY_ROWS, Weights};

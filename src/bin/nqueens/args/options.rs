@@ -45,6 +45,22 @@ impl Threads {
     }
 }
 
+#[derive(Args)]
+pub struct Label {
+    /// Say in the results who or what ran it, in up to 80 characters
+    #[arg(long, value_name = "TEXT", value_parser = label)]
+    pub label: Option<String>,
+}
+
+fn label(text: &str) -> Result<String, String> {
+    const LONGEST: usize = 80;
+    let is_fit =
+        (1..=LONGEST).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    is_fit
+        .then(|| text.trim().to_owned())
+        .ok_or_else(|| format!("a label is one line of 1 to {LONGEST} characters"))
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum MethodArg {
     Auto,
@@ -114,13 +130,45 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         terminal::warn(format_args!("M in '{text}' means months; minutes are m"));
     }
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    let duration =
+        seconds.or_else(|| slurm_time(text)).or_else(|| humantime::parse_duration(text).ok());
     duration
         .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "give a time above zero, such as 90s, 45m or 12h".to_owned())
+        .ok_or_else(|| "give a time above zero, such as 90s, 45m, 12h or 2-12:00:00".to_owned())
+}
+
+/// `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`.
+fn slurm_time(text: &str) -> Option<Duration> {
+    const DAY_TO_SECOND: [u64; 4] = [86_400, 3600, 60, 1];
+    let (days, clock) = text
+        .trim()
+        .split_once('-')
+        .map_or((None, text.trim()), |(days, clock)| (Some(days), clock));
+    let fields = Vec::from_iter(days.into_iter().chain(clock.split(':')));
+    let units = match (days, fields.len()) {
+        (Some(_), 2..=4) => &DAY_TO_SECOND[..],
+        (None, len @ 2..=3) => &DAY_TO_SECOND[4 - len..],
+        _ => return None,
+    };
+    let seconds = fields
+        .iter()
+        .zip(units)
+        .map(|(field, unit)| Some(u64::from(field.parse::<u32>().ok()?) * unit));
+    seconds.sum::<Option<u64>>().map(Duration::from_secs)
 }
 
 pub fn bytes(text: &str) -> Result<u64, String> {
     let size = text.parse().ok().map(|size: bytesize::ByteSize| size.as_u64());
     size.filter(|&bytes| bytes > 0).ok_or_else(|| "give a size such as 500M, 8G or 8GiB".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_time_is_read_as_slurm_reads_it_but_a_bare_number_is_seconds() {
+        let seconds = |text: &str| super::duration(text).ok().map(|time| time.as_secs());
+        let times = ["90", "30:00", "24:00:00", "2-12", "2-12:30", "2-12:00:05"].map(seconds);
+        assert_eq!(times, [90, 1800, 86_400, 216_000, 217_800, 216_005].map(Some));
+        assert_eq!(["1:2:3:4", "0:00", "-1:00", "1-", "1:x", "1-2-3"].map(seconds), [None; 6]);
+    }
 }

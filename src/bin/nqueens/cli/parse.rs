@@ -57,7 +57,7 @@ pub enum Command {
     Status(commands::status::Args),
     /// Add up the checkpoints of a count's shards
     Merge(commands::merge::Args),
-    /// Recount a sample of saved units with the plain search
+    /// Recount a sample of saved units, plainly or fast
     Audit(commands::audit::Args),
     /// Write the page to publish with a count
     Report(commands::report::Args),

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use nqueens::{Audit, AuditReport, Correction, Shard};
+use nqueens::{Audit, AuditReport, Correction, Shard, Status};
 
 use super::count::report::Report;
-use crate::args::{DeviceArgs, Threads, duration};
+use crate::args::{DeviceArgs, Label, Threads, checkpoint_files, duration};
 use crate::exit::Exit;
 use crate::records::AuditRecord;
 use crate::state;
@@ -15,12 +15,15 @@ use crate::terminal::{Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Checkpoints of one count; units on which they disagree are always recounted
+    /// Checkpoints of one count, or their folders; units on which they disagree are always recounted
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// How many units to draw at random [default: 100, or none with --unit]
-    #[arg(long, value_name = "K")]
-    sample: Option<u64>,
+    /// How many units to draw at random, or a share such as 1% [default: 100, or none with --unit]
+    #[arg(long, value_name = "K", value_parser = sample)]
+    sample: Option<Sample>,
+    /// Recount with the fast kernels; the plain search then counts only what differs
+    #[arg(long)]
+    fast: bool,
     /// The seed of the sample [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -36,7 +39,7 @@ pub struct Args {
     /// Recount part I of K of the chosen units, from 1; needs --checkpoint
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
-    /// Save and stop with status 3 after this long, such as 90s, 45m or 12h
+    /// Save and stop with status 3 after this long, such as 45m, 12h or 2-12:00:00
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
     /// Time a sample, and project the time of what remains
@@ -51,7 +54,34 @@ pub struct Args {
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    label: Label,
+    #[command(flatten)]
     devices: DeviceArgs,
+}
+
+#[derive(Clone, Copy)]
+enum Sample {
+    Units(u64),
+    Percent(f64),
+}
+
+fn sample(text: &str) -> Result<Sample, &'static str> {
+    let sample = match text.trim().strip_suffix('%') {
+        Some(share) => {
+            share.trim().parse().ok().filter(|it| (0.0..=100.0).contains(it)).map(Sample::Percent)
+        }
+        None => text.parse().ok().map(Sample::Units),
+    };
+    sample.ok_or("give a number of units, or a share from 0% to 100%")
+}
+
+impl Sample {
+    fn of(self, saved: u64) -> u64 {
+        match self {
+            Self::Units(units) => units,
+            Self::Percent(percent) => (saved as f64 * percent / 100.0).ceil() as u64,
+        }
+    }
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -59,15 +89,17 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         args.shard.is_none() || args.checkpoint.is_some() || args.dry_run,
         "a shard's result is its checkpoint; add --checkpoint FILE"
     );
-    let mut checkpoints = monitor.read_checkpoints(&args.files)?;
+    let mut checkpoints = monitor.read_checkpoints(&checkpoint_files(&args.files)?)?;
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
         checkpoints.check_output(path)?;
     }
-    let size = checkpoints.status().size;
+    let Status { size, units_done, .. } = checkpoints.status();
     let mut audit = checkpoints.audit().threads(args.threads.get()?).cancel_token(monitor.token());
     audit = args.unit.iter().copied().fold(audit, Audit::unit);
-    audit = args.sample.into_iter().fold(audit, Audit::sample);
+    audit = args.sample.map(|sample| sample.of(units_done)).into_iter().fold(audit, Audit::sample);
+    audit = if args.fast { audit.fast() } else { audit };
+    audit = args.label.label.iter().fold(audit, Audit::label);
     audit = args.devices.get().into_iter().fold(audit, Audit::devices);
     audit = args.seed.into_iter().fold(audit, Audit::seed);
     audit = args.shard.into_iter().fold(audit, Audit::shard);
@@ -92,6 +124,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let written = args.output.iter().try_for_each(|it| monitor.write_checkpoints(&checkpoints, it));
     let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
     written?;
+    if report.independence.units > 0 {
+        monitor.note(report.independence);
+    }
     if report.corrections.is_empty() && report.suspect_runs.is_empty() && report.disputed.is_empty()
     {
         Ok(printed.map(|()| Exit::Done)?)

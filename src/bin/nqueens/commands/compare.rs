@@ -41,6 +41,7 @@ struct Comparison<'a> {
     threads: usize,
     score: f64,
     ratio: Option<f64>,
+    label: Option<&'a str>,
 }
 
 impl Saved {
@@ -128,6 +129,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                     threads,
                     score,
                     ratio,
+                    label: row.label.as_deref(),
                 },
             )?;
         }
@@ -187,7 +189,7 @@ fn plot(results: &[Saved], workloads: &[String]) -> Bars {
     let pair = |result: &Saved| Pair {
         name: format!(
             "{} ({})",
-            result.last().cpu,
+            result.last().labelled_cpu(),
             result.name.rsplit(std::path::is_separator).next().unwrap_or_default()
         ),
         ends: [&result.rows[0], result.last()].map(|row| (row.threads, row.score())),

@@ -7,14 +7,14 @@ use anyhow::ensure;
 use nqueens::{Checkpoints, Counter, Error, Shard};
 
 use super::count::report::{Report, Total};
-use crate::args::Threads;
+use crate::args::{Threads, checkpoint_files};
 use crate::exit::Exit;
 use crate::records::{Making, MergeDetails, Text, UnfinishedMerge};
 use crate::terminal::{self, Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Checkpoints of one count, in any order and of any shards
+    /// Checkpoints of one count, or their folders, in any order and of any shards
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Also write them as one checkpoint, even if units are missing
@@ -37,12 +37,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
-    let start = Instant::now();
-    let mut checkpoints = match monitor.read_checkpoints(&args.files) {
+    let (start, files) = (Instant::now(), checkpoint_files(&args.files)?);
+    let mut checkpoints = match Checkpoints::read(&files) {
         Err(error @ Error::NothingSaved) => return incomplete(&error, None, args),
         checkpoints => checkpoints?,
     };
     args.drop_run.iter().try_for_each(|run| checkpoints.drop_run(run))?;
+    checkpoints.notices().iter().for_each(|notice| monitor.notice(notice));
     // A signal that ended the program would leave the temporary file behind.
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
@@ -81,7 +82,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
     let how = format!(
         "{}, {} of runs, {}; two distinct runs agree on {} of {} units, {} of them on different hosts",
-        human::plural(args.files.len(), "file"),
+        human::plural(files.len(), "file"),
         human::seconds(status.elapsed.as_secs_f64()),
         status.method,
         status.units_confirmed,

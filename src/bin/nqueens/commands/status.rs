@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use nqueens::{Checkpoints, Error, RunState, RunStatus, Status};
+use nqueens::{Checkpoints, Error, Notice, RunState, RunStatus, Status};
 
+use crate::args::checkpoint_files;
 use crate::exit::Exit;
 use crate::records::{RunRecord, StatusRecord};
 use crate::state;
@@ -11,7 +12,7 @@ use crate::terminal::{self, Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Checkpoints, which may still be being written [default: the automatic ones]
+    /// Checkpoints or their folders, which may still be being written [default: the automatic ones]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Give a row for each run: who did what, and who has stalled
@@ -23,8 +24,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
-    let files = if args.files.is_empty() { state::checkpoints()? } else { args.files.clone() };
-    if files.is_empty() {
+    let files =
+        if args.files.is_empty() { state::checkpoints()? } else { checkpoint_files(&args.files)? };
+    if files.is_empty() && args.files.is_empty() {
         monitor.note(format_args!(
             "there are no automatic checkpoints in {}",
             state::folder().display()
@@ -56,9 +58,12 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         let counts = readable.chunks(if args.files.is_empty() { 1 } else { readable.len() });
         let runs = counts.map(|files| Ok(Checkpoints::read(files)?.runs()));
         write_runs(&mut records, &runs.collect::<Result<Vec<Vec<RunStatus>>, Error>>()?.concat())?;
-    } else if args.files.len() > 1
+    } else if files.len() > 1
+        && !args.files.is_empty()
         && let Ok(all) = Checkpoints::read(&files)
     {
+        let of_all = all.notices().iter().filter(|it| matches!(it, Notice::DropErases { .. }));
+        of_all.for_each(|notice| monitor.notice(notice));
         write(&mut records, None, &all.status())?;
     }
     Ok(exit)
@@ -94,7 +99,7 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
 }
 
 fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> {
-    const HEADINGS: [&str; 10] = [
+    const HEADINGS: [&str; 13] = [
         "run",
         "state",
         "host",
@@ -105,6 +110,9 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
         "core-hours",
         "last seen",
         "cpu",
+        "device",
+        "device-hours",
+        "label",
     ];
     let cells = |run: &RunStatus| {
         let cells = [
@@ -114,6 +122,8 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
             run.job.clone(),
             if run.is_audit {
                 Some("audit".to_owned())
+            } else if run.is_check {
+                Some("check".to_owned())
             } else {
                 run.shard.map(|shard| shard.to_string())
             },
@@ -122,6 +132,12 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
             Some(format!("{:.2}", run.core_hours)),
             RunRecord::new(run).last_seen,
             run.cpu.clone(),
+            run.device
+                .as_ref()
+                .zip(run.device_number)
+                .map(|(name, number)| format!("{number}: {name}")),
+            run.device.as_ref().map(|_| format!("{:.2}", run.device_hours)),
+            run.label.clone(),
         ];
         cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
     };
@@ -132,7 +148,16 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
         ));
     }
     let rows = [HEADINGS.map(str::to_owned)].into_iter().chain(runs.iter().map(cells));
-    let lines = human::table(&rows.collect::<Vec<[String; 10]>>());
+    let has = |has: fn(&RunStatus) -> bool| runs.iter().any(has);
+    let is_shown = |heading: &str| match heading {
+        "device" | "device-hours" => has(|run| run.device.is_some()),
+        "label" => has(|run| run.label.is_some()),
+        _ => true,
+    };
+    let shown = HEADINGS.map(is_shown);
+    let rows =
+        rows.map(|row| Vec::from_iter(row.into_iter().zip(shown).filter(|it| it.1).map(|it| it.0)));
+    let lines = human::table(&Vec::from_iter(rows));
     records.heading(&lines[0])?;
     runs.iter()
         .zip(&lines[1..])

@@ -27,6 +27,7 @@ pub struct StatusRecord<'a> {
     units_confirmed_across_hosts: u64,
     units_suspect: u64,
     suspect_runs: &'a [String],
+    units_to_audit: &'a [u64],
 }
 
 impl<'a> StatusRecord<'a> {
@@ -48,6 +49,7 @@ impl<'a> StatusRecord<'a> {
             units_confirmed_across_hosts: status.units_confirmed_across_hosts,
             units_suspect: status.units_suspect,
             suspect_runs: &status.suspect_runs,
+            units_to_audit: &status.units_to_audit,
         }
     }
 }
@@ -65,6 +67,11 @@ pub struct RunRecord<'a> {
     state: Text<RunState>,
     shard: Option<Text<Shard>>,
     audit: bool,
+    device: Option<&'a str>,
+    device_number: Option<usize>,
+    device_hours: f64,
+    check: bool,
+    label: Option<&'a str>,
 }
 
 impl<'a> RunRecord<'a> {
@@ -83,6 +90,11 @@ impl<'a> RunRecord<'a> {
             state: Text(run.state),
             shard: run.shard.map(Text),
             audit: run.is_audit,
+            device: run.device.as_deref(),
+            device_number: run.device_number,
+            device_hours: run.device_hours,
+            check: run.is_check,
+            label: run.label.as_deref(),
         }
     }
 }

@@ -119,6 +119,8 @@ pub struct ProjectionRecord<'a> {
     devices: &'a [String],
     device_hours: Option<f64>,
     device_memory_bytes: Option<u64>,
+    audit_seconds: Option<f64>,
+    fast_audit_seconds: Option<f64>,
 }
 
 impl<'a> ProjectionRecord<'a> {
@@ -142,6 +144,8 @@ impl<'a> ProjectionRecord<'a> {
             devices: &projection.devices,
             device_hours: projection.device_hours,
             device_memory_bytes: projection.device_memory_bytes,
+            audit_seconds: projection.audit_seconds,
+            fast_audit_seconds: projection.fast_audit_seconds,
         }
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use nqueens::{
-    AuditReport, AuditSummary, Correction, Estimate, FileDigest, Report, SeedSource, Unit, Verdict,
-    WeightedColumns,
+    AuditReport, AuditSummary, Correction, Estimate, FileDigest, Independence, Report, SeedSource,
+    Unit, Verdict, WeightedColumns,
 };
 use serde::Serialize;
 
@@ -23,6 +23,8 @@ pub struct AuditRecord<'a> {
     fresh: u64,
     suspect_runs: &'a [String],
     disputed: &'a [u64],
+    #[serde(flatten)]
+    independence: Shares,
 }
 
 impl<'a> AuditRecord<'a> {
@@ -38,7 +40,24 @@ impl<'a> AuditRecord<'a> {
             fresh: report.fresh,
             suspect_runs: &report.suspect_runs,
             disputed: &report.disputed,
+            independence: report.independence.into(),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct Shares {
+    agreeing: u64,
+    other_kernels: u64,
+    other_hardware: u64,
+    neither: u64,
+}
+
+impl From<Independence> for Shares {
+    fn from(
+        Independence { units, other_kernels, other_hardware, neither, .. }: Independence,
+    ) -> Self {
+        Self { agreeing: units, other_kernels, other_hardware, neither }
     }
 }
 
@@ -79,6 +98,10 @@ pub struct ReportRecord<'a> {
     audits: Vec<PastAudit>,
     mod_8: Option<bool>,
     estimate: Option<EstimateCheck>,
+    device_hours: f64,
+    second_count: Shares,
+    device_checks: Shares,
+    units_to_audit: &'a [u64],
 }
 
 impl<'a> ReportRecord<'a> {
@@ -99,6 +122,10 @@ impl<'a> ReportRecord<'a> {
             files: report.files.iter().map(FileRecord::new).collect(),
             runs: report.runs.iter().map(RunRecord::new).collect(),
             audits: report.audits.iter().map(PastAudit::new).collect(),
+            device_hours: report.device_hours(),
+            second_count: report.second_count.into(),
+            device_checks: report.device_checks.into(),
+            units_to_audit: &status.units_to_audit,
             mod_8: report.passes_mod_8(),
             estimate: report
                 .estimate
@@ -129,6 +156,11 @@ struct PastAudit {
     complete: bool,
     bad_share_bound: Option<f64>,
     seed_was: Option<Text<SeedSource>>,
+    fast: bool,
+    drawn_from: Option<u64>,
+    outdated: bool,
+    #[serde(flatten)]
+    independence: Shares,
 }
 
 impl PastAudit {
@@ -140,6 +172,10 @@ impl PastAudit {
             complete: audit.is_complete,
             bad_share_bound: audit.bad_share_bound,
             seed_was: audit.seed_source.map(Text),
+            fast: audit.is_fast,
+            drawn_from: audit.drawn_from,
+            outdated: audit.is_outdated,
+            independence: audit.independence.into(),
         }
     }
 }

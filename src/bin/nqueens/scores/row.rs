@@ -38,10 +38,11 @@ pub struct Row {
     pub smt_after: Option<usize>,
     /// Those that the process was allowed.
     pub usable_cpus: Option<usize>,
+    pub label: Option<String>,
 }
 
 impl Row {
-    pub fn all(scaling: &Scaling) -> Vec<Self> {
+    pub fn all(scaling: &Scaling, label: Option<&str>) -> Vec<Self> {
         let (cpu, date) = (&scaling.cpu, humantime::format_rfc3339_seconds(SystemTime::now()));
         let os = sysinfo::System::long_os_version().unwrap_or(std::env::consts::OS.to_owned());
         let row = |timing: &Timing| Self {
@@ -69,6 +70,7 @@ impl Row {
             serial_fraction: timing.serial_fraction,
             smt_after: Some(cpu.usable_cores).filter(|&cores| cores < cpu.usable),
             usable_cpus: Some(cpu.usable),
+            label: label.map(str::to_owned),
         };
         scaling.timings.iter().map(row).collect()
     }
@@ -81,11 +83,17 @@ impl Row {
         self.workload.clone().unwrap_or_else(|| format!("board-{}-{}", self.n, self.method))
     }
 
+    pub fn labelled_cpu(&self) -> String {
+        let label =
+            self.label.iter().map(|label| format!("{}: ", label.replace(char::is_control, " ")));
+        label.chain([self.cpu.clone()]).collect()
+    }
+
     pub fn machine(&self) -> String {
         let usable = self.usable_cpus.filter(|&usable| usable < self.logical_cores);
         format!(
             "{}, {} physical and {} logical cores{}",
-            self.cpu,
+            self.labelled_cpu(),
             self.physical_cores,
             self.logical_cores,
             usable.map(|usable| format!(", {usable} usable")).unwrap_or_default()

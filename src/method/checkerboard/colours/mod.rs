@@ -13,12 +13,17 @@ pub(crate) use self::rows::{Part, RowShape, Rows};
 #[cfg(feature = "gpu")]
 pub(crate) use self::shapes::Slide;
 pub(crate) use self::shapes::{Order, Shapes, cell};
-use super::terms::{Cut, Ranks, Shape};
+use super::terms::{Cut, FAMILY_ROWS, Ranks, Shape};
 
 /// Both colours have a cell for each term between them, and symmetric bracelets add a few.
 pub(crate) fn most_cells(cut: Shape) -> usize {
     let with_more = |sets: usize| sets + sets.isqrt();
     with_more(cut.even_columns) * with_more(cut.odd_columns)
+}
+
+/// Whether each colour has enough queens in its odd columns for a tail. A device leaves any other unit to the CPU.
+pub(crate) fn have_tails(size: usize, light_odd_queens: usize) -> bool {
+    light_odd_queens >= FAMILY_ROWS && light_odd_queens + FAMILY_ROWS <= size / 2
 }
 
 /// Cuts with the same columns have the same [`Shapes`].

@@ -9,5 +9,5 @@ mod tile;
 pub(crate) use self::cut::Cut;
 pub(super) use self::lines::{columns_by_spread, spread, twin};
 pub(super) use self::ranks::Ranks;
-pub(super) use self::tile::{FAMILY_ROWS, LARGEST_FAMILY, pair_weight};
-pub(crate) use self::tile::{Shape, Tile, Weights};
+pub(crate) use self::tile::{FAMILY_ROWS, Shape, Tile, Weights};
+pub(super) use self::tile::{LARGEST_FAMILY, pair_weight};

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use nqueens::{Benchmark, MAX_SIZE};
 
-use crate::args::{Engine, size_up_to, thread_count, thread_range};
+use crate::args::{Engine, Label, size_up_to, thread_count, thread_range};
 use crate::exit::Exit;
 use crate::scores::Row;
 use crate::terminal::{self, Format, Monitor, SvgFile};
@@ -39,6 +39,8 @@ pub struct Args {
     /// Also plot the speed-up to an SVG file; - draws to standard output instead of the results
     #[arg(long, value_name = "FILE")]
     plot: Option<SvgFile>,
+    #[command(flatten)]
+    label: Label,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -61,7 +63,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         .run()?;
 
     // The results took long, so neither kind of output may cost the other.
-    let rows = Row::all(&scaling);
+    let rows = Row::all(&scaling, args.label.label.as_deref());
     let printed = if args.plot.as_ref().is_some_and(SvgFile::is_stdout) {
         monitor.note(report::table(&scaling, &rows));
         Ok(())

@@ -7,10 +7,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use nqueens::{Board, Counter, Error, Held, Notice, Shard};
+use nqueens::{Board, Checkpoints, Counter, Error, FileProblem, Held, Notice, Shard};
 
 use self::report::Report;
-use crate::args::{BoardArgs, DeviceArgs, Engine, Sizes, Threads, bytes, duration};
+use crate::args::{
+    BoardArgs, DeviceArgs, Engine, Label, Sizes, Threads, bytes, checkpoint_files, duration,
+};
 use crate::exit::Exit;
 use crate::state;
 use crate::terminal::{self, Format, Monitor, Records};
@@ -61,18 +63,20 @@ struct Saving {
     /// Save nothing, and resume nothing
     #[arg(long, conflicts_with = "checkpoint")]
     no_checkpoint: bool,
-    /// Count part I of K, from 1; needs --checkpoint
+    /// Count part I of K, from 1; needs --checkpoint [default: the shard that the checkpoint names]
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
-    /// Leave out the shard's units that these files hold; they are only read
+    /// Leave out the shard's units that these files or folders hold; they are only read
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "shard")]
     skip_done: Vec<PathBuf>,
     /// Count by this plan, so that shards fit together across an upgrade
     #[arg(long, value_name = "ID")]
     plan: Option<String>,
-    /// Save and stop with status 3 after this long, such as 90s, 45m or 12h
+    /// Save and stop with status 3 after this long, such as 45m, 12h or 2-12:00:00
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
+    #[command(flatten)]
+    label: Label,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -138,13 +142,14 @@ impl<'a> Command<'a> {
         counter = args.memory.into_iter().fold(counter, Counter::memory);
         counter = args.sample_time.into_iter().fold(counter, Counter::sample_time);
         counter = args.devices.get().into_iter().fold(counter, Counter::devices);
+        counter = saving.label.label.iter().fold(counter, Counter::label);
         counter = saving.plan.iter().fold(counter, Counter::plan);
         if let Some(limit) = saving.time_limit {
             let spent = if args.dry_run { Duration::ZERO } else { self.start.elapsed() };
             counter = counter.time_limit(limit.saturating_sub(spent));
         }
         if !saving.skip_done.is_empty() {
-            counter = match monitor.read_checkpoints(&saving.skip_done) {
+            counter = match monitor.read_checkpoints(&checkpoint_files(&saving.skip_done)?) {
                 Err(Error::NothingSaved) => counter,
                 files => counter.skip_done(files?),
             };
@@ -157,9 +162,28 @@ impl<'a> Command<'a> {
     }
 
     fn count(&mut self, board: &Board, report: &mut Report<'_>) -> anyhow::Result<Exit> {
+        let outcome = self.count_shard(board, self.args.saving.shard, report);
+        // Only the whole file shows whether it is still of one shard, or was joined with others.
+        if let Some(Error::Checkpoint { path, problem: FileProblem::OtherShard { .. }, .. }) =
+            outcome.as_ref().err().and_then(|error| error.downcast_ref())
+            && self.args.saving.shard.is_none()
+            && !self.args.unique
+            && let Some(shard) = Checkpoints::read([path])?.status().shard
+        {
+            return self.count_shard(board, Some(shard), report);
+        }
+        outcome
+    }
+
+    fn count_shard(
+        &mut self,
+        board: &Board,
+        shard: Option<Shard>,
+        report: &mut Report<'_>,
+    ) -> anyhow::Result<Exit> {
         let size = board.size();
         let counter = self.counter(board, if self.args.dry_run { "s" } else { "units" })?;
-        match (self.args.dry_run, self.args.saving.shard) {
+        match (self.args.dry_run, shard) {
             (true, None) => report.projection(size, &counter.project()?),
             (true, Some(shard)) => report.projection(size, &counter.project_shard(shard)?),
             (false, Some(shard)) => report.shard(&counter.run_shard(shard)?),

@@ -146,6 +146,20 @@ impl Report<'_> {
                 human::plural(samples, "sample")
             ));
         }
+        if projection.audit_seconds.or(projection.fast_audit_seconds).is_some() {
+            let about = |seconds: Option<f64>| {
+                seconds.map_or("an unknown time".to_owned(), |it| {
+                    format!("about {}", human::seconds(it))
+                })
+            };
+            self.monitor.note(format_args!(
+                "an audit of up to 1,000 units would take {} by the plain search on {}, and {} {}",
+                about(projection.audit_seconds),
+                human::plural(threads, "thread"),
+                about(projection.fast_audit_seconds),
+                if projection.devices.is_empty() { "with --fast" } else { "on the same devices" },
+            ));
+        }
         projection
             .cpu_share
             .into_iter()
