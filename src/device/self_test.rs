@@ -95,14 +95,14 @@ impl SelfTest {
             found => found.map(|found| agrees &= found == expected),
         };
         let ((board, tile, subtotal), (small, cuts)) = (&self.tile, &self.walk);
-        station.reset_paces(true);
+        station.reset_paces(f64::MAX);
         compare(station.count_tile(board, tile, stop), *subtotal)?;
-        station.reset_paces(false);
+        station.reset_paces(0.5);
         for (cut, subtotal) in cuts {
             compare(station.count_cut(small, cut, stop), *subtotal)?;
         }
         station.forget_all();
-        station.reset_paces(false);
+        station.reset_paces(1.0);
         Ok(agrees)
     }
 

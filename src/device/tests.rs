@@ -159,7 +159,7 @@ fn full_arenas_change_nothing() {
         let card = card(&program, &plan, Room { placements, ..ROOMY });
         let units =
             if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&card, &plan, 2) };
-        card.stations.mine().reset_paces(true);
+        card.stations.mine().reset_paces(f64::MAX);
         assert!(compare(&card, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
         assert!(card.stations.mine().full_arenas() > 0, "{plan:?}");
     }
@@ -191,7 +191,7 @@ fn a_stop_in_mid_fill_leaves_no_half_filled_cells() {
     stopped.cancel();
     for unit in rich_walk(&plan, 9, 4) {
         // A stop is seen only after the first flight, which with a cautious pace is part of a fill.
-        card.stations.mine().reset_paces(false);
+        card.stations.mine().reset_paces(0.25);
         let launches = card.stations.mine().usage().launches;
         assert!(card.count_piece(&plan.unit(unit), &stopped).is_err());
         assert!(card.stations.mine().usage().launches > launches);
@@ -209,7 +209,7 @@ fn a_cell_or_a_sum_that_outgrows_its_width_is_refused() {
     assert!(station.count_cut(board, &cut, stop).unwrap() > 1 << 48);
     station.spoil_cells(u32::MAX);
     assert!(matches!(station.count_cut(board, &cut, stop), Err(Failure::Overflow)));
-    station.reset_paces(false);
+    station.reset_paces(0.25);
     assert!(matches!(station.refill(board, &cut), Err(Failure::Overflow)));
 }
 
@@ -264,7 +264,7 @@ fn a_little_of_everything() {
     let Some(program) = program() else { return };
     for plan in [open(14, 3), open(13, 2)] {
         let card = card(&program, &plan, Room { placements: 10, ..ROOMY });
-        card.stations.mine().reset_paces(true);
+        card.stations.mine().reset_paces(f64::MAX);
         let units =
             if plan.shares_work() { rich_walk(&plan, 5, 2) } else { some_units(&card, &plan, 1) };
         assert!(compare(&card, &plan, [&units[..]]) > 0);
@@ -273,7 +273,7 @@ fn a_little_of_everything() {
     let ((board, tile), stop) = (long_tile().unwrap(), &CancelToken::new());
     let tile = tile.part(&tile.even_rows, &tile.odd_rows[..1], &tile.even_columns[..1]);
     let mut station = Station::new(&program, ROOMY, &tuning()).unwrap();
-    station.reset_paces(true);
+    station.reset_paces(f64::MAX);
     assert_eq!(station.count_tile(&board, &tile, stop).ok(), recount(&board, &tile, stop).ok());
 }
 

@@ -35,7 +35,7 @@ fn json_has_counts_as_strings() {
     }
     let expected = json!({
         "n": 9, "solutions": "352", "method": "rows", "simd": SimdLevel::best().to_string(), "threads": 2,
-        "resumed": false, "units": 5, "plan": "rows-1-split1", "published": "match",
+        "resumed": false, "units": 5, "plan": "rows-1-split1", "published": "match", "devices": [],
     });
     assert_eq!(object, expected);
 }

@@ -214,7 +214,8 @@ fn an_audit_on_a_device_leaves_the_last_word_to_the_plain_search() {
     // The units that are too small for a device were recounted by the CPU's kernels.
     assert!(hours > 0.0 && kernels > 0 && neither > 0 && kernels + neither == 30, "{report}");
 
-    let ran = faulty(&home, "wrong 300", "audit f --devices 0 --sample 100% --checkpoint b");
+    let ran =
+        faulty(&home, &format!("wrong {SOON}"), "audit f --devices 0 --sample 100% --checkpoint b");
     assert!(ran.status == 1 && ran.out.contains("differs"), "{ran:?}");
     home.run("merge f b").gives(0, "365596\n");
 }

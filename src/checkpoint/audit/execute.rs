@@ -153,7 +153,8 @@ impl Audit<'_> {
             };
             let object = |recount: Entry| match engine.profiles[0].search {
                 Search::Plain => voids(ruling, recount),
-                _ => repeats(ruling, recount),
+                _ if round == Round::Recount => repeats(ruling, recount),
+                _ => Vec::new(),
             };
             driver.run(&engine, task, object)?;
             files.add(driver.saver.records().iter());

@@ -57,9 +57,9 @@ impl Station {
         })
     }
 
-    /// Forgets what it has learnt of the time and the room that lanes take. If `is_bold`, it next tries all at once.
-    pub(super) fn reset_paces(&mut self, is_bold: bool) {
-        self.products = if is_bold { Pace::BOLD } else { Pace::CAUTIOUS };
+    /// Forgets what it has learnt of the time and the room that lanes take. It next tries so many `lanes` at once.
+    pub(super) fn reset_paces(&mut self, lanes: f64) {
+        self.products = Pace::starting_at(lanes);
         self.filler.set_paces(self.products);
     }
 

@@ -4,8 +4,6 @@
 
 /// A batch is at most so many times the size of the largest that has gone well.
 const GROWTH: f64 = 4.0;
-/// The first batch is small, since nothing is known of the device.
-const FIRST_SIZE: f64 = 1.0 / 8.0;
 /// Part of a lane has shorter lists, which waste work. So a whole lane may take so many times a batch's
 /// time, which is still well below the 2 s at which a display's watchdog fires.
 const LANE_PATIENCE: f64 = 8.0;
@@ -32,10 +30,12 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub(super) const CAUTIOUS: Self =
-        Self { largest: FIRST_SIZE, seconds_per_lane: None, room_per_lane: 0.0 };
-    /// For work that is known to be small.
-    pub(super) const BOLD: Self = Self { largest: f64::MAX, ..Self::CAUTIOUS };
+    /// Nothing is known of the device, so the first batch is one lane.
+    pub(super) const CAUTIOUS: Self = Self::starting_at(1.0);
+
+    pub(super) const fn starting_at(size: f64) -> Self {
+        Self { largest: size, seconds_per_lane: None, room_per_lane: 0.0 }
+    }
 
     /// The size for the next batch, if it is to take so many `seconds`.
     pub(super) fn size(&self, seconds: f64) -> f64 {
@@ -93,12 +93,12 @@ mod tests {
             (1e-4, 1e-6, 500.0),
             (1e-4, 1e-3, 100.0),
             (0.2, 0.5, 1.0),
-            (3.2, 0.0, 0.125),
+            (0.8, 0.0, 0.5),
             (1e-4, 60.0, 0.01),
         ] {
             let sizes = sizes(seconds, room);
             assert!((sizes[19] / settled - 1.0).abs() < 0.01, "{sizes:?}");
-            assert!(sizes.iter().all(|size| size * seconds < 0.41), "{sizes:?}");
+            assert!(sizes[1..].iter().all(|size| size * seconds < 0.41), "{sizes:?}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `nqueens merge`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -89,6 +90,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         status.units,
         status.units_confirmed_across_hosts,
     );
+    let counting = checkpoints.runs().into_iter().filter(|run| !run.is_audit && run.units_done > 0);
+    let devices = BTreeSet::from_iter(counting.filter_map(|run| run.device));
     let total = Total {
         size: status.size,
         solutions,
@@ -96,7 +99,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         symmetric,
         making,
         how,
-        devices: None,
+        devices: &Vec::from_iter(devices),
         merge: Some(MergeDetails {
             complete: true,
             units_confirmed_across_hosts: status.units_confirmed_across_hosts,

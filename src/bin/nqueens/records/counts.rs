@@ -52,8 +52,7 @@ pub struct TotalRecord<'a> {
     pub turns: Option<Turns>,
     #[serde(flatten)]
     pub merge: Option<MergeDetails>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub devices: Option<&'a [String]>,
+    pub devices: &'a [String],
 }
 
 #[derive(Serialize)]

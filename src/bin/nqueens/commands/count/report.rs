@@ -25,7 +25,7 @@ pub struct Total<'a> {
     /// The making, in words.
     pub how: String,
     pub merge: Option<MergeDetails>,
-    pub devices: Option<&'a [String]>,
+    pub devices: &'a [String],
 }
 
 fn how(run: &Run) -> String {
@@ -54,7 +54,7 @@ impl Report<'_> {
             making: Making::new(run),
             how: how(run),
             merge: None,
-            devices: Some(&run.devices),
+            devices: &run.devices,
         })
     }
 
