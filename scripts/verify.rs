@@ -30,6 +30,10 @@ fn unreadable(why: &str) -> ! {
     process::exit(2)
 }
 
+fn warn(why: &str) {
+    eprintln!("warning: {}", why.replace(char::is_control, "?"));
+}
+
 fn number<T: std::str::FromStr>(text: &str) -> T {
     text.trim().parse().unwrap_or_else(|_| unreadable(&format!("'{text}' is no number that fits")))
 }
@@ -96,18 +100,67 @@ fn field<'a>(words: &[&'a str], key: &str) -> Option<&'a str> {
     words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
 }
 
+const MAGIC: &str = "nqueens-checkpoint ";
+
+/// A line without its checksum, if that is the right one for `prefix` and the line together.
+fn unseal<'a>(line: &'a str, prefix: &str) -> Option<&'a str> {
+    let (text, checksum) = line.rsplit_once(' ')?;
+    (format!("{:08x}", crc32(&format!("{prefix}{text}"))) == checksum).then_some(text)
+}
+
+/// Where files were joined, a header may end another's torn line. Returns what precedes it, and its job.
+fn split_at_header<'a>(line: &'a str, path: &str) -> (&'a str, Option<&'a str>) {
+    let trim = |text: &'a str| text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+    let line = trim(line);
+    let header = line.rfind(MAGIC).and_then(|at| Some((at, unseal(&line[at..], "")?)));
+    let Some((at, header)) = header else { return (line, None) };
+    let job = header.strip_prefix("nqueens-checkpoint 1 ").and_then(|rest| rest.split_once(" shard="));
+    let Some((job, _)) = job else { unreadable(&format!("{path} is no checkpoint of format 1")) };
+    (trim(&line[..at]), Some(job))
+}
+
+/// A file's sound records. Each of its headers must be of `job`, which the first of all sets.
+fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Vec<&'a str> {
+    let begins_as_header = |text: &str| text.starts_with(MAGIC) || MAGIC.starts_with(text);
+    let (mut records, mut damaged, mut prefix) = (Vec::new(), 0, None::<String>);
+    for line in text.lines().map(|line| split_at_header(line, path)).filter(|&line| line != ("", None)) {
+        match (&prefix, line) {
+            (None, (torn, Some(_))) if begins_as_header(torn) => {}
+            // A crash can leave a file that ends within its header.
+            (None, _) if begins_as_header(text) && !text.contains('\n') => return records,
+            (None, _) => unreadable(&format!("{path} is no checkpoint, or its header is damaged")),
+            (Some(_), ("", _)) => {}
+            (Some(prefix), (line, _)) => match unseal(line, prefix) {
+                Some(record) => records.push(record),
+                None => damaged += 1,
+            },
+        }
+        if let (_, Some(found)) = line {
+            let expected = *job.get_or_insert(found);
+            if found != expected {
+                unreadable(&format!("{path} is of another count: it has {found}, and not {expected}"));
+            }
+            prefix = Some(format!("{found} "));
+        }
+    }
+    if prefix.is_none() && !text.is_empty() {
+        unreadable(&format!("{path} is no checkpoint"));
+    } else if damaged > 0 {
+        warn(&format!("{path}: damaged lines were skipped ({damaged}); a disagreement that only they showed is lost"));
+    }
+    records
+}
+
 /// The header's fields, and the subtotal of each unit that has one which can be trusted.
 fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, BTreeMap<usize, u128>) {
     let read = |path: &String| fs::read(path).unwrap_or_else(|error| unreadable(&format!("{path}: {error}")));
-    let bytes = paths.iter().map(read).collect::<Vec<_>>().join(&b'\n');
-    let text = String::from_utf8_lossy(&bytes);
-    let header = text.split_once("nqueens-checkpoint 1 ").and_then(|(_, rest)| rest.split_once(" shard="));
-    let Some((job, _)) = header else { unreadable("this is no checkpoint of format 1") };
-    // A line with a wrong checksum counts for nothing.
-    let lines = text.lines().filter_map(|line| line.trim().rsplit_once(' '));
-    let sound = lines.filter(|(record, crc)| format!("{:08x}", crc32(&format!("{job} {record}"))) == *crc);
-    let records: Vec<Vec<&str>> = sound.map(|(record, _)| record.split(' ').collect()).collect();
-    let job: Vec<&str> = job.split(' ').collect();
+    let texts = Vec::from_iter(paths.iter().map(|path| String::from_utf8_lossy(&read(path)).into_owned()));
+    let mut job = None;
+    let records = paths.iter().zip(&texts).flat_map(|(path, text)| sound_records(path, text, &mut job));
+    // A CPU's name is free text, whose words are no fields.
+    let words = records.map(|record| record.split(' ').take_while(|word| !word.starts_with("cpu=")).collect());
+    let records: Vec<Vec<&str>> = words.collect();
+    let job = Vec::from_iter(job.unwrap_or_else(|| unreadable("no checkpoint has a header")).split(' '));
     (HashMap::from(JOB.map(|key| (key, field(&job, key).unwrap_or_default().to_owned()))), trusted_subtotals(&records))
 }
 
@@ -127,11 +180,10 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
             _ => {}
         }
     }
-    let mut units: BTreeMap<usize, Entries> = BTreeMap::new();
+    let [mut units, mut dropped_units] = [(); 2].map(|()| BTreeMap::<usize, Entries>::new());
     for record in records {
-        if let ["unit" | "void", unit, subtotal, run, _] = record[..]
-            && !dropped.contains(run)
-        {
+        if let ["unit" | "void", unit, subtotal, run, _] = record[..] {
+            let units = if dropped.contains(run) { &mut dropped_units } else { &mut units };
             units.entry(number(unit)).or_default().insert((number(subtotal), run));
         }
     }
@@ -167,15 +219,21 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
     let mut subtotals = BTreeMap::new();
     for (&unit, entries) in &units {
         let trusted = Vec::from_iter(entries.iter().filter(|entry| !caught.contains(entry.1)).map(|entry| entry.0));
-        let Some(&subtotal) = trusted.first() else { continue };
-        let lacks_proof = contradicted.contains(&(unit, subtotal)) && proof(entries, subtotal) == 0;
-        if trusted.last() != Some(&subtotal) || lacks_proof && !is_from_before(entries) {
+        let is_contested = entries.iter().any(|one| Some(one.0) != entries.first().map(|first| first.0));
+        let lacks_witnesses = is_contested && !is_from_before(entries) && trusted.len() < 2;
+        // A proof that rests on a caught run may be wrong.
+        let has_doubtful_proof = lacks_witnesses && entries.iter().any(|entry| proof(entries, entry.0) > 0);
+        let lacks_proof = |&subtotal: &u128| {
+            contradicted.contains(&(unit, subtotal)) && proof(entries, subtotal) == 0 && !is_from_before(entries)
+        };
+        if trusted.first() != trusted.last() || has_doubtful_proof || trusted.first().is_some_and(lacks_proof) {
             fault(&format!("runs disagree on unit {unit}"));
         }
-        let is_contested = entries.iter().any(|entry| entry.0 != subtotal) && !is_from_before(entries);
-        if trusted.len() > usize::from(is_contested) {
-            subtotals.insert(unit, subtotal);
+        let Some(&subtotal) = trusted.first().filter(|_| !lacks_witnesses) else { continue };
+        if trusted.len() == 1 && dropped_units.get(&unit).into_iter().flatten().any(|entry| entry.0 != subtotal) {
+            warn(&format!("unit {unit} rests on one run, from which a dropped run differs"));
         }
+        subtotals.insert(unit, subtotal);
     }
     subtotals
 }
@@ -211,6 +269,13 @@ fn values<'a>(line: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
     line.split(&format!("\"{key}\":")).skip(1).collect::<Vec<&str>>().into_iter().filter_map(value)
 }
 
+/// The value of a key that a line may have only once, as readers of JSON differ on which of two counts.
+fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let mut values = values(line, key);
+    let first = values.next();
+    if values.next().is_some() { unreadable(&format!("a unit has the key {key} twice")) } else { first }
+}
+
 fn list(text: &str) -> Vec<u32> {
     text.split(',').map(number).collect()
 }
@@ -221,33 +286,42 @@ fn digits(text: &str) -> Vec<u8> {
 
 impl Unit {
     /// `None` if it has lines that no term of the board has. The first cut of each k adds to `ranks`.
-    fn parse(line: &str, board: &Board, ranks: &mut Ranks) -> Option<Self> {
-        let first = |key: &str| values(line, key).next();
-        let (even_rows, odd_rows) = (list(first("even_rows")?), list(first("odd_rows")?));
+    fn parse(line: &str, place: usize, board: &Board, ranks: &mut Ranks) -> Option<Self> {
+        let (even_rows, odd_rows) = (list(value(line, "even_rows")?), list(value(line, "odd_rows")?));
         let k = odd_rows[0].count_ones();
-        let fit = |sets: &[u32], parity: u32| sets.iter().all(|&set| board.can_take(set, parity, k)).then_some(());
-        fit(&even_rows, EVEN).and(fit(&odd_rows, ODD))?;
-
-        let Some(rank) = first("rank") else {
-            let window: u32 = number(first("odd_window")?);
-            let groups = Vec::from_iter(values(line, "sets").map(list).zip(values(line, "weights").map(digits)));
-            (window & !(board.lines & ODD) == 0).then_some(())?;
-            for (sets, weights) in &groups {
-                fit(sets, EVEN).filter(|()| weights.len() == 1 << window.count_ones())?;
+        // A set that is listed twice might count once or twice, so its unit has no one meaning.
+        let check = |key: &str, mut sets: Vec<u32>, parity: u32| {
+            sets.iter().all(|&set| board.can_take(set, parity, k)).then_some(())?;
+            sets.sort_unstable();
+            if let Some(pair) = sets.windows(2).find(|pair| pair[0] == pair[1]) {
+                fault(&format!("unit {place} lists the set {} twice in {key}", pair[0]));
             }
+            Some(())
+        };
+        check("even_rows", even_rows.clone(), EVEN)?;
+        check("odd_rows", odd_rows.clone(), ODD)?;
+
+        let Some(rank) = value(line, "rank") else {
+            let window: u32 = number(value(line, "odd_window")?);
+            let sets = Vec::from_iter(values(line, "sets").map(list));
+            let weights = Vec::from_iter(values(line, "weights").map(digits));
+            check("even_columns", sets.concat(), EVEN)?;
+            (window & !(board.lines & ODD) == 0 && sets.len() == weights.len()).then_some(())?;
+            weights.iter().all(|weights| weights.len() == 1 << window.count_ones()).then_some(())?;
+            let groups = sets.into_iter().zip(weights).collect();
             let odd_rows = odd_rows.into_iter().map(|rows| (rows, 1)).collect();
             return Some(Self { k, even_rows, odd_rows, columns: Columns::Groups { window, groups } });
         };
-        if let Some((_, rest)) = line.split_once("\"sets_by_rank\":") {
-            let lists = rest.split('[').skip(2).filter_map(|rest| rest.split_once(']'));
-            let mut table = BTreeMap::new();
-            for (rank, sets) in lists.map(|(sets, _)| list(sets)).enumerate() {
-                fit(&sets, EVEN)?;
-                table.extend(sets.into_iter().map(|set| (set, rank)));
-            }
+        if let Some((_, rest)) = value(line, "sets_by_rank").and_then(|_| line.split_once("\"sets_by_rank\":")) {
+            // The lists end where the next key begins.
+            let lists = rest.split('"').next()?.split('[').skip(2).filter_map(|rest| rest.split_once(']'));
+            let lists = Vec::from_iter(lists.map(|(sets, _)| list(sets)));
+            check("sets_by_rank", lists.concat(), EVEN)?;
+            let ranked = lists.iter().enumerate().flat_map(|(rank, sets)| sets.iter().map(move |&set| (set, rank)));
+            let table = BTreeMap::from_iter(ranked);
             (*ranks.entry(k).or_insert_with(|| table.clone()) == table).then_some(())?;
         }
-        let weights = digits(first("weights")?);
+        let weights = digits(value(line, "weights")?);
         (ranks.contains_key(&k) && weights.len() == odd_rows.len()).then_some(())?;
         let odd_rows = odd_rows.into_iter().zip(weights).collect();
         Some(Self { k, even_rows, odd_rows, columns: Columns::UpTo(number(rank)) })
@@ -540,14 +614,14 @@ fn main() {
     let (mut sum_of_marks, mut times_given) = (0, vec![0u32; units]);
     for line in BufReader::with_capacity(1 << 16, input).lines() {
         let line = line.unwrap_or_else(|error| unreadable(&format!("{listing}: {error}")));
-        let value = |key: &str| values(&line, key).next().unwrap_or_default().trim();
+        let value = |key: &str| value(&line, key).unwrap_or_default().trim();
         if line.trim().is_empty() {
             continue;
         } else if let Some(key) = JOB.iter().find(|&key| value(key) != header[key]) {
             unreadable(&format!("the units are not those of {key}={}, as the checkpoint has it", header[key]));
         }
         let place: usize = number(value("unit"));
-        let Some(unit) = Unit::parse(&line, &board, &mut ranks).filter(|_| place < units) else {
+        let Some(unit) = Unit::parse(&line, place, &board, &mut ranks).filter(|_| place < units) else {
             fault(&format!("unit {place} is no tile or cut of this board"))
         };
         times_given[place] += 1;
