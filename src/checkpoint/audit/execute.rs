@@ -214,7 +214,8 @@ impl Work {
         let is_done = |unit: u64| match (round, ruling.unit(unit)) {
             (_, None) => false,
             (Round::Recount, Some(counted)) => counted.entries.iter().any(is_recount),
-            (_, Some(counted)) => counted.subtotal().is_some(),
+            // Even a proof may be wrong, so only a subtotal that this audit has found too settles a unit.
+            (_, Some(counted)) => counted.agreeing().any(|it| own.runs.contains_key(&it.run)),
         };
         self.units.iter().copied().filter(|&unit| !is_done(unit)).collect()
     }
