@@ -90,9 +90,10 @@ impl SelfTest {
     /// Whether the station agrees, with whole batches and with lanes that are cut up.
     pub(super) fn passes(&self, station: &mut Station) -> Result<bool, Failure> {
         let (stop, mut agrees) = (&CancelToken::new(), true);
-        let mut compare = |found: Result<u128, Failure>, expected: u128| match found {
-            Err(Failure::Overflow) => Ok(agrees = false),
-            found => found.map(|found| agrees &= found == expected),
+        let mut compare = |found: Result<u128, Failure>, expected: u128| {
+            agrees &= found.as_ref().is_ok_and(|&found| found == expected);
+            // Nothing here is large, so an overflow is a wrong answer.
+            found.err().filter(|failure| !matches!(failure, Failure::Overflow)).map_or(Ok(()), Err)
         };
         let ((board, tile, subtotal), (small, cuts)) = (&self.tile, &self.walk);
         station.reset_paces(f64::MAX);

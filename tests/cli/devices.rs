@@ -21,11 +21,8 @@ fn has_device() -> bool {
         assert!(has || std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none());
         if !has {
             // The harness would hide what `eprintln!` writes.
-            writeln!(
-                std::io::stderr(),
-                "left out: the tests of counts on a device, as OpenCL has none"
-            )
-            .unwrap();
+            let note = b"left out: the tests of counts on a device, as OpenCL has none\n";
+            std::io::stderr().write_all(note).unwrap();
         }
         has
     })
