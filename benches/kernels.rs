@@ -1,7 +1,7 @@
-//! Each kernel on fixed units, and whole small counts: `cargo bench --bench kernels`.
+//! Each kernel on fixed tiles, the cuts of some walks, and whole small counts: `cargo bench --bench kernels`.
 
 use divan::Bencher;
-use nqueens::benchmarking::{Kernel, tile_counter};
+use nqueens::benchmarking::{Kernel, tile_counter, walk_counter};
 use nqueens::{Counter, Method, SimdLevel};
 
 fn main() {
@@ -27,6 +27,11 @@ const KERNELS: [Kernel; 4] = [Kernel::Chosen, Kernel::Direct, Kernel::Bulk3, Ker
 #[divan::bench(args = CLASSES.into_iter().flat_map(|class| KERNELS.map(|kernel| (class, kernel))), sample_count = 3)]
 fn unit(bencher: Bencher, ((size, odd_queens), kernel): ((usize, usize), Kernel)) {
     bencher.bench_local(tile_counter(size, odd_queens, 32, kernel).expect("the class has a tile"));
+}
+
+#[divan::bench(args = [(22, 6), (24, 6), (24, 7), (26, 7)], sample_count = 3)]
+fn four_cuts(bencher: Bencher, (size, odd_queens): (usize, usize)) {
+    bencher.bench_local(walk_counter(size, odd_queens, 4).expect("the class has a walk"));
 }
 
 fn whole(size: usize, method: Method, level: SimdLevel) -> u128 {

@@ -60,6 +60,28 @@ pub fn tile_counter(
     })
 }
 
+/// Counts the first cuts of a typical walk of a class, from a cold start.
+pub fn walk_counter(
+    size: usize,
+    odd_queens: usize,
+    cuts: u64,
+) -> Option<impl FnMut() -> Option<u128>> {
+    let plan = Arc::new(
+        Plan::new(Board::new(size).ok()?, PlanId::Checkerboard(Edition::numbered(3))).ok()?,
+    );
+    let starts_one = |&unit: &u64| {
+        plan.rest_of_walk(unit) == size
+            && plan.cut_shape(unit).is_some_and(|it| it.odd_queens == odd_queens)
+    };
+    let mut walks = Vec::from_iter((0..plan.units()).filter(starts_one));
+    walks.sort_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other)));
+    let (first, fit) = (*walks.get(walks.len() / 2)?, Fit::roomy(&plan, 1));
+    Some(move || {
+        let (fast, stop) = (Fast::new(&plan, fit, None).ok()?, &CancelToken::new());
+        (first..first + cuts).map(|unit| fast.count_alone(plan.unit(unit), stop).ok()).sum()
+    })
+}
+
 /// The measured time of each unit of an open board.
 pub struct UnitTimes {
     plan: Arc<Plan>,

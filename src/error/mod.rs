@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 pub use self::file::FileProblem;
 pub(crate) use self::file::shown;
-use crate::search::SimdLevel;
+use crate::search::{SimdLevel, Unavailable};
 
 pub(crate) const MOST_SHARDS: u32 = 1_000_000;
 
@@ -288,6 +288,12 @@ pub enum Error {
         /// The file that holds both subtotals, for an audit to settle.
         checkpoint: Option<PathBuf>,
     },
+}
+
+impl From<Unavailable> for Error {
+    fn from(Unavailable(level): Unavailable) -> Self {
+        Self::SimdUnavailable(level)
+    }
 }
 
 impl Error {

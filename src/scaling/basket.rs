@@ -44,6 +44,20 @@ const CHECKERBOARD: Basket = Basket {
     ],
 };
 
+/// The start of one walk, which a stress test counts in order, as the longest counts do. Its points are
+/// on the scale of `basket-1`.
+pub(super) const WALK: Basket = Basket {
+    name: "walk-1",
+    size: 22,
+    plan: PlanId::Checkerboard(Edition::numbered(3)),
+    items: &[
+        item(88, 279_139_090, 20),
+        item(89, 227_932_094, 11),
+        item(90, 225_316_778, 11),
+        item(91, 161_683_940, 11),
+    ],
+};
+
 const ROWS: Basket = Basket {
     name: "rows-basket-1",
     size: 18,
@@ -86,7 +100,7 @@ mod tests {
     #[test]
     #[ignore = "it takes the plain search a few minutes"]
     fn the_plain_search_gives_the_same_subtotals() {
-        for basket in [CHECKERBOARD, ROWS] {
+        for basket in [CHECKERBOARD, WALK, ROWS] {
             let (units, mut found) =
                 (Vec::from_iter(basket.items.iter().map(|item| item.unit)), Vec::new());
             let engine =

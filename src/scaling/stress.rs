@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::basket::{Basket, Item};
-use super::workload::Workload;
+use super::basket::{Basket, Item, WALK};
 use crate::error::Error;
-use crate::machine::usable_cpus;
+use crate::machine::{Memory, usable_cpus};
 use crate::method::Method;
 use crate::run::{Callback, Clock, Pool, Progress, Watcher, cpu_time};
-use crate::search::{CancelToken, SimdLevel};
-use crate::worker::Fast;
+use crate::search::{CancelToken, SimdLevel, Stopped};
+use crate::worker::{Fast, Fit, Threads};
 
 /// The time is cut into so many intervals, unless they would be longer or shorter than these.
 const INTERVALS: u32 = 20;
 const INTERVAL_TIMES: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(60));
 
-/// Sets up a stress test: each thread is pinned to a CPU, and counts the benchmark's basket.
+/// Sets up a stress test: each thread is pinned to a CPU, and counts the benchmark's basket. With
+/// the method `checkerboard`, it also counts some cuts of a walk.
 ///
 /// ```
 /// use std::time::Duration;
@@ -161,23 +162,35 @@ impl<'a> Stress<'a> {
     /// Each thread's results pass through `hardware`, so that a test can make one faulty.
     fn run_on(mut self, hardware: impl Fn(usize, u128) -> u128 + Sync) -> Result<Interval, Error> {
         let threads = self.threads.unwrap_or_else(usable_cpus);
-        let (Workload { plan, fit, .. }, items) =
-            (Workload::new(None, self.method, threads)?, Basket::of(self.method).items);
-        let (fast, pool) = (Fast::new(&plan, fit, self.simd)?, Pool::new(Some(threads))?);
+        let (basket, pool) = (Basket::of(self.method), Pool::new(Some(threads))?);
+        let mut taken = 0;
+        let mut counter = |basket: &Basket| {
+            let plan = Arc::new(basket.plan()?);
+            let fit = Fit::within(&plan, Threads::Exactly(threads), &Memory::limits(None), taken)?;
+            taken = fit.bytes();
+            Ok::<_, Error>((Fast::new(&plan, fit, self.simd)?, plan))
+        };
+        let walk = (self.method != Method::Rows).then(|| counter(&WALK)).transpose()?;
+        let own = counter(basket)?;
+        let singles = basket.items.chunks(1).map(|items| (&own, items));
+        let tasks = Vec::from_iter(walk.iter().map(|walk| (walk, WALK.items)).chain(singles));
         let (cpus, mut clock, time) = (pool.pin(), Clock::start(), self.time);
         let count = |number: usize, stop: &CancelToken| {
             // Each thread begins with the shortest item, so that a short test ends on time.
-            let item = &items[number.checked_sub(threads).unwrap_or(items.len() - 1) % items.len()];
+            let ((fast, plan), items) =
+                tasks[number.checked_sub(threads).unwrap_or(tasks.len() - 1) % tasks.len()];
             let thread = rayon::current_thread_index().unwrap_or(0);
-            let subtotal = fast.count_alone(plan.unit(item.unit), stop)?;
-            Ok((thread, item, hardware(thread, subtotal)))
+            let count = |item: &'static Item| {
+                Ok((thread, item, hardware(thread, fast.count_alone(plan.unit(item.unit), stop)?)))
+            };
+            items.iter().map(count).collect::<Result<Vec<_>, Stopped>>()
         };
 
         let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
         let (mut whole, mut current, mut due) =
             (Tally::from(Duration::ZERO), Tally::from(Duration::ZERO), length);
         pool.run(usize::MAX, count, |results| {
-            for (thread, item, found) in results {
+            for (thread, item, found) in results.into_iter().flatten() {
                 whole.add(thread, item, found);
                 current.add(thread, item, found);
             }
@@ -212,6 +225,23 @@ mod tests {
     use crate::machine::pinning_order;
 
     #[test]
+    fn cuts_are_counted_and_checked_too() {
+        let token = CancelToken::new();
+        let spoil_a_cut = |_: usize, subtotal: u128| {
+            let is_last_cut = subtotal == WALK.items[WALK.items.len() - 1].subtotal;
+            if is_last_cut {
+                token.cancel();
+            }
+            subtotal + u128::from(is_last_cut)
+        };
+        let stress = Stress::new(Duration::from_secs(60)).threads(1).cancel_token(token.clone());
+        assert!(matches!(
+            stress.run_on(spoil_a_cut).unwrap().faults[..],
+            [Fault { errors: 1, .. }]
+        ));
+    }
+
+    #[test]
     fn a_flipped_bit_is_laid_at_the_door_of_its_cpu() {
         let (token, flips, mut intervals) = (CancelToken::new(), AtomicU64::new(0), Vec::new());
         let flip_on_thread_one = |thread: usize, subtotal: u128| {
@@ -227,7 +257,8 @@ mod tests {
             .unwrap();
 
         let [Fault { thread: 1, cpu, errors }] = whole.faults[..] else { panic!("{whole:?}") };
-        assert_eq!(errors, flips.into_inner());
+        // A stop in mid-walk discards the results of that walk.
+        assert!((1..=flips.into_inner()).contains(&errors));
         assert_eq!(
             errors,
             intervals

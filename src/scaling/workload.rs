@@ -23,7 +23,7 @@ const WARM_UP: Duration = Duration::from_secs(1);
 pub(super) struct Workload {
     pub(super) name: String,
     pub(super) plan: Arc<Plan>,
-    pub(super) fit: Fit,
+    fit: Fit,
     pub(super) basket: Option<&'static Basket>,
     /// A whole board's count. With no published one, each must equal the first.
     expected: Option<u128>,

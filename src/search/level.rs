@@ -8,7 +8,6 @@ use fearless_simd::{Fallback, Level, Simd};
 use super::bytes::Avx512Bw;
 use super::bytes::{ByteVectors, Native};
 use super::features;
-use crate::error::Error;
 
 /// A set of vector instructions. Every level gives the same counts.
 ///
@@ -91,6 +90,10 @@ pub(crate) trait Kernel {
     fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output;
 }
 
+/// This CPU lacks the level.
+#[derive(Debug)]
+pub(crate) struct Unavailable(pub(crate) SimdLevel);
+
 /// Proof that this CPU has a level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
@@ -108,7 +111,7 @@ pub(crate) enum Backend {
 }
 
 impl Backend {
-    pub(crate) fn new(level: SimdLevel) -> Result<Self, Error> {
+    pub(crate) fn new(level: SimdLevel) -> Result<Self, Unavailable> {
         match level {
             #[cfg(target_arch = "x86_64")]
             SimdLevel::Scalar if Level::new().as_sse4_2().is_some() => {
@@ -128,7 +131,7 @@ impl Backend {
             SimdLevel::Neon => Level::new().as_neon().map(Self::Neon),
             _ => None,
         }
-        .ok_or(Error::SimdUnavailable(level))
+        .ok_or(Unavailable(level))
     }
 
     /// Every back end that this CPU can run. Under an emulator, `NQUEENS_TEST_SIMD` names the

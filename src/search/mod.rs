@@ -8,6 +8,6 @@ mod stop;
 pub(crate) mod vector;
 
 pub use level::SimdLevel;
-pub(crate) use level::{Backend, Kernel, outlined};
+pub(crate) use level::{Backend, Kernel, Unavailable, outlined};
 pub use stop::CancelToken;
 pub(crate) use stop::Stopped;

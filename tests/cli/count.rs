@@ -131,10 +131,28 @@ fn unique_counts_up_to_symmetry() {
 
 #[test]
 fn a_range_takes_blocked_diagonals_and_those_have_classes() {
-    let published =
-        include_str!("../../results/a225740.txt").lines().filter(|line| !line.starts_with('#'));
-    run("1..12 --block diagonals")
-        .gives(0, &published.take(12).map(|line| format!("{line}\n")).collect::<String>());
+    /// The ways to add a queen on each further row, off both main diagonals.
+    fn ways(size: usize, queens: &mut Vec<usize>) -> u64 {
+        let (row, mut found) = (queens.len(), u64::from(queens.len() == size));
+        for column in
+            (0..size).filter(|&column| row < size && column != row && column + row + 1 != size)
+        {
+            if queens
+                .iter()
+                .enumerate()
+                .all(|(above, &it)| it != column && it.abs_diff(column) != row - above)
+            {
+                queens.push(column);
+                found += ways(size, queens);
+                queens.pop();
+            }
+        }
+        found
+    }
+    let expected: String =
+        (1..=12).map(|size| format!("{size} {}\n", ways(size, &mut Vec::new()))).collect();
+    run("1..12 --block diagonals").gives(0, &expected);
+    assert!(include_str!("../../results/a225740.txt").contains(&expected));
     let classes = run("list 12 --block diagonals --unique").out.lines().count();
     run("12 --block diagonals --unique").gives(0, &format!("{classes}\n"));
     assert!(run("estimate 12 --block diagonals --samples 100000 --seed 1").out.starts_with("7."));

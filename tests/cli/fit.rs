@@ -17,7 +17,10 @@ fn threads_give_way_to_memory_unless_they_were_asked_for() {
     let mut command = home.command("18 --format json");
     command.env("SLURM_CPUS_PER_TASK", "64").env("SLURM_MEM_PER_NODE", "40");
     let object = Ran::wait(command.spawn().unwrap()).says("of 64 threads").json();
-    assert!(object["threads"].as_u64() < Some(64) && object["solutions"] == "666090624");
+    assert!(
+        (1..64).contains(&object["threads"].as_u64().unwrap())
+            && object["solutions"] == "666090624"
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+/// The modules that any path from the crate's root names, outside comments.
 fn imports(path: &Path) -> Vec<String> {
     if path.is_dir() {
         return path
@@ -12,17 +13,24 @@ fn imports(path: &Path) -> Vec<String> {
             .collect();
     }
     let text = fs::read_to_string(path).unwrap();
+    let code = text.lines().map(|line| line.split("//").next().unwrap());
     let module = |rest: &str| rest.split([':', ';']).next().unwrap().to_owned();
-    text.split("use crate::").skip(1).map(module).collect()
+    code.flat_map(|line| line.split("crate::").skip(1)).map(module).collect()
 }
 
+/// Every folder in `root` must be a layer. The `files` there are open to all.
 #[track_caller]
-fn assert_layered(root: &str, shared: &[&str], layers: &[&str]) {
-    for (place, layer) in layers.iter().enumerate() {
-        for import in imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join(root).join(layer)) {
+fn assert_layered(root: &Path, files: &[&str], layers: &[&str]) {
+    for folder in root.read_dir().unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_dir()) {
+        let name = folder.file_name().unwrap().to_str().unwrap();
+        if name == "bin" {
+            continue;
+        }
+        let place = layers.iter().position(|layer| *layer == name).expect(name);
+        for import in imports(&folder) {
             assert!(
-                layers[..=place].contains(&&*import) || shared.contains(&&*import),
-                "{layer} uses {import}"
+                layers[..=place].contains(&&*import) || files.contains(&&*import),
+                "{name} uses {import}"
             );
         }
     }
@@ -30,24 +38,14 @@ fn assert_layered(root: &str, shared: &[&str], layers: &[&str]) {
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
-    let library = [
-        "board",
-        "machine",
-        "search",
-        "method",
-        "worker",
-        "device",
-        "run",
-        "checkpoint",
-        "count",
-        "scaling",
-        "explore",
-        "report",
-        "notation",
-    ];
-    assert_layered("src", &["error"], &library);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
+    let table =
+        page.split("| Folder |").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let folders = table.filter_map(|row| row.strip_prefix("| `src/")?.split('/').next());
+    assert_layered(&root.join("src"), &[], &Vec::from_iter(folders));
     assert_layered(
-        "src/bin/nqueens",
+        &root.join("src/bin/nqueens"),
         &["exit", "state"],
         &["terminal", "records", "scores", "args", "commands", "cli"],
     );

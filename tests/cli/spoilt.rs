@@ -34,7 +34,8 @@ fn compare_warns_of_a_shared_or_confined_machine() {
         .says("2 of the machine's 8");
     let ran = compare(&[one.clone(), eight, one, row(2, json!({}))], "")
         .says("2 of the machine's 8 CPUs");
-    assert!(ran.out.contains("\nmost "));
+    let most = ran.out.split_once("\nmost ").unwrap().1;
+    assert!(most.contains("8000 on 8") && most.contains("2000 on 2"), "{most}");
 }
 
 #[test]
@@ -47,6 +48,9 @@ fn two_cpus_are_two_results_with_labelled_bars() {
             .all(|it| svg.contains(it)),
         "{svg}"
     );
+    let mixed = compare(&[row(1, json!({})), row(8, json!({"simd": "neon"}))], "--plot -").out;
+    let drawn = ["avx2: Alpha", "neon: Alpha", "the vector levels differ", "used 1 of the machine"];
+    assert!(drawn.iter().all(|it| mixed.contains(it)), "{mixed}");
     assert!(compare(&rows, "--format csv").out.contains(",'\tBeta"));
 }
 

@@ -48,10 +48,17 @@ fn real_counts_of_every_plan_pass() {
         }
         for size in [16, 17] {
             let (home, units) = counted(&format!("{size} --plan {plan}"));
-            let ran = verify(&home, &units, "--recount 3 --orbits 3000 --seed 1");
+            let ran = verify(&home, &units, "--recount 3 --seed 1");
             assert!(ran.status == 0 && ran.out.contains("right for all orbits"), "{ran:?}");
         }
     }
+}
+
+#[test]
+fn a_script_that_asks_for_some_orbits_gets_all() {
+    let (home, units) = counted("10 --plan checkerboard-2");
+    let [asked, usual] = ["--orbits 1 --seed 1", "--seed 1"].map(|it| verify(&home, &units, it));
+    assert!(asked.gives(0, &usual.out).out.contains("right for all orbits"));
 }
 
 #[test]
@@ -71,7 +78,7 @@ fn a_wrong_weight_and_a_tile_left_out_or_given_twice_are_caught() {
         let spoilt = |spoil: &dyn Fn(&mut Vec<Value>)| {
             let mut units = units.clone();
             spoil(&mut units);
-            verify(&home, &units, "--orbits 100 --seed 1").gives(1, "")
+            verify(&home, &units, "--seed 1").gives(1, "")
         };
         spoilt(&|units| {
             let weights = &mut units[3]["even_columns"][0]["weights"];

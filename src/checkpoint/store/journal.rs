@@ -107,7 +107,7 @@ impl Journal {
 
     pub(super) fn sync(&mut self) -> Result<(), Error> {
         self.unsynced_since = None;
-        let synced = was_synced(self.file.sync_data());
+        let synced = sync(&self.file);
         self.cannot_sync =
             !synced.map_err(|error| FileProblem::Unwritable(error).at(&self.path))?;
         Ok(())
@@ -131,8 +131,19 @@ impl Journal {
     }
 }
 
-/// A file system that has no way to sync, such as SMB on macOS, is no failure.
-pub(super) fn was_synced(outcome: io::Result<()>) -> io::Result<bool> {
+/// Returns whether the file system could.
+pub(super) fn sync(file: &File) -> io::Result<bool> {
+    let is_synced = was_synced(file.sync_data())?;
+    // There that asks for `F_FULLFSYNC`, and a share that refuses it may still take a plain `fsync`.
+    #[cfg(target_vendor = "apple")]
+    if !is_synced {
+        return was_synced(rustix::fs::fsync(file).map_err(io::Error::from));
+    }
+    Ok(is_synced)
+}
+
+/// A file system that has no way to sync is no failure.
+fn was_synced(outcome: io::Result<()>) -> io::Result<bool> {
     // The standard library has no kind for it on macOS.
     #[cfg(unix)]
     const NOT_SUPPORTED: i32 = rustix::io::Errno::NOTSUP.raw_os_error();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::journal::{folder_of, sync_folder_of, was_synced};
+use super::journal::{folder_of, sync, sync_folder_of};
 use super::lock::{self, PATIENCE};
 use crate::checkpoint::record::{LONGEST_SILENCE, RunId, Seal};
 use crate::checkpoint::ruling::Ruling;
@@ -69,7 +69,7 @@ impl Draft {
         let (seal, mut out) = (Seal::of(&header.job), BufWriter::new(self.file.as_file()));
         out.write_all(header.line().as_bytes())?;
         ruling.evidence().try_for_each(|record| out.write_all(seal.line(&record).as_bytes()))?;
-        let is_synced = was_synced(out.into_inner()?.sync_all())?;
+        let is_synced = sync(out.into_inner()?)?;
         match self.replaced {
             Some(locked) => {
                 // Windows renames nothing over an open file, and so keeps out a run that slips in.

@@ -75,41 +75,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             "at most {MOST_RESULTS} results can be compared; give fewer"
         );
     }
-    let workloads = distinct(&results, Row::workload);
-    let settings = [
-        ("workloads", &workloads, "so the ratios mean little"),
-        (
-            "versions",
-            &distinct(&results, |row| row.version.clone()),
-            "so the ratios compare programs too",
-        ),
-        (
-            "vector levels",
-            &distinct(&results, |row| row.simd.clone()),
-            "which is part of the ratios",
-        ),
-    ];
-    for (what, values, effect) in settings.into_iter().filter(|(_, values, _)| values.len() > 1) {
-        terminal::warn(format_args!("the {what} differ ({}), {effect}", values.join(", ")));
-    }
-    for result in &results {
-        terminal::warn_if_starved(
-            format_args!("{}: the threads", result.name),
-            Row::cpu_share(&result.rows),
-        );
-        let last = result.last();
-        if !last.uses_all_cpus() && results.len() > 1 {
-            terminal::warn(format_args!(
-                "{}: its most threads used {} of the machine's {} CPUs, so that is no score for all of them",
-                result.name,
-                last.busy_cpus(),
-                last.logical_cores
-            ));
-        }
-    }
-
+    let warnings = warnings(&results);
+    warnings.iter().for_each(terminal::warn);
     if let Some(file) = &args.plot {
-        file.write(&plot(&results, &workloads).svg()?)?;
+        file.write(&plot(&results, warnings).svg()?)?;
         if file.is_stdout() {
             return Ok(Exit::Done);
         }
@@ -137,6 +106,38 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// What makes the ratios mean less than they seem to.
+fn warnings(results: &[Saved]) -> Vec<String> {
+    let settings = [
+        ("workloads", distinct(results, Row::workload), "so the ratios mean little"),
+        (
+            "versions",
+            distinct(results, |row| row.version.clone()),
+            "so the ratios compare programs too",
+        ),
+        ("vector levels", distinct(results, |row| row.simd.clone()), "which is part of the ratios"),
+    ];
+    let differing = settings.into_iter().filter(|(_, values, _)| values.len() > 1);
+    let mut warnings = Vec::from_iter(differing.map(|(what, values, effect)| {
+        format!("the {what} differ ({}), {effect}", values.join(", "))
+    }));
+    for result in results {
+        let (name, last) = (&result.name, result.last());
+        warnings.extend(terminal::starvation(
+            format_args!("{name}: the threads"),
+            Row::cpu_share(&result.rows),
+        ));
+        if !last.uses_all_cpus() && results.len() > 1 {
+            warnings.push(format!(
+                "{name}: its most threads used {} of the machine's {} CPUs, so that is no score for all of them",
+                last.busy_cpus(),
+                last.logical_cores
+            ));
+        }
+    }
+    warnings
+}
+
 fn distinct(results: &[Saved], setting: fn(&Row) -> String) -> Vec<String> {
     Vec::from_iter(results.iter().map(|result| setting(&result.rows[0])).collect::<BTreeSet<_>>())
 }
@@ -157,10 +158,14 @@ fn table(results: &[Saved]) -> String {
     });
     let all_threads: BTreeSet<usize> =
         results.iter().flat_map(|result| &result.rows).map(|row| row.threads).collect();
+    let ends_differ = results.iter().any(|it| it.last().threads != results[0].last().threads);
     let cell = |number: usize, threads: Option<usize>| {
         let Some(score) = results[number].score(threads) else { return "-".to_owned() };
         let first = results[0].score(threads).filter(|_| number > 0);
+        let on = (threads.is_none() && ends_differ)
+            .then(|| format!(" on {}", results[number].last().threads));
         human::score(score)
+            + &on.unwrap_or_default()
             + &first.map(|first| format!(" ({:.2}×)", score / first)).unwrap_or_default()
     };
     let line = |threads: Option<usize>| -> Vec<String> {
@@ -185,13 +190,15 @@ fn use_all_cpus(results: &[Saved]) -> bool {
     results.iter().all(|result| result.last().uses_all_cpus())
 }
 
-fn plot(results: &[Saved], workloads: &[String]) -> Bars {
+fn plot(results: &[Saved], warnings: Vec<String>) -> Bars {
+    let workloads = distinct(results, Row::workload);
     let pair = |result: &Saved| Pair {
         name: format!(
             "{} ({})",
             result.last().labelled_cpu(),
             result.name.rsplit(std::path::is_separator).next().unwrap_or_default()
         ),
+        level: result.last().simd.clone(),
         ends: [&result.rows[0], result.last()].map(|row| (row.threads, row.score())),
     };
     let kind = if workloads.len() == 1 { "workload" } else { "different workloads:" };
@@ -205,6 +212,7 @@ fn plot(results: &[Saved], workloads: &[String]) -> Bars {
             },
             if use_all_cpus(results) { "All CPUs" } else { "The most threads" },
         ],
+        warnings,
         pairs: results.iter().map(pair).collect(),
     }
 }

@@ -111,10 +111,11 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     if whole.end_seconds >= 1.0 {
         terminal::warn_if_starved("the threads", cpu_share);
     }
-    let Cpu { usable, logical_cores, .. } = Cpu::detect();
-    if cfg!(windows) && usable < logical_cores {
-        terminal::warn(format_args!(
-            "Windows gives a program one group of CPUs, so only {usable} of {logical_cores} were tested"
+    // Nothing that we can ask there tells whether the machine has more.
+    if cfg!(windows) {
+        monitor.note(format_args!(
+            "on Windows this tests one group of {} CPUs; on a machine with more, run it in each, by 'start /node'",
+            Cpu::detect().usable
         ));
     }
     // A closed pipe must not turn a no into a yes.

@@ -14,7 +14,7 @@ const OCTAVE: i32 = 1000;
 /// Labels that are closer than the axis over this would touch.
 const MOST_LABELS: i32 = 17;
 /// What fits the page's width.
-const LONGEST_TEXT: usize = 95;
+pub(super) const LONGEST_TEXT: usize = 95;
 
 pub struct Plot {
     pub title: String,

@@ -25,14 +25,16 @@ pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
 }
 
-/// `share` is the part of their time for which some threads had a CPU.
-pub fn warn_if_starved(threads: impl Display, share: f64) {
+/// The warning for a shared machine, if it is due. `share` is the part of their time for which some threads had a CPU.
+pub fn starvation(threads: impl Display, share: f64) -> Option<String> {
     /// Threads that end unevenly lose a little even on an idle machine.
     const STARVED: f64 = 0.75;
-    if 0.0 < share && share < STARVED {
-        warn(format_args!(
-            "{threads} had a CPU for only {:.0}% of the time, so the figures are too slow; the machine was shared, paused or confined",
-            100.0 * share
-        ));
-    }
+    (0.0 < share && share < STARVED).then(|| format!(
+        "{threads} had a CPU for only {:.0}% of the time, so the figures are too slow; the machine was shared, paused or confined",
+        100.0 * share
+    ))
+}
+
+pub fn warn_if_starved(threads: impl Display, share: f64) {
+    starvation(threads, share).into_iter().for_each(warn);
 }

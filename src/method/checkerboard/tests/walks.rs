@@ -1,13 +1,14 @@
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::{KERNELS, NARROW_KERNELS};
+use super::{KERNELS, NARROW_KERNELS, roomy};
 use crate::board::{Board, bits};
-use crate::method::checkerboard::kernel::Tuning;
 use crate::method::checkerboard::kernel::walk::{CountCut, Workspace, held_cells};
+use crate::method::checkerboard::kernel::{Chooser, Tuning, fastest};
 use crate::method::checkerboard::layout::Walks;
 use crate::method::checkerboard::room::held_bytes;
 use crate::method::checkerboard::terms::{Ranks, ring};
@@ -128,23 +129,32 @@ fn whole_families_in_mid_walk_equal_the_plain_search() {
 
 #[test]
 fn a_stop_leaves_no_half_filled_cells() {
+    thread_local! {
+        /// So many fills go by, and then the token is cancelled.
+        static FUSE: RefCell<(usize, CancelToken)> = RefCell::default();
+    }
+    let stop_at_a_fill: Chooser = |quarter| {
+        FUSE.with_borrow_mut(|(fills, token)| match fills.checked_sub(1) {
+            Some(fewer) => *fills = fewer,
+            None => token.cancel(),
+        });
+        fastest(quarter)
+    };
     let (board, cuts) = (&Board::new(16).unwrap(), &all_cuts(16)[..100]);
     let (expected, mut workspace) = checked_counts(16, cuts, &KERNELS[..1]);
-    let (backend, stopped) = (Backend::new(SimdLevel::best()).unwrap(), CancelToken::new());
-    stopped.cancel();
-    for (cut, expected) in cuts.iter().zip(expected) {
-        let mut count = |cancel: &CancelToken| {
-            backend.run(CountCut {
-                board,
-                cut,
-                tuning: KERNELS[0].1,
-                workspace: &mut workspace,
-                cancel,
-            })
-        };
-        assert!(count(&stopped).is_err());
-        assert_eq!(count(&CancelToken::new()), Ok(expected));
+    let (backend, mut stops) = (Backend::new(SimdLevel::best()).unwrap(), 0);
+    let mut count = |unit: usize, tuning: Tuning, cancel: &CancelToken| {
+        backend.run(CountCut { board, cut: &cuts[unit], tuning, workspace: &mut workspace, cancel })
+    };
+    // Stale cells would spoil the cut before the stop, and cells taken for filled the stopped one.
+    for (unit, back) in (1..cuts.len()).flat_map(|unit| [(unit, 0), (unit, 1)]) {
+        let (whole, token) = (&CancelToken::new(), CancelToken::new());
+        count(unit - 1, KERNELS[0].1, whole).unwrap();
+        FUSE.set((1, token.clone()));
+        stops += usize::from(count(unit, roomy(stop_at_a_fill), &token).is_err());
+        assert_eq!(count(unit - back, KERNELS[0].1, whole), Ok(expected[unit - back]));
     }
+    assert!(stops > 100, "{stops}");
 }
 
 #[test]
