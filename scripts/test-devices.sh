@@ -11,7 +11,7 @@ trap 'rm "$log"' EXIT
 # nqueens loads OpenCL by name, so it is pointed at Oclgrind's own library.
 runtime=$(find /usr/lib -name liboclgrind-rt.so -print -quit)
 OPENCL_DYLIB_PATH=$runtime oclgrind --data-races --check-api --log "$log" \
-  "$tests" --exact device::tests::a_little_of_everything | grep '1 passed'
+  "$tests" device::tests::small:: --test-threads 1 | grep ' 3 passed'
 # Oclgrind only prints what it finds.
 if [[ -s $log ]]; then
   head -n 60 "$log"

@@ -91,19 +91,21 @@ pub fn devices() -> Result<Vec<Device>, Error> {
     Ok(find()?.into_iter().map(|found| found.device).collect())
 }
 
-pub(super) fn find() -> Result<Vec<Found>, Error> {
+/// Call it before loading OpenCL.
+pub(super) fn check_process() -> Result<(), Error> {
     static LOADED_BY: OnceLock<u32> = OnceLock::new();
+    const FORKED: &str = "this process was forked after OpenCL was loaded, and no driver survives that; \
+        start a fresh process instead, as Python's 'spawn' does";
+    let is_same = *LOADED_BY.get_or_init(std::process::id) == std::process::id();
+    is_same.then_some(()).ok_or_else(|| Error::NoDevice { cause: FORKED.to_owned() })
+}
+
+pub(super) fn find() -> Result<Vec<Found>, Error> {
     // Some drivers give a second thread no device while the first still wakes them.
     static LISTING: Mutex<()> = Mutex::new(());
 
     let missing = |cause: String| Err(Error::NoDevice { cause });
-    if *LOADED_BY.get_or_init(std::process::id) != std::process::id() {
-        return missing(
-            "this process was forked after OpenCL was loaded, and no driver survives that; \
-            start a fresh process instead, as Python's 'spawn' does"
-                .to_owned(),
-        );
-    }
+    check_process()?;
     let _alone = LISTING.lock();
     let platforms = match get_platforms() {
         Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => {

@@ -3,7 +3,7 @@
 //! Each part uses only those before it:
 //!
 //! - `tuning`, `kernels` and `failure` have the settings, the kernels, and what can go wrong;
-//! - `opencl` calls the driver, and has the only `unsafe`;
+//! - `opencl` calls the driver, and `signals` undoes a habit of some drivers; only these have `unsafe`;
 //! - `list` finds devices, `choice` picks some, and `room` divides one's memory;
 //! - `tables` prepares what the kernels read;
 //! - `station` counts a piece on one queue;
@@ -17,6 +17,7 @@ mod list;
 mod opencl;
 mod room;
 mod self_test;
+mod signals;
 mod station;
 mod tables;
 #[cfg(test)]

@@ -21,7 +21,7 @@ use super::worker::Card;
 use super::{Devices, list};
 use crate::board::bits::{self, ODD};
 use crate::board::{Board, MAX_SIZE};
-use crate::method::checkerboard::{Cut, recount};
+use crate::method::checkerboard::Cut;
 use crate::method::{Method, Piece, Plan, PlanId};
 use crate::search::{CancelToken, plain};
 use crate::worker::{Fast, Fit, Worker};
@@ -200,7 +200,7 @@ fn a_stop_in_mid_fill_leaves_no_half_filled_cells() {
 }
 
 #[test]
-fn a_cell_or_a_sum_that_outgrows_its_width_is_refused() {
+fn a_sum_that_outgrows_its_width_is_refused() {
     let (Some(program), plan, stop) = (program(), open(16, 3), &CancelToken::new()) else { return };
     let (mut station, board) = (Station::new(&program, ROOMY, &tuning()).unwrap(), plan.board());
     let cut = cut(&plan, rich_walk(&plan, 9, 1)[0]);
@@ -209,8 +209,6 @@ fn a_cell_or_a_sum_that_outgrows_its_width_is_refused() {
     assert!(station.count_cut(board, &cut, stop).unwrap() > 1 << 48);
     station.spoil_cells(u32::MAX);
     assert!(matches!(station.count_cut(board, &cut, stop), Err(Failure::Overflow)));
-    station.reset_paces(0.25);
-    assert!(matches!(station.refill(board, &cut), Err(Failure::Overflow)));
 }
 
 #[test]
@@ -258,23 +256,65 @@ fn every_size_of_group_equals_the_cpu() {
     }
 }
 
-/// It reaches every kernel and every branch of the host's, on as little as will do. So Oclgrind can run it.
-#[test]
-fn a_little_of_everything() {
-    let Some(program) = program() else { return };
-    for plan in [open(14, 3), open(13, 2)] {
-        let card = card(&program, &plan, Room { placements: 10, ..ROOMY });
-        card.stations.mine().reset_paces(f64::MAX);
-        let units =
-            if plan.shares_work() { rich_walk(&plan, 5, 2) } else { some_units(&card, &plan, 1) };
-        assert!(compare(&card, &plan, [&units[..]]) > 0);
-        assert!(card.stations.mine().full_arenas() > 0);
+/// Between them these reach every kernel, on as little as will do, so that Oclgrind can run them.
+mod small {
+    use super::*;
+
+    fn cheapest(card: &Card, plan: &Plan, is_fit: impl Fn(u64) -> bool) -> u64 {
+        let fit =
+            (0..plan.units()).filter(|&unit| card.suits_kernels(&plan.unit(unit)) && is_fit(unit));
+        fit.min_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other))).unwrap()
     }
-    let ((board, tile), stop) = (long_tile().unwrap(), &CancelToken::new());
-    let tile = tile.part(&tile.even_rows, &tile.odd_rows[..1], &tile.even_columns[..1]);
-    let mut station = Station::new(&program, ROOMY, &tuning()).unwrap();
-    station.reset_paces(f64::MAX);
-    assert_eq!(station.count_tile(&board, &tile, stop).ok(), recount(&board, &tile, stop).ok());
+
+    #[test]
+    fn cuts_that_keep_some_members() {
+        let (Some(program), plan) = (program(), open(12, 3)) else { return };
+        let card = card(&program, &plan, ROOMY);
+        let first = cheapest(&card, &plan, |unit| {
+            plan.cut_shape(unit).unwrap().odd_rows > 4 && plan.rest_of_walk(unit) > 3
+        });
+        assert!(compare(&card, &plan, [&[first, first + 1, first + 2][..]]) > 0);
+    }
+
+    #[test]
+    fn a_tile() {
+        let (Some(program), plan) = (program(), open(13, 1)) else { return };
+        let card = card(&program, &plan, ROOMY);
+        let cpu = Fast::new(&plan, Fit::roomy(&plan, 1), None).unwrap();
+        let has_solutions = |unit| cpu.count_alone(plan.unit(unit), &CancelToken::new()) != Ok(0);
+        assert!(compare(&card, &plan, [&[cheapest(&card, &plan, has_solutions)][..]]) > 0);
+    }
+
+    #[test]
+    fn a_cell_from_several_chunks_or_full_arenas_or_at_its_limit() {
+        let (Some(program), board) = (program(), Board::new(32).unwrap()) else { return };
+        let (rows, columns) = ([0x5400_4111, 0x8020_0002], [0x4104_1105, 0x8002_0008]);
+        let in_order = |half: usize| {
+            bits::members(rows[half]).map(move |index| plain::Row { index, open: columns[half] })
+        };
+        let placements = |rows: Vec<plain::Row>| {
+            let mut found = 0;
+            plain::for_each_placement(&rows, &CancelToken::new(), &mut |_| found += 1).unwrap();
+            found
+        };
+        let (list, cell) = (
+            placements(in_order(0).collect()),
+            placements(in_order(0).chain(in_order(1)).collect()),
+        );
+        assert!(list as usize > 64 * steps(program.group) && cell > 0, "{list} {cell}");
+
+        let mut roomy = Station::new(&program, ROOMY, &tuning()).unwrap();
+        assert_eq!(roomy.add_one_cell(&board, [rows, columns], 0).unwrap(), cell);
+        let mut cramped =
+            Station::new(&program, Room { placements: list as usize, ..ROOMY }, &tuning()).unwrap();
+        assert_eq!(
+            cramped.add_one_cell(&board, [rows, columns], u32::MAX - cell).unwrap(),
+            u32::MAX
+        );
+        assert!(cramped.full_arenas() > 0);
+        let wrapped = cramped.add_one_cell(&board, [rows, columns], u32::MAX - cell + 1);
+        assert!(matches!(wrapped, Err(Failure::Overflow)));
+    }
 }
 
 #[test]

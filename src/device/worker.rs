@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Devices;
 use super::failure::Failure;
 use super::list::{self, Found};
 use super::opencl::Program;
@@ -11,6 +10,7 @@ use super::room::Room;
 use super::self_test::SelfTest;
 use super::station::Station;
 use super::tuning::Tuning;
+use super::{Devices, signals};
 use crate::board::bits;
 use crate::error::Error;
 use crate::method::checkerboard::colours::have_tails;
@@ -36,7 +36,9 @@ pub(super) struct Card {
 impl Devices {
     /// Builds the kernels on each device, and tests them there.
     pub(crate) fn open(&self, plan: &Arc<Plan>) -> Result<Vec<Box<dyn Worker>>, Error> {
-        let cards = self.cards(plan, &Tuning::from_environment()?)?;
+        // It is asked first, as a forked process may find any lock taken for good.
+        list::check_process()?;
+        let cards = signals::kept(|| self.cards(plan, &Tuning::from_environment()?))?;
         Ok(cards.into_iter().map(|card| Box::new(card) as Box<dyn Worker>).collect())
     }
 

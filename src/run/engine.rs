@@ -133,8 +133,10 @@ impl Engine {
             |results| {
                 let events = results.into_iter().flat_map(|it| it.map_err(|it| outcome = Err(it)));
                 watch(events.collect())?;
-                let is_checked = checks.as_ref().is_some_and(|it| it.0.has_reached_all());
-                if outcome.is_err() || is_checked && queue.is_done() {
+                // Once the queue is done, no further unit can come up for a check.
+                let is_over =
+                    |(checks, _): &(Checks, _)| queue.is_done() && checks.has_reached_all();
+                if outcome.is_err() || checks.as_ref().is_some_and(is_over) {
                     return ControlFlow::Break(());
                 }
                 ControlFlow::Continue(())

@@ -11,6 +11,8 @@ mod queue;
 mod seed;
 mod stints;
 mod symmetric;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub(crate) use checks::Check;

@@ -106,7 +106,6 @@ impl<'a> Forecast<'a> {
         let longest_stint = |unit: u64| engine.workers[0].stint(unit).longest;
         Self {
             engine,
-            clock: Clock::start(),
             threads,
             lost_time: Duration::ZERO,
             total: units.len() as u64,
@@ -119,6 +118,7 @@ impl<'a> Forecast<'a> {
             done: 0,
             done_cost: 0.0,
             thread_time: Duration::ZERO,
+            clock: Clock::start(),
         }
     }
 

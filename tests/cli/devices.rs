@@ -111,8 +111,9 @@ fn a_file_resumes_from_the_cpu_to_a_device_and_back() {
         .unwrap();
     let count = home.command("16 --devices 0 -j 1 --checkpoint f").spawn().unwrap().into();
     wait_until(|| home.units_in("f") > 40);
-    signal(&count, "INT");
-    Ran::wait(count).gives(130, "").says("saved");
+    // A driver's compiler would swallow this one.
+    signal(&count, "USR1");
+    Ran::wait(count).gives(138, "").says("saved");
     home.run("16 --checkpoint f").gives(0, "14772512\n").says("resumed");
 }
 

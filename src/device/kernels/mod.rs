@@ -46,9 +46,10 @@ pub(super) fn steps(group: usize) -> usize {
     (group / 4).min(MOST_STEPS)
 }
 
+/// Without `-w`, some drivers print their warnings to the user.
 pub(super) fn build_options(group: usize, tuning: &Tuning) -> String {
     format!(
-        "-cl-std=CL1.2 -DGROUP={group} -DSTEPS={} -DROLLED={} -DSLOTS={SLOTS} -DMOST_PAIRS={MOST_PAIRS} \
+        "-cl-std=CL1.2 -w -DGROUP={group} -DSTEPS={} -DROLLED={} -DSLOTS={SLOTS} -DMOST_PAIRS={MOST_PAIRS} \
          -DMOST_MEMBERS={MOST_MEMBERS} -DNOBODY={NOBODY} -DSLICES={SLICES} -DARENA_FULL={ARENA_FULL}u \
          -DCELL_WRAPPED={CELL_WRAPPED}u",
         steps(group),

@@ -5,6 +5,8 @@ mod cut;
 mod fill;
 mod job;
 mod pace;
+#[cfg(test)]
+mod testing;
 mod tile;
 
 use std::sync::Arc;
@@ -100,31 +102,5 @@ impl Station {
         } else {
             Ok(sums.into_iter().map(u128::from).sum())
         }
-    }
-}
-
-#[cfg(test)]
-impl Station {
-    pub(super) fn full_arenas(&self) -> usize {
-        self.filler.full_arenas
-    }
-
-    /// Sets every value that it holds.
-    pub(super) fn spoil_cells(&mut self, value: u32) {
-        let values = self.held.as_ref().unwrap().values();
-        self.queue.upload(&mut self.cells, &vec![value; values]).unwrap();
-    }
-
-    /// Fills the light cells of the cut that it holds once more, without clearing them.
-    pub(super) fn refill(
-        &mut self,
-        board: &crate::board::Board,
-        cut: &crate::method::checkerboard::Cut,
-    ) -> Result<(), Failure> {
-        let [rows, _] = crate::method::checkerboard::colours::Rows::of(cut, board.size());
-        let parts = &super::tables::Part::all(&rows, vec![0], board.size());
-        let (columns, stride) = (&self.colours[0], super::room::stride(rows.family.len()));
-        let fill = fill::Fill { columns, lane_rows: rows.lanes, parts, first_value: 0, stride };
-        self.filler.fill(&mut self.queue, board, (&[fill], &self.cells), &CancelToken::new())
     }
 }
