@@ -1,17 +1,27 @@
 #!/usr/bin/env bash
 # Takes a count to its end on a Slurm cluster.
 #
-#   slurm-count.sh N SHARDS FOLDER [--audit=UNITS] [SBATCH OPTION...] [-- COUNT OPTION...]
+#   slurm-count.sh N SHARDS FOLDER [OPTION...] [SBATCH OPTION...] [-- COUNT OPTION...]
 #   slurm-count.sh 28 500 q28 --cpus-per-task=32 --time=24:00:00 --array=%50
 #   slurm-count.sh 26 50 d26 --exclusive -- --block diagonals
+#   slurm-count.sh 30 200 q30 --audit=1% --gres=gpu:1 --cpus-per-task=4 -- --gpu
+#
+#   --audit=UNITS          end by recounting so many units, or a share such as 1%
+#   --audit-with=HOW       plain, fast or device [default: device if the count uses one, else plain]
+#   --merge-option=OPTION  give this sbatch option to the merge alone; repeatable
 #
 # A round is a job array with a task for each unfinished shard, and then a merge. The merge writes
-# FOLDER/count.txt, or submits the next round, or gives up and says why in FOLDER/failed.txt.
-# With --audit, further rounds first recount so many units, and FOLDER/report.md tells of them.
+# FOLDER/count.txt and report.md, or submits the next round, or gives up and says why in failed.txt.
 # The same command is safe at any time: it submits no shard that is queued or running.
 #
 # All nodes must see FOLDER, and the `nqueens` that is on the PATH or named in NQUEENS.
 set -euo pipefail
+
+HOST_MB_PER_DEVICE=420
+# Only a task can tell how many devices `--devices all` means.
+GPUS_OF_A_LARGE_NODE=8
+# A round may be lost to a faulty node, until two failures have left that node out.
+FRUITLESS_ROUNDS_ON_DEVICES=3
 
 # value KEY: a number, string or list of numbers from the JSON object on standard input.
 value() { sed -n -E "s/.*\"$1\":(\"([^\"]*)\"|\[([0-9,]*)\]|([0-9]+)).*/\2\3\4/p"; }
@@ -27,32 +37,50 @@ refuse() {
 }
 
 # Jobs would inherit the caller's CPUs and memory, and its filters would hide jobs from the queue.
+# The folder's settings keep the user's SBATCH variables, each for the jobs that it suits.
 forget_the_caller() {
   local name
-  for name in "${!SLURM_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"; do
+  for name in "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"; do
     if [[ ! $name =~ ^SLURM_(CONF|CONF_SERVER|JWT|CLUSTERS)$ ]]; then unset "$name"; fi
   done
 }
 
-# Sorts the user's options into those for the first array, for every array, and for every job.
-read_options() {
-  first_options=() array_options=() options=() throttle='' audit=0 has_memory=${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-}
-  if [[ -n ${SBATCH_WAIT:+set}${SBATCH_CLUSTERS:+set} ]]; then refuse 'unset SBATCH_WAIT and SBATCH_CLUSTERS'; fi
-  while (($# > 0)) && [[ $1 != -- ]]; do
-    case $1 in
-      --audit | --array | --dependency | --cpus-per-task) set -- "$1=${2:-}" "${@:3}" ;;
-      -a | -d | -c) set -- "$1${2:-}" "${@:3}" ;;
+# Sorts the user's SBATCH variables into those for every array, and for every job.
+read_variables() {
+  local name
+  array_variables=() variables=()
+  for name in "${!SBATCH_@}"; do
+    case $name in
+      SBATCH_WAIT | SBATCH_CLUSTERS) [[ -z ${!name} ]] || refuse 'unset SBATCH_WAIT and SBATCH_CLUSTERS' ;;
+      *GPU* | *GRES* | *TRES* | *EXCLUSIVE | *ARRAY*) array_variables+=("$name=${!name}") ;;
+      *) variables+=("$name=${!name}") ;;
     esac
-    case $1 in
-      --audit=*) audit=${1#*=} ;;
-      --array=*%* | -a*%*) throttle=%${1##*%} ;;
-      --array=* | -a*) ;;
+  done
+}
+
+# Sorts the user's options into those for the first array, for every array, for every merge, and for every job.
+read_options() {
+  first_options=() array_options=() merge_options=() options=() throttle='' excluded='' audit=0 audit_with=''
+  while (($# > 0)) && [[ $1 != -- ]]; do
+    # A word that is no option is the value of the one before it.
+    case $1/${2:-} in
+      --merge-option/*) set -- "$1=${2:-}" "${@:3}" ;;
+      --*=*/* | */-* | */) ;;
+      --*) set -- "$1=$2" "${@:3}" ;;
+      *) set -- "$1$2" "${@:3}" ;;
+    esac
+    case ${1%%=*} in
+      --audit) audit=${1#*=} ;;
+      --audit-with) audit_with=${1#*=} ;;
+      --merge-option) merge_options+=("${1#*=}") ;;
+      --array | -a*) if [[ $1 == *%* ]]; then throttle=%${1##*%}; fi ;;
       --wait | -W) refuse "$1 is not taken, as a count has many rounds; wait for count.txt or failed.txt" ;;
-      --clusters* | --cluster | --cluster=* | -M*) refuse "$1 would reach only sbatch; name one cluster in SLURM_CLUSTERS" ;;
-      --qui* | -Q | --test* | --wrap* | --help | -h | --usage | --version | -V) refuse "$1 is not taken, as sbatch would give no job's id" ;;
-      --dependency=* | -d* | --hold | -H) first_options+=("$1") ;;
-      --exclusive* | --cpus-per-task=* | -c*) array_options+=("$1") ;;
-      --mem | --mem=* | --mem-per-*) has_memory=yes options+=("$1") ;;
+      --clusters | --cluster | -M*) refuse "$1 would reach only sbatch; name one cluster in SLURM_CLUSTERS" ;;
+      --qui* | -Q | --test* | --wrap | --help | -h | --usage | --version | -V) refuse "$1 is not taken, as sbatch would give no job's id" ;;
+      --dependency | -d* | --hold | -H) first_options+=("$1") ;;
+      --exclude) excluded=${1#*=} ;;
+      -x*) excluded=${1#-x} ;;
+      --exclusive | --cpus-per* | -c* | --*gpu* | -G* | --gres* | --tres*) array_options+=("$1") ;;
       *) options+=("$1") ;;
     esac
     shift
@@ -60,21 +88,53 @@ read_options() {
   read_count_options "${@:2}"
 }
 
+# Sets the options of devices apart, since only the tasks may open one.
 # The folder keeps the plan and a copy of any board file, so the jobs need neither from the user.
 read_count_options() {
-  count_options=() plan_option=() board_file=''
+  cpu_options=() plan_options=() device_options=() audit_options=() board_file='' devices=''
   while (($# > 0)); do
     case $1 in
-      --plan | --board) set -- "$1=${2:-}" "${@:3}" ;;
+      --plan | --method | --split-rows | --board | --devices | --device-memory | --label) set -- "$1=${2:-}" "${@:3}" ;;
     esac
     case $1 in
-      --plan=*) plan_option=("$1") ;;
+      --method=auto) ;;
+      --plan=* | --method=* | --split-rows=*) plan_options+=("$1") ;;
       --board=*) board_file=${1#*=} ;;
-      --dry-run | --format* | --skip-done*) refuse "$1 is not for a count on a cluster" ;;
-      *) count_options+=("$1") ;;
+      --gpu | --devices=*) devices=${1#*=} device_options+=("$1") ;;
+      --device-memory=*) device_options+=("$1") ;;
+      --label=*) cpu_options+=("$1") audit_options+=("$1") ;;
+      --dry-run | --list-devices | --format* | --skip-done*) refuse "$1 is not for a count on a cluster" ;;
+      *) cpu_options+=("$1") ;;
     esac
     shift
   done
+  if [[ -z $devices && ${device_options[*]} ]]; then refuse '--device-memory needs --gpu or --devices'; fi
+}
+
+read_audit_options() {
+  [[ $audit =~ ^(0|[1-9][0-9]{0,8}|100%|[0-9]{1,2}(\.[0-9]+)?%)$ ]] ||
+    refuse "--audit takes a number of units, or a share such as 1%, not '$audit'"
+  if [[ -z $audit_with && -n $devices ]]; then audit_with=device; fi
+  case $audit_with/$devices in
+    /* | plain/*) audit_with='' ;;
+    fast/*) audit_options+=(--fast) ;;
+    device/?*) audit_options+=("${device_options[@]}") ;;
+    *) refuse "--audit-with takes plain or fast, or device beside '-- --gpu' or '-- --devices'" ;;
+  esac
+}
+
+# An empty checkpoint pins the board, the plan and the number of shards for this folder. It is made without a device.
+pin() {
+  local said
+  if [[ -n $devices && -z ${plan_options[*]} ]]; then plan_options=(--method=checkerboard); fi
+  said=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" "${plan_options[@]}" "${cpu_options[@]}" \
+    ${board_file:+--board=board.txt.new} --shard "1/$shards" --checkpoint pin.ckpt --time-limit 1ns 2>&1) ||
+    if (($? != 3)); then
+      echo "$said" >&2
+      exit 2
+    fi
+  plan=$("$nqueens" status pin.ckpt --format json | value plan)
+  if [[ -n $devices && $plan != checkerboard* ]]; then refuse "a device counts only by the method checkerboard, not by $plan"; fi
 }
 
 # free_file FILE: sets `file` to that, or to one beside it if a lock is in the way. On NFSv3 a dead
@@ -87,24 +147,88 @@ free_file() {
   done
 }
 
-# Asks for the memory that a task needs, unless the user has, or this cluster would refuse.
-ask_for_memory() {
-  if [[ -n $has_memory ]]; then return; fi
-  local bytes option
-  bytes=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" --plan "$plan" "${count_options[@]}" \
-    --dry-run --sample-time 1ns --format json 2>/dev/null | value projected_memory_bytes)
-  option=--mem-per-cpu=$((bytes / 1000000 + 32))M
-  if sbatch --test-only "${options[@]}" "${array_options[@]}" "$option" --wrap=true 2>/dev/null; then
-    options+=("$option")
-  else
-    echo "warning: Slurm refuses $option, so each task will fit into what it gets" >&2
+# What the devices of a task take of the host's memory, in MB for each of its CPUs.
+device_megabytes() {
+  local cpus=1 commas=${devices//[^,]/} count
+  count=$((${#commas} + 1))
+  if [[ $devices == all ]]; then count=$GPUS_OF_A_LARGE_NODE; fi
+  if [[ " ${array_options[*]} ${array_variables[*]}" =~ .*(\ -c|cpus-per-[a-z]*=|CPUS_PER_GPU=|[=,]cpu[=:])([1-9][0-9]*) ]]; then
+    cpus=${BASH_REMATCH[2]}
+  elif [[ "${array_options[*]} ${array_variables[*]}" =~ exclusive|EXCLUSIVE ]]; then
+    cpus=$count
   fi
+  if [[ -n $devices ]]; then echo $((count * HOST_MB_PER_DEVICE / cpus)); else echo 0; fi
 }
 
-# submit STEP SBATCH-OPTION...: prints the job's id. Slurm runs this same script for each step.
+names_memory() { [[ " $* ${options[*]} ${variables[*]}" =~ \ (--mem=|--mem-per-|SBATCH_MEM_PER_) ]]; }
+
+# accepts JOB OPTION: whether Slurm would take such a job with that request for memory.
+accepts() {
+  "$1" --test-only "$2" --wrap=true >/dev/null 2>&1 && return
+  echo "warning: Slurm refuses $2, so each job will fit into what it gets" >&2
+  return 1
+}
+
+# Asks for the memory that each job needs, unless the user has, or this cluster would refuse.
+ask_for_memory() {
+  local bytes megabytes option
+  bytes=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" --plan "$plan" "${cpu_options[@]}" \
+    --dry-run --sample-time 1ns --format json 2>/dev/null | value projected_memory_bytes)
+  megabytes=$((bytes / 1000000 + 32))
+  option=--mem-per-cpu=$((megabytes + $(device_megabytes)))M
+  if ! names_memory "${array_options[@]}" "${array_variables[@]}" && accepts sbatch_array "$option"; then array_options+=("$option"); fi
+  option=--mem-per-cpu=${megabytes}M
+  if ! names_memory "${merge_options[@]}" && accepts sbatch_merge "$option"; then merge_options+=("$option"); fi
+}
+
+# Lists the nodes whose devices gave a wrong result once, or failed twice.
+faulty_nodes() {
+  if [[ -e device-faults.txt ]]; then awk '$3 == "wrong" || ++failures[$1] == 2 { print $1 }' device-faults.txt | sort -u; fi
+}
+
+# Sets `drops` to the options that void all work of the tasks in which a device and the CPU disagreed.
+# Counting that again elsewhere is far quicker than asking the plain search which of them was right.
+find_runs_to_drop() {
+  drops=()
+  grep -qs ' wrong$' device-faults.txt || return 0
+  mapfile -t drops < <("$nqueens" status --runs ./*.ckpt --format json 2>/dev/null |
+    grep -F -f <(awk '$3 == "wrong" { print "\"job\":\"" $2 "\"" }' device-faults.txt) | value run | sed 's/^/--drop-run=/')
+}
+
+# work STEP COMMAND...: ends the task with this command, and notes a fault of its device.
+work() {
+  # `exec` lets Slurm's signals reach the count.
+  if [[ -z $devices || ($1 == --recount && $audit_with != device) ]]; then exec "${@:2}"; fi
+  local node=${SLURMD_NODENAME:-$HOSTNAME} status=0
+  if grep -qxF "$node" <(faulty_nodes); then refuse "$node is in device-faults.txt, so this shard waits for the next round"; fi
+  "${@:2}" &
+  # Each is passed on as SIGTERM, since a driver's compiler may take SIGUSR1 for itself.
+  trap 'kill $! 2>/dev/null || true' HUP INT TERM USR1 USR2 XCPU
+  # A trapped signal ends a wait early.
+  while kill -0 $! 2>/dev/null; do wait $! || true; done
+  wait $! || status=$?
+  case $1/$status in
+    --task/1) echo "$node $SLURM_JOB_ID wrong" >>device-faults.txt ;;
+    */[12]) echo "$node $SLURM_JOB_ID failed" >>device-faults.txt ;;
+  esac
+  exit "$status"
+}
+
+sbatch_array() {
+  local nodes
+  nodes=$({ echo "$excluded" && faulty_nodes; } | sed '/^$/d' | paste -s -d ,)
+  env "${variables[@]}" "${array_variables[@]}" sbatch --requeue --open-mode=append \
+    "${options[@]}" "${array_options[@]}" ${nodes:+"--exclude=$nodes"} "$@"
+}
+
+sbatch_merge() {
+  env "${variables[@]}" sbatch --requeue --open-mode=append \
+    "${options[@]}" ${excluded:+"--exclude=$excluded"} --cpus-per-task=1 "${merge_options[@]}" "$@"
+}
+
+# submit JOB STEP SBATCH-OPTION...: prints the job's id. Slurm runs this same script for each step.
 submit() {
-  sbatch --requeue --open-mode=append "${options[@]}" "${@:2}" --parsable --job-name="$name" --chdir="$PWD" \
-    slurm-count.sh "$1" | cut -d ';' -f 1 | grep -x '[0-9][0-9]*'
+  "$1" "${@:3}" --parsable --job-name="$name" --chdir="$PWD" slurm-count.sh "$2" | cut -d ';' -f 1 | grep -x '[0-9][0-9]*'
 }
 
 # Lists the folder's queued and running jobs as "ID SHARD". A merge's shard is N/A.
@@ -123,7 +247,14 @@ survey_audit() {
 }
 
 # An audit is of the runs as they stand. After a recount, it starts anew.
-audit_file() { echo "audit-$(<audit-seed.txt)-$audit-$1.ckpt"; }
+audit_file() { echo "audit-$(<audit-seed.txt)-$audit-${audit_with:+$audit_with-}$1.ckpt"; }
+
+# is_stuck STATE: whether enough rounds began in this same state, which rounds.txt lists for each.
+is_stuck() {
+  local patience=1
+  if [[ -n $devices ]]; then patience=$FRUITLESS_ROUNDS_ON_DEVICES; fi
+  [[ $(grep -csxF -e "$1" rounds.txt) -ge $patience ]]
+}
 
 # round [merge]: merges, and submits whatever is still to do.
 round() {
@@ -135,7 +266,8 @@ round() {
   done
   status=0
   rm -f count.txt report.md failed.txt
-  merged=$("$nqueens" merge ./*.ckpt --output merged.ckpt --shards "$shards" --format json) || status=$?
+  find_runs_to_drop
+  merged=$("$nqueens" merge ./*.ckpt "${drops[@]}" --output merged.ckpt --shards "$shards" --format json) || status=$?
   local step=--task log=shard units_done missing active idle wanted
   if ((status == 3)); then
     units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
@@ -160,27 +292,28 @@ round() {
   if [[ ${1:-} != merge ]]; then
     # This round's merge takes the place of any that waits.
     awk '$2 == "N/A" { print $1 }' <<<"$jobs" | xargs -r scancel --state=PENDING
+    : >rounds.txt
   elif [[ -n $active ]]; then
     # A task was requeued, so the round is not over.
     idle=
-  elif ((units_done <= $(<units-at-start.txt))); then
+  elif is_stuck "$step $units_done"; then
     give_up "a whole round finished no unit; see $PWD/$log-*.log. If the time limit is too short for a unit, raise it"
   fi
 
   if [[ -n $idle ]]; then
-    echo "$units_done" >units-at-start.txt
-    wanted=$(submit "$step" --output="$log-%a.log" "${first_options[@]}" "${array_options[@]}" --array="$idle$throttle") ||
+    echo "$step $units_done" >>rounds.txt
+    wanted=$(submit sbatch_array "$step" --output="$log-%a.log" "${first_options[@]}" --array="$idle$throttle") ||
       give_up 'Slurm refused the shards'
     active=$wanted${active:+:$active}
     echo "submitted job $wanted for the shards $idle"
   fi
-  wanted=$(submit --merge --output=merge.log --cpus-per-task=1 --dependency="afterany:$active,singleton") ||
+  wanted=$(submit sbatch_merge --merge --output=merge.log --dependency="afterany:$active,singleton") ||
     give_up 'Slurm refused the merge'
   echo "submitted job $wanted to merge them; 'scancel --name=$name' stops the count"
 }
 
-# The settings of a folder that an earlier release began have none.
-count_options=()
+# The settings of a folder that an earlier release began lack these.
+count_options=() audit_options=() merge_options=() variables=() array_variables=() devices='' audit_with='' excluded=''
 case ${1:-} in
   --task | --recount)
     # shellcheck source=/dev/null
@@ -188,14 +321,13 @@ case ${1:-} in
     # Slurm sets the first only if it was asked for CPUs by number.
     export SLURM_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
     shard=$SLURM_ARRAY_TASK_ID
-    # `exec` lets Slurm's SIGTERM reach the count.
     if [[ $1 == --recount ]]; then
       free_file "$(audit_file "$shard")"
-      exec "$nqueens" audit merged.ckpt --sample "$audit" --seed "$(<audit-seed.txt)" \
+      work "$1" "$nqueens" audit merged.ckpt "${audit_options[@]}" --sample "$audit" --seed "$(<audit-seed.txt)" \
         --shard "$shard/$((shards < audit ? shards : audit))" --checkpoint "$file"
     fi
     free_file "shard-$shard.ckpt"
-    exec "$nqueens" count "$size" --plan "$plan" "${count_options[@]}" --shard "$shard/$shards" \
+    work "$1" "$nqueens" count "$size" --plan "$plan" "${count_options[@]}" --shard "$shard/$shards" \
       --checkpoint "$file" --skip-done merged.ckpt "${held[@]}"
     ;;
   --merge)
@@ -209,13 +341,14 @@ case ${1:-} in
 esac
 
 if (($# < 3)); then
-  echo "usage: $0 N SHARDS FOLDER [--audit=UNITS] [SBATCH OPTION...] [-- COUNT OPTION...]" >&2
+  echo "usage: $0 N SHARDS FOLDER [--audit=UNITS] [--audit-with=HOW] [--merge-option=OPTION] [SBATCH OPTION...] [-- COUNT OPTION...]" >&2
   exit 2
 fi
 size=$1 shards=$2 folder=$3
+read_variables
 read_options "${@:4}"
+read_audit_options
 forget_the_caller
-[[ $audit =~ ^(0|[1-9][0-9]{0,8})$ ]] || refuse "--audit takes a number of units, not '$audit'"
 nqueens=$(command -v "${NQUEENS:-nqueens}") || refuse 'nqueens is not on the PATH; add it, or name it in NQUEENS'
 nqueens=$(realpath "$nqueens") script=$(realpath "$0")
 mkdir -p -- "$folder"
@@ -223,23 +356,24 @@ if [[ -n $board_file ]]; then cat -- "$board_file" >"$folder/board.txt.new" || r
 cd -- "$folder"
 name=nqueens-$size-$(pwd -P | cksum | cut -d ' ' -f 1)
 
-# An empty checkpoint pins the board, the plan and the number of shards for this folder.
-said=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" "${plan_option[@]}" "${count_options[@]}" ${board_file:+--board=board.txt.new} \
-  --shard "1/$shards" --checkpoint pin.ckpt --time-limit 1ns 2>&1) ||
-  if (($? != 3)); then
-    echo "$said" >&2
-    exit 2
-  fi
+pin
 if [[ -n $board_file ]]; then
   mv board.txt.new board.txt
-  count_options+=(--board=board.txt)
+  cpu_options+=(--board=board.txt)
 fi
-plan=$("$nqueens" status pin.ckpt --format json | value plan)
+count_options=("${cpu_options[@]}" "${device_options[@]}")
+if [[ $audit == *% ]]; then
+  audit=$("$nqueens" merge pin.ckpt --format json 2>/dev/null | value units |
+    awk -v percent="${audit%\%}" '{ units = $1 * percent / 100; print int(units) + (units > int(units)) }') || true
+fi
+# The user may have mended what made devices fail. Only a wrong result is held against a node for good.
+if [[ -e device-faults.txt ]]; then sed -i '/ failed$/d' device-faults.txt; fi
 ask_for_memory
 
 # The jobs find all that they need in the folder, since a site may export nothing to them.
 cp "$script" slurm-count.sh.new
 mv slurm-count.sh.new slurm-count.sh
-declare -p PATH nqueens size shards plan name throttle audit options array_options count_options >settings.sh.new
+declare -p PATH nqueens size shards plan name throttle excluded devices audit audit_with variables array_variables \
+  options array_options merge_options count_options audit_options >settings.sh.new
 mv settings.sh.new settings.sh
 round

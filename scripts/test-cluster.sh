@@ -10,6 +10,10 @@ repository=$PWD
 
 if [[ ${1:-} != --inside ]]; then
   cargo build --locked --release
+  # With this loader, PoCL's device claims to be a GPU, or has a fault.
+  FAULTY_OPENCL=$(realpath "${CARGO_TARGET_DIR:-target}")/release/faulty_opencl.so
+  rustc --edition 2024 --crate-type cdylib tests/fixtures/faulty_opencl.rs -o "$FAULTY_OPENCL"
+  export FAULTY_OPENCL
   PATH=$(realpath "${CARGO_TARGET_DIR:-target}/release"):$PATH exec \
     unshare --net --pid --fork --mount-proc --kill-child tini -- "$repository/scripts/test-cluster.sh" --inside
 fi
@@ -76,9 +80,12 @@ DefMemPerCPU=1
 ReturnToService=2
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
-NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000 State=UNKNOWN
+GresTypes=gpu
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000 Gres=gpu:1 State=UNKNOWN
 PartitionName=main Nodes=ALL Default=YES State=UP
 END
+  # Slurm takes any device's file for a GPU.
+  echo 'Name=gpu File=/dev/null' >gres.conf
   mungekey -c -k munge.key
   daemon munged munged -F --key-file="$scratch/munge.key" --socket="$scratch/munge.sock" \
     --pid-file="$scratch/munge.pid" --seed-file="$scratch/munge.seed"
@@ -164,6 +171,57 @@ test_slurm_without_progress() {
   echo 'slurm: gives up after a round without progress'
 }
 
+# An nqueens that finds a GPU only in a job that was granted one, and that notes each command's grant.
+write_nqueens_with_a_gpu() {
+  cat >nqueens-with-a-gpu <<END
+#!/bin/bash
+echo "job=\${SLURM_JOB_ID:+yes} gpu=\${SLURM_JOB_GPUS:+yes} \$*" >>commands.txt
+export OPENCL_DYLIB_PATH=/missing POCL_CACHE_DIR=$scratch/pocl
+if [[ \$SLURM_JOB_GPUS ]]; then export OPENCL_DYLIB_PATH=$FAULTY_OPENCL FAULT=\$(cat fault 2>/dev/null || echo gpu); fi
+exec $(command -v nqueens) "\$@"
+END
+  chmod +x nqueens-with-a-gpu
+}
+
+submit_to_a_gpu() { NQUEENS=./nqueens-with-a-gpu submit "$@"; }
+
+test_slurm_on_a_gpu() {
+  submit_to_a_gpu 14 1 g14 --audit=10% --gres gpu:1 -- --gpu --device-memory 1G --label 'Ann & Bob'
+  # With no --cpus-per-task, as Slurm refuses the two together.
+  SBATCH_GPUS=1 submit_to_a_gpu 12 1 g12 --audit=5 --cpus-per-gpu=2 --mem-per-gpu=1G --gpu-bind=closest -- --devices all
+  await 'the counts on a GPU' queue_is_empty
+  [[ $(<g14/count.txt) == 365596 && $(<g12/count.txt) == 14200 ]] || fail 'wrong count from a GPU'
+  nqueens status --runs g14/{shard,audit}-*.ckpt --format json |
+    jq -se 'map(select(.device)) | length == 2 and all(.label == "Ann & Bob")' || fail 'a shard or audit lacks its device or label'
+  if grep -E 'gpu=yes (merge|report)|gpu= .*--(gpu|device)' g1[24]/commands.txt; then fail 'a GPU was held or opened outside the tasks'; fi
+  echo 'slurm: counts and audits on a GPU, and merges without one'
+}
+
+test_slurm_on_a_faulty_gpu() {
+  mkdir wrong
+  echo 'wrong 500' >wrong/fault
+  submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0 --plan checkerboard-3
+  await 'the count to run out of nodes' queue_is_empty
+  grep -q 'and the CPU disagree' wrong/shard-1.log || fail 'the device was not caught'
+  [[ -s wrong/failed.txt && $(grep -c '^job=yes gpu=yes' wrong/commands.txt) == 1 ]] || fail 'the faulty node was not left out'
+  rm wrong/fault wrong/device-faults.txt
+  submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0
+  await 'the count on a mended GPU' queue_is_empty
+  [[ $(<wrong/count.txt) == 365596 ]] || fail 'wrong count after a faulty GPU'
+  echo 'slurm: leaves out the node of a faulty GPU, and voids its work'
+}
+
+test_slurm_warns_a_task_on_a_gpu() {
+  submit_to_a_gpu 18 1 g18 --gpus-per-node=1 -- --gpu
+  await 'the GPU to save a unit' has_saved_a_unit g18/shard-1.ckpt
+  scancel --batch --signal=USR1 "$(task 1)"
+  await 'the second round' grep -q '^resumed' g18/shard-1.log
+  scancel --me
+  await 'the jobs to end' queue_is_empty
+  [[ ! -e g18/device-faults.txt ]] || fail 'a signal was taken for a fault'
+  echo 'slurm: passes a signal on to a count on a GPU'
+}
+
 start_ssh() {
   mkdir -p remote /run/sshd
   ssh-keygen -q -t ed25519 -N '' -f key
@@ -206,3 +264,7 @@ test_slurm_after_a_time_limit
 test_slurm_with_an_audit
 test_slurm_with_a_board_and_a_stale_lock
 test_slurm_without_progress
+write_nqueens_with_a_gpu
+test_slurm_on_a_gpu
+test_slurm_on_a_faulty_gpu
+test_slurm_warns_a_task_on_a_gpu
