@@ -15,19 +15,27 @@
 # The same command is safe at any time: it submits no shard that is queued or running.
 #
 # All nodes must see FOLDER, and the `nqueens` that is on the PATH or named in NQUEENS.
-set -euo pipefail
+#
+# There is no `set -u`: before bash 4.4 it fails on an empty array, and older folders lack some settings.
+set -eo pipefail
 
 HOST_MB_PER_DEVICE=420
 # Only a task can tell how many devices `--devices all` means.
 GPUS_OF_A_LARGE_NODE=8
-# A round may be lost to a faulty node, until two failures have left that node out.
-FRUITLESS_ROUNDS_ON_DEVICES=3
+# A faulty node can waste two rounds before it is left out. This outlasts two such nodes.
+FRUITLESS_ROUNDS_ON_DEVICES=5
+# Each wait is 15 s longer than the last, so these outlast a controller's restart of 11 minutes.
+MOST_WAITS=9
+SLURM_IS_BUSY='[Tt]imed out|Unable to contact|[Cc]onnect|Zero Bytes|standby|Unexpected message|try again'
+QUEUE_IS_FULL='SubmitJob|[Tt]oo many .*jobs|temporarily unavailable'
 
 # value KEY: a number, string or list of numbers from the JSON object on standard input.
 value() { sed -n -E "s/.*\"$1\":(\"([^\"]*)\"|\[([0-9,]*)\]|([0-9]+)).*/\2\3\4/p"; }
 
+# give_up LINE...
 give_up() {
-  echo "error: $1" | tee failed.txt >&2
+  printf '%s\n' "error: $1" "${@:2}" 'All finished work is kept. To go on, run the same command again on a login node.' |
+    sed '/^$/d' | tee failed.txt >&2
   exit 1
 }
 
@@ -63,12 +71,9 @@ read_options() {
   first_options=() array_options=() merge_options=() options=() throttle='' excluded='' audit=0 audit_with=''
   while (($# > 0)) && [[ $1 != -- ]]; do
     # A word that is no option is the value of the one before it.
-    case $1/${2:-} in
-      --merge-option/*) set -- "$1=${2:-}" "${@:3}" ;;
-      --*=*/* | */-* | */) ;;
-      --*) set -- "$1=$2" "${@:3}" ;;
-      *) set -- "$1$2" "${@:3}" ;;
-    esac
+    if [[ $1 == --merge-option || (-n $2 && $2 != -* && $1 != --*=*) ]]; then
+      if [[ $1 == --* ]]; then set -- "$1=$2" "${@:3}"; else set -- "$1$2" "${@:3}"; fi
+    fi
     case ${1%%=*} in
       --audit) audit=${1#*=} ;;
       --audit-with) audit_with=${1#*=} ;;
@@ -88,13 +93,13 @@ read_options() {
   read_count_options "${@:2}"
 }
 
-# Sets the options of devices apart, since only the tasks may open one.
+# Sets apart the options that only the tasks may have: devices, and a time limit.
 # The folder keeps the plan and a copy of any board file, so the jobs need neither from the user.
 read_count_options() {
-  cpu_options=() plan_options=() device_options=() audit_options=() board_file='' devices=''
+  cpu_options=() plan_options=() device_options=() limit_options=() audit_options=() board_file='' devices=''
   while (($# > 0)); do
     case $1 in
-      --plan | --method | --split-rows | --board | --devices | --device-memory | --label) set -- "$1=${2:-}" "${@:3}" ;;
+      --plan | --method | --split-rows | --board | --devices | --device-memory | --label | --time-limit) set -- "$1=$2" "${@:3}" ;;
     esac
     case $1 in
       --method=auto) ;;
@@ -102,6 +107,7 @@ read_count_options() {
       --board=*) board_file=${1#*=} ;;
       --gpu | --devices=*) devices=${1#*=} device_options+=("$1") ;;
       --device-memory=*) device_options+=("$1") ;;
+      --time-limit=*) limit_options=("$1") audit_options+=("$1") ;;
       --label=*) cpu_options+=("$1") audit_options+=("$1") ;;
       --dry-run | --list-devices | --format* | --skip-done*) refuse "$1 is not for a count on a cluster" ;;
       *) cpu_options+=("$1") ;;
@@ -123,16 +129,30 @@ read_audit_options() {
   esac
 }
 
-# An empty checkpoint pins the board, the plan and the number of shards for this folder. It is made without a device.
-pin() {
-  local said
-  if [[ -n $devices && -z ${plan_options[*]} ]]; then plan_options=(--method=checkerboard); fi
+# count_nothing FILE: begins or resumes the count there without a device, and sets `said` to the messages.
+count_nothing() {
   said=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" "${plan_options[@]}" "${cpu_options[@]}" \
-    ${board_file:+--board=board.txt.new} --shard "1/$shards" --checkpoint pin.ckpt --time-limit 1ns 2>&1) ||
-    if (($? != 3)); then
-      echo "$said" >&2
-      exit 2
-    fi
+    ${board_file:+--board=board.txt.new} --shard "1/$shards" --checkpoint "$1" --time-limit 1ns 2>&1) || (($? == 3))
+}
+
+job_name() { echo "nqueens-$1-$(pwd -P | cksum | cut -d ' ' -f 1)"; }
+
+# Whether the folder is pinned to a count that has saved no unit and has no job.
+is_unused() {
+  local name said jobs pinned_size
+  pinned_size=$("$nqueens" status pin.ckpt --format json 2>/dev/null | value n) && name=$(job_name "$pinned_size") &&
+    ! grep -qs '^unit ' ./*.ckpt && read_queue && [[ -z $jobs ]]
+}
+
+# An empty checkpoint pins the board, the plan and the number of shards, once the folder is in use.
+pin() {
+  if [[ -n $devices && -z ${plan_options[*]} ]]; then plan_options=(--method=checkerboard); fi
+  if ! count_nothing pin.ckpt; then
+    rm -f pin.new
+    if ! { is_unused && count_nothing pin.new; }; then refuse "${said#error: }"; fi
+    rm -f merged.ckpt shard-*.ckpt
+    mv pin.new pin.ckpt
+  fi
   plan=$("$nqueens" status pin.ckpt --format json | value plan)
   if [[ -n $devices && $plan != checkerboard* ]]; then refuse "a device counts only by the method checkerboard, not by $plan"; fi
 }
@@ -173,7 +193,7 @@ accepts() {
 ask_for_memory() {
   local bytes megabytes option
   bytes=$(RAYON_NUM_THREADS=1 "$nqueens" count "$size" --plan "$plan" "${cpu_options[@]}" \
-    --dry-run --sample-time 1ns --format json 2>/dev/null | value projected_memory_bytes)
+    --dry-run --sample-time 1ns --format json 2>/dev/null | value projected_memory_bytes) || return 0
   megabytes=$((bytes / 1000000 + 32))
   option=--mem-per-cpu=$((megabytes + $(device_megabytes)))M
   if ! names_memory "${array_options[@]}" "${array_variables[@]}" && accepts sbatch_array "$option"; then array_options+=("$option"); fi
@@ -226,13 +246,94 @@ sbatch_merge() {
     "${options[@]}" ${excluded:+"--exclude=$excluded"} --cpus-per-task=1 "${merge_options[@]}" "$@"
 }
 
-# submit JOB STEP SBATCH-OPTION...: prints the job's id. Slurm runs this same script for each step.
+# submit JOB STEP SBATCH-OPTION...: sets `job` to its id, and `said` to Slurm's words. Each step runs this same script.
 submit() {
-  "$1" "${@:3}" --parsable --job-name="$name" --chdir="$PWD" slurm-count.sh "$2" | cut -d ';' -f 1 | grep -x '[0-9][0-9]*'
+  said=$("$1" "${@:3}" --parsable --job-name="$name" --chdir="$PWD" slurm-count.sh "$2" 2>&1) || return
+  grep '^sbatch: ' <<<"$said" >&2
+  job=$(cut -d ';' -f 1 <<<"$said" | grep -x '[0-9][0-9]*')
 }
 
-# Lists the folder's queued and running jobs as "ID SHARD". A merge's shard is N/A.
-queue() { squeue --all --noheader --array --name="$name" --format='%F %K'; }
+# Sets `jobs` to the folder's queued and running jobs, as "ID SHARD". A merge's shard is N/A.
+read_queue() {
+  said=$(squeue --all --noheader --array --name="$name" --format='%F %K' 2>&1) || return
+  # A withdrawn job stays in the queue while it ends.
+  jobs=$(awk -v withdrawn=" $withdrawn " '/^[0-9]+ / && !index(withdrawn, " " $1 " ")' <<<"$said")
+}
+
+queued_arrays() { awk 'NF && $2 != "N/A" { print $1 }' <<<"$jobs" | sort -u; }
+
+# without LINES: leaves these out of standard input.
+without() { grep -vxF -f <(echo "$1") || true; }
+
+not_queued() { printf '%s\n' "$@" | without "$(cut -d ' ' -f 2 <<<"$jobs")" | sed '/^$/d'; }
+
+# wait_or_give_up WHAT: waits if what Slurm `said` may pass.
+wait_or_give_up() {
+  if [[ $said =~ $SLURM_IS_BUSY|$QUEUE_IS_FULL ]] && ((++waits <= MOST_WAITS)); then
+    echo "warning: trying again in $((15 * waits)) s, as Slurm said: $said" >&2
+    sleep $((15 * waits))
+    return
+  fi
+  local advice='' nodes
+  nodes=$(faulty_nodes | paste -s -d ,)
+  if [[ $said == *'job array'* ]]; then
+    advice="Ask for fewer shards than the MaxArraySize that 'scontrol show config' gives."
+  elif [[ $said =~ $QUEUE_IS_FULL ]]; then
+    advice='The count needs room for three jobs in the queue.'
+  elif [[ $1 == 'the merge' ]]; then
+    advice='The merge asks for one CPU and no GPU. If it needs another partition, add --merge-option=--partition=NAME.'
+  elif [[ -n $nodes ]]; then
+    advice="Devices failed on $nodes. To use a node again, delete its lines in $PWD/device-faults.txt. $(last_error)"
+  elif [[ -n $is_merge ]]; then
+    advice='If this site takes no jobs from compute nodes, each round has to be started by hand.'
+  fi
+  give_up "Slurm refused $1, and said:" "$said" "$advice"
+}
+
+await_queue() { until read_queue; do wait_or_give_up 'to list the queue'; done; }
+
+last_error() { grep -Hs '^error: ' "$log"-*.log | grep -v device-faults.txt | tail -n 1; }
+
+# try_to_submit SHARD...: submits those that are not queued, and a merge in the place of any that waits.
+try_to_submit() {
+  local idle arrays
+  idle=$(not_queued "$@" | paste -s -d ,) arrays=$(queued_arrays | paste -s -d :)
+  awk '$2 == "N/A" { print $1 }' <<<"$jobs" | xargs -r scancel --state=PENDING 2>/dev/null
+  if [[ -n $idle ]]; then
+    asked_for='the shards'
+    submit sbatch_array "$step" --output="$log-%a.log" "${first_options[@]}" --array="$idle$throttle" || return
+    arrays=$job${arrays:+:$arrays}
+    echo "submitted job $job for the shards $idle"
+  fi
+  asked_for='the merge'
+  submit sbatch_merge --merge --output=merge.log --dependency="${arrays:+afterany:$arrays,}singleton" || return
+  echo "submitted job $job to merge them; 'scancel --name=$name' stops the count"
+}
+
+# submit_what_fits SHARD...: submits as many as leave room in the queue for their merge.
+submit_what_fits() {
+  local fitting=$# fewest=1 earlier asked_for refusal surplus
+  earlier=$(queued_arrays)
+  if [[ -n $earlier ]]; then fewest=0; fi
+  # Slurm may have taken a job although sbatch timed out, so each try goes by the queue.
+  until try_to_submit "${@:1:fitting}"; do
+    refusal=$said
+    if [[ $refusal =~ $QUEUE_IS_FULL ]] && ((fitting > fewest)); then
+      fitting=$((fitting * 3 / 4))
+      await_queue
+      surplus=$(queued_arrays | without "$earlier" | paste -s -d ' ')
+      if [[ -n $surplus ]] && xargs scancel <<<"$surplus"; then
+        echo "withdrew job $surplus, to leave room for the merge"
+        withdrawn+=" $surplus"
+      fi
+    else
+      wait_or_give_up "$asked_for"
+      if [[ $refusal =~ $QUEUE_IS_FULL ]]; then fitting=$#; fi
+    fi
+    await_queue
+  done
+  if ((fitting < $#)); then echo "the queue is full, so $(($# - fitting)) shards wait for a later round"; fi
+}
 
 # Sets `missing` to the audit's unfinished shards, and adds its recounts to `units_done`.
 survey_audit() {
@@ -256,65 +357,58 @@ is_stuck() {
   [[ $(grep -csxF -e "$1" rounds.txt) -ge $patience ]]
 }
 
-# round [merge]: merges, and submits whatever is still to do.
-round() {
-  local jobs merged status=0
-  # The queue is read first, so that a task which ends meanwhile is not taken for a lost one.
-  until jobs=$(queue); do
-    if ((++status == 10)); then give_up 'Slurm does not answer; run the same command again later'; fi
-    sleep 30
-  done
-  status=0
-  rm -f count.txt report.md failed.txt
+# Merges, and sets `step`, `log`, `missing` and `units_done` for the next round. With nothing missing, the count is done.
+survey() {
+  local status=0 messages
   find_runs_to_drop
-  merged=$("$nqueens" merge ./*.ckpt "${drops[@]}" --output merged.ckpt --shards "$shards" --format json) || status=$?
-  local step=--task log=shard units_done missing active idle wanted
+  merged=$("$nqueens" merge ./*.ckpt "${drops[@]}" --output merged.ckpt --shards "$shards" --format json 2>"messages.$$") || status=$?
+  messages=$(<"messages.$$")
+  rm "messages.$$"
   if ((status == 3)); then
-    units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
+    step=--task log=shard units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
     rm -f audit-seed.txt
   elif ((status == 0)) || [[ $status == 1 && -s audit-seed.txt ]]; then
     # An audit that was stopped before its third count of a unit leaves a dispute, which it will settle.
-    step=--recount log=audit units_done=$("$nqueens" status merged.ckpt --format json | value units)
+    step=--recount log=audit units_done=0
     if [[ ! -s audit-seed.txt ]]; then echo $((RANDOM << 15 | RANDOM)) >audit-seed.txt; fi
     survey_audit
-    if [[ -z $missing ]]; then
-      ((status == 0)) || give_up "the audit found an error; see $PWD/audit-*.log"
-      "$nqueens" report merged.ckpt >report.md || give_up "the count fails a check; see $PWD/report.md"
-      value solutions <<<"$merged" | tee count.txt
-      return
-    fi
+    if [[ -z $missing && $status != 0 ]]; then give_up "the audit found an error; see $PWD/audit-*.log" "$messages"; fi
   else
-    give_up "nqueens merge ended with status $status; see its message, and mend the files in $PWD"
+    give_up "nqueens merge ended with status $status; mend the files in $PWD. It said:" "$messages"
   fi
-
-  active=$(awk '$2 != "N/A" { print $1 }' <<<"$jobs" | sort -u | paste -s -d :)
-  idle=$(tr , '\n' <<<"$missing" | grep -vxF -f <(cut -d ' ' -f 2 <<<"$jobs") | paste -s -d ,) || true
-  if [[ ${1:-} != merge ]]; then
-    # This round's merge takes the place of any that waits.
-    awk '$2 == "N/A" { print $1 }' <<<"$jobs" | xargs -r scancel --state=PENDING
-    : >rounds.txt
-  elif [[ -n $active ]]; then
-    # A task was requeued, so the round is not over.
-    idle=
-  elif is_stuck "$step $units_done"; then
-    give_up "a whole round finished no unit; see $PWD/$log-*.log. If the time limit is too short for a unit, raise it"
-  fi
-
-  if [[ -n $idle ]]; then
-    echo "$step $units_done" >>rounds.txt
-    wanted=$(submit sbatch_array "$step" --output="$log-%a.log" "${first_options[@]}" --array="$idle$throttle") ||
-      give_up 'Slurm refused the shards'
-    active=$wanted${active:+:$active}
-    echo "submitted job $wanted for the shards $idle"
-  fi
-  wanted=$(submit sbatch_merge --merge --output=merge.log --dependency="afterany:$active,singleton") ||
-    give_up 'Slurm refused the merge'
-  echo "submitted job $wanted to merge them; 'scancel --name=$name' stops the count"
+  echo "$messages" >&2
 }
 
-# The settings of a folder that an earlier release began lack these.
-count_options=() audit_options=() merge_options=() variables=() array_variables=() devices='' audit_with='' excluded=''
-case ${1:-} in
+# Ends the count, or submits whatever is still to do.
+round() {
+  local knows_queue=yes state idle
+  # The queue is read first, so that a task which ends meanwhile is not taken for a lost one.
+  read_queue || knows_queue=''
+  rm -f count.txt report.md failed.txt
+  survey
+  if [[ -z $missing ]]; then
+    "$nqueens" report merged.ckpt >report.md || give_up "the count fails a check; see $PWD/report.md"
+    value solutions <<<"$merged" | tee count.txt
+    return
+  fi
+
+  [[ -n $knows_queue ]] || await_queue
+  state="$step $units_done $(cksum <<<"$missing")"
+  mapfile -t idle < <(not_queued "${missing//,/$'\n'}")
+  if [[ -z $is_merge ]]; then
+    : >rounds.txt
+  elif [[ -n $(queued_arrays) ]]; then
+    # A task was requeued, so the round is not over.
+    idle=()
+  elif is_stuck "$state"; then
+    give_up "a whole round finished no unit; see $PWD/$log-*.log." "$(last_error)" 'If the time limit is too short for a unit, raise it.'
+  fi
+  if ((${#idle[@]} > 0)); then echo "$state" >>rounds.txt; fi
+  submit_what_fits "${idle[@]}"
+}
+
+is_merge='' withdrawn='' waits=0
+case $1 in
   --task | --recount)
     # shellcheck source=/dev/null
     source ./settings.sh
@@ -333,9 +427,12 @@ case ${1:-} in
   --merge)
     # shellcheck source=/dev/null
     source ./settings.sh
-    first_options=()
+    is_merge=yes first_options=()
     forget_the_caller
-    round merge
+    # The user's token will expire, and a job needs none.
+    unset SLURM_JWT
+    trap 'give_up "the merge was cancelled, or met its time limit"' TERM
+    round
     exit
     ;;
 esac
@@ -354,14 +451,14 @@ nqueens=$(realpath "$nqueens") script=$(realpath "$0")
 mkdir -p -- "$folder"
 if [[ -n $board_file ]]; then cat -- "$board_file" >"$folder/board.txt.new" || refuse 'the board cannot be read'; fi
 cd -- "$folder"
-name=nqueens-$size-$(pwd -P | cksum | cut -d ' ' -f 1)
+name=$(job_name "$size")
 
 pin
 if [[ -n $board_file ]]; then
   mv board.txt.new board.txt
   cpu_options+=(--board=board.txt)
 fi
-count_options=("${cpu_options[@]}" "${device_options[@]}")
+count_options=("${cpu_options[@]}" "${device_options[@]}" "${limit_options[@]}")
 if [[ $audit == *% ]]; then
   audit=$("$nqueens" merge pin.ckpt --format json 2>/dev/null | value units |
     awk -v percent="${audit%\%}" '{ units = $1 * percent / 100; print int(units) + (units > int(units)) }') || true
@@ -371,9 +468,10 @@ if [[ -e device-faults.txt ]]; then sed -i '/ failed$/d' device-faults.txt; fi
 ask_for_memory
 
 # The jobs find all that they need in the folder, since a site may export nothing to them.
-cp "$script" slurm-count.sh.new
-mv slurm-count.sh.new slurm-count.sh
+# Jobs that an earlier release queued read these settings too, so no name may change its meaning.
 declare -p PATH nqueens size shards plan name throttle excluded devices audit audit_with variables array_variables \
   options array_options merge_options count_options audit_options >settings.sh.new
 mv settings.sh.new settings.sh
+cp "$script" slurm-count.sh.new
+mv slurm-count.sh.new slurm-count.sh
 round

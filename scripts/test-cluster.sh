@@ -203,7 +203,8 @@ test_slurm_on_a_faulty_gpu() {
   submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0 --plan checkerboard-3
   await 'the count to run out of nodes' queue_is_empty
   grep -q 'and the CPU disagree' wrong/shard-1.log || fail 'the device was not caught'
-  [[ -s wrong/failed.txt && $(grep -c '^job=yes gpu=yes' wrong/commands.txt) == 1 ]] || fail 'the faulty node was not left out'
+  grep -q 'node configuration is not available' wrong/failed.txt || fail "failed.txt lacks Slurm's words"
+  [[ $(grep -c '^job=yes gpu=yes' wrong/commands.txt) == 1 ]] || fail 'the faulty node was not left out'
   rm wrong/fault wrong/device-faults.txt
   submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0
   await 'the count on a mended GPU' queue_is_empty
