@@ -26,7 +26,7 @@ GPUS_OF_A_LARGE_NODE=8
 FRUITLESS_ROUNDS_ON_DEVICES=5
 # Each wait is 15 s longer than the last, so these outlast a controller's restart of 11 minutes.
 MOST_WAITS=9
-SLURM_IS_BUSY='[Tt]imed out|Unable to contact|[Cc]onnect|Zero Bytes|standby|Unexpected message|try again'
+CONTROLLER_IS_BUSY='[Tt]imed out|Unable to contact|[Cc]onnect|Zero Bytes|standby|Unexpected message|try again'
 QUEUE_IS_FULL='SubmitJob|[Tt]oo many .*jobs|temporarily unavailable'
 
 # value KEY: a number, string or list of numbers from the JSON object on standard input.
@@ -269,7 +269,7 @@ not_queued() { printf '%s\n' "$@" | without "$(cut -d ' ' -f 2 <<<"$jobs")" | se
 
 # wait_or_give_up WHAT: waits if what Slurm `said` may pass.
 wait_or_give_up() {
-  if [[ $said =~ $SLURM_IS_BUSY|$QUEUE_IS_FULL ]] && ((++waits <= MOST_WAITS)); then
+  if [[ $said =~ $CONTROLLER_IS_BUSY|$QUEUE_IS_FULL ]] && ((++waits <= MOST_WAITS)); then
     echo "warning: trying again in $((15 * waits)) s, as Slurm said: $said" >&2
     sleep $((15 * waits))
     return

@@ -88,6 +88,7 @@ test_fewer_shards_are_taken_until_work_is_queued_or_saved() {
   export MAX_ARRAY=5
   submit 12 8 && fail 'too large an array was taken'
   failure_says 'Invalid job array' 'fewer shards'
+  if grep 'trying again' said; then fail 'it waited for a refusal to pass'; fi
   submit 12 4
   submit 12 3 && fail 'other shards were let in beside queued jobs'
   submit 11 4 && fail 'another board was let in beside queued jobs'
