@@ -1,7 +1,11 @@
 //! Python's values and exceptions, to and from the library's. Python counts lines from 0.
 
-use nqueens::{Board, Error, FileProblem, MAX_PLACEMENT_SIZE, Method, Placement, Square};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyValueError};
+use std::path::Path;
+
+use nqueens::{Board, Devices, Error, FileProblem, MAX_PLACEMENT_SIZE, Method, Placement, Square};
+use pyo3::exceptions::{
+    PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PySystemExit, PyValueError,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -13,11 +17,34 @@ pub fn exception(error: Error) -> PyErr {
             problem: FileProblem::Io(cause) | FileProblem::Unwritable(cause),
             ..
         } => std::io::Error::new(cause.kind(), message).into(),
-        Error::Checkpoint { .. } | Error::ThreadStart(_) => PyOSError::new_err(message),
+        Error::Checkpoint { .. }
+        | Error::ThreadStart(_)
+        | Error::NoDevice { .. }
+        | Error::Device { .. } => PyOSError::new_err(message),
         Error::NotEnoughMemory { .. } => PyMemoryError::new_err(message),
-        Error::Disputed { .. } | Error::Suspect { .. } => PyRuntimeError::new_err(message),
+        Error::Disputed { .. } | Error::Suspect { .. } | Error::SelfTest { .. } => {
+            PyRuntimeError::new_err(message)
+        }
+        Error::DeviceDiffers { unit, run, checkpoint, .. } => {
+            let advice = audit_advice(unit, &run, checkpoint.as_deref());
+            PyRuntimeError::new_err(format!("{message}; {advice}"))
+        }
+        // A caller that stops a job has an exception of its own, so this is Python's exit. It ends a
+        // thread without a traceback.
+        Error::Cancelled => PySystemExit::new_err(message),
         _ => PyValueError::new_err(message),
     }
+}
+
+fn audit_advice(unit: u64, run: &str, checkpoint: Option<&Path>) -> String {
+    let Some(path) = checkpoint.map(Path::to_string_lossy) else {
+        return "nothing is saved, so count again without that device, or with checkpoint= so that an audit can decide".to_owned();
+    };
+    let file = shlex::try_quote(&path).unwrap_or_else(|_| path.clone());
+    format!(
+        "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
+         then count on without the faulty part; if it is the device, the units of its run {run} are counted again"
+    )
 }
 
 /// An integer that is not negative. Any other is a `ValueError`, where PyO3 would say that it overflows.
@@ -43,8 +70,22 @@ impl Whole {
     }
 }
 
+/// True is the strongest GPU, False is no device, and anything else lists devices' numbers.
+pub struct Gpu(pub Option<Devices>);
+
+impl FromPyObject<'_, '_> for Gpu {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(is_wanted) = value.extract::<bool>() {
+            return Ok(Self(is_wanted.then(Devices::strongest_gpu)));
+        }
+        let numbers: Vec<Whole> = value.extract()?;
+        Ok(Self(Some(Devices::numbered(numbers.into_iter().map(Whole::size)))))
+    }
+}
+
 /// Pairs of a row and a column.
-#[derive(Default)]
 pub struct Squares(Vec<[u64; 2]>);
 
 impl FromPyObject<'_, '_> for Squares {
@@ -52,12 +93,11 @@ impl FromPyObject<'_, '_> for Squares {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let square = |pair: PyResult<Bound<'_, PyAny>>| {
-            let lines =
-                pair?.try_iter()?.take(3).map(|line| line?.extract().map(|Whole(line)| line));
+            let lines = pair?.try_iter()?.map(|line| line?.extract().map(|Whole(line)| line));
             let lines = lines.collect::<PyResult<Vec<u64>>>()?;
             lines.try_into().map_err(|_| PyValueError::new_err("a square is (row, column)"))
         };
-        value.try_iter()?.take(MAX_PLACEMENT_SIZE).map(square).collect::<PyResult<_>>().map(Self)
+        value.try_iter()?.map(square).collect::<PyResult<_>>().map(Self)
     }
 }
 
