@@ -1,10 +1,8 @@
 import itertools
 import multiprocessing
-import os
 import random
 import runpy
 import signal
-import subprocess
 import sys
 import threading
 import zlib
@@ -13,19 +11,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from support import command
 
 import nqueens
-
-COMMAND = os.environ.get("NQUEENS", "nqueens")
 
 
 def at_peace(columns):
     pairs = itertools.combinations(enumerate(columns), 2)
     return all(abs(one - other) not in (0, below - row) for (row, one), (below, other) in pairs)
-
-
-def command(*words):
-    return subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True, check=False)
 
 
 def test_the_sequence():
@@ -92,6 +85,8 @@ def test_an_estimate():
         (lambda: nqueens.estimate(8, seconds=float("nan")), ValueError, "above zero"),
         (lambda: nqueens.is_solution([0.5]), TypeError, "integer"),
         (lambda: nqueens.draw([1, 2]), ValueError, "off the"),
+        (lambda: nqueens.draw(range(2001)), ValueError, "up to n = 2000"),
+        (lambda: nqueens.find(8, blocked=[itertools.count()]), ValueError, "row, column"),
     ],
 )
 def test_bad_input(call, kind, words):
