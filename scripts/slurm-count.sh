@@ -222,7 +222,7 @@ work() {
   local node=${SLURMD_NODENAME:-$HOSTNAME} status=0
   if grep -qxF "$node" <(faulty_nodes); then refuse "$node is in device-faults.txt, so this shard waits for the next round"; fi
   "${@:2}" &
-  # Each is passed on as SIGTERM, since a driver's compiler may take SIGUSR1 for itself.
+  # Each of these makes the count save and stop.
   trap 'kill $! 2>/dev/null || true' HUP INT TERM USR1 USR2 XCPU
   # A trapped signal ends a wait early.
   while kill -0 $! 2>/dev/null; do wait $! || true; done
