@@ -2,8 +2,7 @@
 
 use std::io::Read;
 
-use super::{Result, line_of};
-use crate::error::Error;
+use super::{Error, Result, line_of};
 
 /// Enough to tell text from binary, so that an endless binary source is refused at once.
 const FIRST_BYTES: u64 = 4096;

@@ -75,15 +75,12 @@ pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading> {
             }
         }
     }
-    let squares = |kinds: &str| {
-        Vec::from_iter(kinds.chars().flat_map(|it| marks.get(&it)).flatten().copied())
-    };
-    let [mut queens, crosses, mut blocked] = [QUEEN, ATTACKED, BLOCKED].map(squares);
+    let squares = |kinds: &'static str| kinds.chars().flat_map(|it| marks.get(&it)).flatten();
+    let [mut queens, mut blocked] = [QUEEN, BLOCKED].map(|it| Vec::from_iter(squares(it).copied()));
     // With no mark that means a queen, the rarest does. Any other must be too common for a slip.
     let rarest = marks.iter().min_by_key(|(_, all)| all.len()).filter(|_| queens.is_empty());
     let is_cross = |mark: char| rarest.is_some() && ATTACKED.contains(mark);
-    for (&mark, all) in marks.iter().filter(|(mark, _)| !is_known_mark(**mark) || is_cross(**mark))
-    {
+    for (&mark, all) in marks.iter().filter(|it| !is_known_mark(*it.0) || is_cross(*it.0)) {
         if is_board {
             refuse!(line, "{mark:?} may be a queen or a blocked square; write Q or #");
         } else if let Some((_, rarest)) = rarest.filter(|it| *it.0 == mark || all.len() > size) {
@@ -98,11 +95,10 @@ pub(super) fn read(rows: &[Row], is_board: bool) -> Result<Reading> {
         queens = std::mem::take(&mut blocked);
     }
     let reading = Reading { blocked, ..Reading::new(size, queens, line, Style::Grid)? };
-    let (crowds, has_open) = (Crowds::of(&reading.placement), !squares(OPEN).is_empty());
-    match crosses.into_iter().find(|&cross| (is_board || has_open) && crowds.through(cross) == 0) {
-        Some(at) => {
-            refuse!(line_of(at), "no queen attacks {at}, which has an x; # blocks a square")
-        }
-        None => Ok(reading),
+    let (crowds, shows_attacks) =
+        (Crowds::of(&reading.placement), is_board || squares(OPEN).count() > 0);
+    if let Some(&at) = squares(ATTACKED).find(|&&at| shows_attacks && crowds.through(at) == 0) {
+        refuse!(line_of(at), "no queen attacks {at}, which has an x; # blocks a square");
     }
+    Ok(reading)
 }

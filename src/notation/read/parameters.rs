@@ -63,9 +63,7 @@ pub(super) fn read(text: &str) -> Result<(Board, Vec<usize>)> {
     }
     skipped.dedup();
     let line_of = |word: &str| line_of(word, &text);
-    let Some((size, at)) = size else {
-        refuse!(1, "'letting n = …' or 'board(…).' is missing")
-    };
+    let (size, at) = size.ok_or(unreadable(1, "'letting n = …' or 'board(…).' is missing"))?;
     let mut board = Board::new(size as usize).map_err(|error| unreadable(line_of(at), error))?;
     for ((row, at), (column, _), (is_queen, first)) in squares {
         let square = Square::new(row.saturating_add(1 - first), column.saturating_add(1 - first));

@@ -41,10 +41,9 @@ pub(super) fn chess_squares(mut word: &str) -> impl Iterator<Item = (u32, u32, &
 fn classify(word: &str) -> (char, &str) {
     // A spreadsheet or NumPy may write 4 as `4.0` or `4.`.
     let whole = word.trim_end_matches('0').strip_suffix('.').unwrap_or(word);
+    let is_number = !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit());
     match word {
-        _ if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) => {
-            (NUMBER, whole)
-        }
+        _ if is_number => (NUMBER, whole),
         // Before marks, which `q11` could also be.
         _ if chess_squares(word).last().is_some_and(|(.., rest)| rest.is_empty()) => (CHESS, word),
         _ if word.starts_with('§') => ('§', word.trim_start_matches('§')),
