@@ -53,6 +53,11 @@ fn facts(columns: &[u32], gap: &str) -> String {
     each(columns, gap, |row, column| format!("queen({row},{column})"))
 }
 
+/// As NumPy's `savetxt` writes a number.
+fn scientific(number: f64) -> String {
+    format!("{number:.18e}").replace('e', "e+0")
+}
+
 const FORMS: &[Form] = &[
     // Headings, prompts and statistics.
     |k, q| {
@@ -113,6 +118,9 @@ const FORMS: &[Form] = &[
     |_, q| format!("SAT\n{} 0", literals(q, " ")),
     // Arrays.
     |_, q| format!("array([{}], dtype=int64)", list(q, ", ")),
+    |_, q| each(q, " ", |_, column| scientific(column.into())),
+    |_, q| each(q, "", |_, column| scientific((column - 1).into()) + "\n"),
+    |_, q| plain(q, [&scientific(1.0), &scientific(-0.0), ","]),
     |_, q| format!("q = array1d(1..{}, [{}]);\n----------", q.len(), list(q, ", ")),
     |_, q| {
         format!("array([{}])", grid(q, ["1.", "0.", ", "], |_, squares| format!("[{squares}],\n")))
@@ -216,6 +224,19 @@ fn every_form_gives_its_solutions() {
         misread.extend(wrong);
     }
     assert!(misread.is_empty(), "{}", misread.join("\n\n"));
+}
+
+#[test]
+fn an_exponent_is_read_only_in_a_whole_number() {
+    let large = nqueens::find(1200).unwrap().unwrap();
+    let columns = Vec::from_iter(large.columns());
+    let text = each(&columns, " ", |_, column| scientific(column.into()));
+    assert_eq!(read(&text), Ok((vec![large], vec![])));
+
+    for wrong in [1.5, -1.0] {
+        let error = read(&[2.0, 4.0, wrong, 3.0].map(scientific).join(" ")).unwrap_err();
+        assert!(error.contains("is no column"), "{error}");
+    }
 }
 
 #[test]

@@ -17,6 +17,8 @@ const RULES: &[(&str, &str, &str)] = &[
     // Colours, and blanks in disguise.
     (r"\x1b\[[\d;]*m|\u{fe0f}", "", ""),
     (r"[\u{a0}\u{202f}\u{feff}\u{200b}\x1a]|(\d)\u{fffd}", "", "$1 "),
+    // Whole numbers from NumPy's `savetxt`, where the exponent says how many decimals belong to them.
+    (r"(?:-(0)|\b(\d))\.(?:0{18}e\+00|(\d)0{17}e\+01|(\d\d)0{16}e\+02|(\d{3})0{15}e\+03|(\d{4})0{14}e\+04|(\d{5})0{13}e\+05|(\d{6})0{12}e\+06)\b", "", "$1$2$3$4$5$6$7$8"),
     // SMT's (define-fun Q_3 () Int 5), whose last line looks like a number's.
     (r"\(define-fun\h+[a-z_]+(\d+)\h+\(\)\h+int(\s+)(\d+)\)", "", "«$1,$3»$2¤"),
     (r"(\()model\b|\bnp\.\w+\((\d+)\)", "", "$1$2"),
@@ -71,15 +73,13 @@ const RULES: &[(&str, &str, &str)] = &[
 pub(super) fn rewrite(text: &str) -> Result<Cow<'_, str>> {
     static PATTERNS: LazyLock<Vec<[Regex; 2]>> =
         LazyLock::new(|| RULES.iter().map(|rule| [rule.0, rule.1].map(compile)).collect());
-    let text =
-        RULES.iter().zip(&*PATTERNS).fold(sat_models(text)?, |text, (rule, [scope, find])| {
-            let within = |all: &Captures<'_>| find.replace_all(&all[0], rule.2).into_owned();
-            if rule.1.is_empty() {
-                replace(text, scope, rule.2)
-            } else {
-                replace(text, scope, within)
-            }
-        });
+    let mut text = sat_models(text)?;
+    for (&(_, part, put), [scope, find]) in RULES.iter().zip(&*PATTERNS) {
+        text = match part {
+            "" => replace(text, scope, put),
+            _ => replace(text, scope, |all: &Captures| find.replace_all(&all[0], put).into_owned()),
+        };
+    }
     Ok(replace(text, pattern!(r"^\h*\[1\]\h+[^\[\s].*(\s+\[\d+\]\h+[^\[\s].*)*"), r_vectors))
 }
 
@@ -106,12 +106,10 @@ fn sat_models(text: &str) -> Result<Cow<'_, str>> {
         pattern!(r"(^v\h+|^\h*|\[)(-1[\h,]+-?2|1[\h,]+-2)([\s,v]+-?[1-9]\d*)+([\sv]+0\b|\])?");
     let mut fault = None;
     let matrices = models.replace_all(text, |model: &Captures<'_>| {
-        let literals = model[0].split([' ', '\t', '\n', ',', 'v', 'V', '[', ']']);
-        let literals: Vec<i64> =
-            literals.filter_map(|word| word.parse().ok().filter(|&it| it != 0)).collect();
-        let is_in_order =
-            literals.iter().zip(1..).all(|(literal, at)| literal.unsigned_abs() == at);
-        if !is_in_order || literals.len().isqrt().pow(2) != literals.len() {
+        let words = model[0].split([' ', '\t', '\n', ',', 'v', 'V', '[', ']']);
+        let literals = Vec::from_iter(words.flat_map(str::parse::<i64>).filter(|&it| it != 0));
+        let squares = literals.len().isqrt().pow(2) as u64;
+        if !literals.iter().map(|literal| literal.unsigned_abs()).eq(1..=squares) {
             fault.get_or_insert_with(|| line_of(&model[0], text));
         }
         let cells = literals.iter().map(|&literal| if literal > 0 { "1 " } else { "0 " });
