@@ -178,6 +178,38 @@ fn what_cannot_be_read_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_list_that_only_seems_off_the_board_is_refused_by_its_true_cause() {
+    let cases = [
+        ("1 5 8 6\n3 7 2 4", 1, "wrapped"),
+        ("0, 4, 7,\n5, 2, 6,\n1, 3\nTotal: 92", 1, "wrapped"),
+        ("2 4 1 3\nSolution 2: 1 5 8 6 3 7 2\n4\n2 4 1 3", 2, "wrapped"),
+        ("2413, 3142", 1, "run of digits"),
+        ("Found\n[02413, 03142, 13024]", 2, "run of digits"),
+        ("2 5 1 3\n4 2 1 3", 1, "5 is off the board"),
+        ("1 5 8 6\n3 7 2 9", 1, "5 is off the board"),
+        ("(1,2) (3,4)", 1, "4 is off the board"),
+        ("1500 2600 3700", 1, "1500 is off the board"),
+    ];
+    for (text, line, cause) in cases {
+        assert_refused(read(text.as_bytes()), line, cause);
+    }
+    let in_brackets = read(b"[1 5 8 6\n3 7 2 4]").unwrap().0;
+    assert_eq!(in_brackets, [Placement::from_columns([1, 5, 8, 6, 3, 7, 2, 4]).unwrap()]);
+}
+
+#[test]
+fn another_layout_is_named_only_on_request_and_only_if_it_has_the_size() {
+    let pairs = Input::new("Pairs\n1 2 2 4 3 1 4 3");
+    assert_eq!(pairs.placements(drop).unwrap(), [1]);
+    for size in [None, Some(4)] {
+        assert_refused(pairs.check_unambiguous(size), 2, "as pairs");
+    }
+    assert!(pairs.check_unambiguous(Some(8)).is_ok());
+    // As rows and columns these are a solution too, but they are valid as they stand.
+    assert!(Input::new("1 3 5 2 4\n1 4 2 5 3").check_unambiguous(None).is_ok());
+}
+
+#[test]
 fn a_board_reads_from_a_grid_or_csplib() {
     let board = Board::new(4)
         .unwrap()

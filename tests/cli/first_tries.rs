@@ -56,6 +56,8 @@ fn another_plain_reading_is_taken_or_named() {
     for (refused, cause) in [
         ("1 2 2 4 3 1 4 3\n", "pairs"),
         ("0 1 1 3 2 0 3 2\n", "pairs"),
+        ("1 5 8 6\n3 7 2 4\n", "wrapped"),
+        ("2413, 3142\n", "run of digits"),
         ("rows: [0, 1, 2, 3]\ncols: [1, 3, 0, 2]\n", "its rows and its columns"),
         ("[3, 1, 2, 4]\n[1, 2, 4, 3]\n", "its rows and its columns"),
         (two, "one below another"),
@@ -88,6 +90,7 @@ fn real_mistakes_are_still_invalid() {
         "2 4 1 3\n12345\n",
         "1 5 8 6 3 7 2 4\n1 2 2 4 3 1 4 3\n",
         "# 1\n0 0\n",
+        "Q...\n.Q..\n..Q.\n...Q\n\n.Q..\n...Q\nQ...\n..Q.\n",
         "2 3 4 1\n1 4 3 2\n",
         "2 4 1 3 3 1 2 4\n",
         "1 2\n2 4\n3 3\n4 1\n",

@@ -8,14 +8,17 @@ use std::mem::take;
 
 use super::grid::{self, MARK, Row};
 use super::queens::{self, Form, Queens, digits, from_columns};
-use super::{Reading, Result};
-use crate::error::Error;
+use super::{Error, Reading, Result, doubts};
 use crate::run::Published;
 
 #[derive(Default)]
 pub(super) struct Assembler<'a> {
     pub(super) is_board: bool,
     pub(super) found: Option<&'a mut dyn FnMut(Reading)>,
+    pub(super) line: usize,
+    pub(super) row: Row,
+    /// For each open bracket, whether it has rows within it.
+    pub(super) brackets: Vec<bool>,
     placements: usize,
     pub(super) skipped: Vec<usize>,
     /// Why the first heading is no data, in case there is nothing else.
@@ -29,11 +32,15 @@ pub(super) struct Assembler<'a> {
     was_bracketed: bool,
     /// The last placement's size, and whether it was a grid.
     last: (usize, bool),
-    stated_size: Option<usize>,
+    pub(super) stated_size: Option<usize>,
 }
 
 impl Assembler<'_> {
-    pub(super) fn row(&mut self, mut row: Row) -> Result {
+    pub(super) fn end_row_if(&mut self, ends: bool) -> Result {
+        if !ends || self.row.items.is_empty() {
+            return Ok(());
+        }
+        let mut row = take(&mut self.row);
         // A number alone may be a count, or one column of a placement that runs down the page.
         if let [number] = row.items[..] {
             let total = Published::for_size(self.last.0).map(|all| all.solutions);
@@ -84,11 +91,10 @@ impl Assembler<'_> {
     }
 
     fn end_grid(&mut self) -> Result {
-        let rows = take(&mut self.grid);
-        match &rows[..] {
+        match &take(&mut self.grid)[..] {
             [] => Ok(()),
             [row] if !self.is_board => self.whole(row.read_alone()?),
-            _ => self.whole(grid::read(&rows, self.is_board)?),
+            rows => self.whole(grid::read(rows, self.is_board)?),
         }
     }
 
@@ -112,16 +118,11 @@ impl Assembler<'_> {
             // Such as Q(8) = 92.
             (Form::Assignment, &[[row, _]]) if row > 1 => self.skip(line),
             (Form::Pair, [columns]) => self.whole(from_columns(columns, line)?),
-            (Form::Pair, pairs) if !self.was_bracketed && queens::are_two_solutions(pairs) => {
+            (Form::Pair, pairs) if !self.was_bracketed && doubts::are_two_solutions(pairs) => {
                 refuse!(line, "these are two solutions side by side; put them one below another")
             }
             _ => self.whole(queens::read(form, &numbers, line)?),
         }
-    }
-
-    pub(super) fn state_size(&mut self, size: &str) -> Result {
-        let ended = if size.is_empty() { self.end_queens() } else { Ok(()) };
-        ended.map(|()| self.stated_size = size.parse().ok())
     }
 
     pub(super) fn skip(&mut self, line: usize) -> Result {
@@ -157,6 +158,9 @@ impl Assembler<'_> {
 
     /// Returns the lines that were skipped.
     pub(super) fn finish(mut self) -> Result<Vec<usize>> {
+        if !self.brackets.is_empty() {
+            refuse!(self.line, "the input ends with a bracket still open");
+        }
         self.end_grid().and_then(|()| self.end_queens())?;
         let mut last = self.axis.take();
         let placements = self.placements + usize::from(last.is_some());

@@ -1,13 +1,13 @@
 //! Deciding what each line is: data, a rule, a heading, or what may be damaged data.
 
 use std::collections::BTreeSet;
+use std::iter::repeat;
 
 use super::super::write::GRID_LIMIT;
+use super::assemble::Assembler;
 use super::parameters::may_constrain;
-use super::rows::Rows;
 use super::tokens::{MARKS, NUMBER, WORD, is_separator, tokens};
-use super::{Reading, Result, dialects, fen, json, line_of, quoted};
-use crate::error::Error;
+use super::{Reading, Result, dialects, fen, json, line_of, quoted, unreadable};
 
 const START_BYTES: usize = 1 << 16;
 
@@ -34,52 +34,46 @@ fn start(text: &str) -> Option<&str> {
     (is_closed && !start.contains("[1]") && !start.contains("\":")).then_some(start)
 }
 
-fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Rows<'a>> {
-    let mut rows = Rows::default();
-    (rows.assembler.is_board, rows.assembler.found) = (is_board, Some(found));
+fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Assembler<'a>> {
+    let mut reader = Assembler::default();
+    (reader.is_board, reader.found) = (is_board, Some(found));
     let rule = pattern!(r"\A([-=+~─-╿]{3,}|([-=+─-╿:|]{2,}[\h|]*){2,}|\*{3,}|#{3,}|(_{3,}\h*)+)\z");
     // An empty row of a grid looks like a rule, but has the length and the marks of another row.
     let mixed = pattern!(r"^\h*[-_#*.]*(q[-_#*.]|[-_#*.]q|[-_.]#|#[-_.])[-_#*.q]*\h*$").find(text);
     let (mixed, is_framed) =
         (mixed.map_or("", |row| row.as_str().trim()), text.contains(['|', '│']));
     let marks = if is_board { format!("{mixed}_#") } else { mixed.to_owned() };
-    for (number, line) in (1..).zip(text.split('\n')) {
-        for line in line.split('\r').filter(|it| !it.contains('¤') || tokens(it).next().is_some())
-        {
-            let bare = line.trim_matches(is_separator);
-            let is_due = is_board || !bare.starts_with('-') || !rows.assembler.grid.is_empty();
-            let fits = is_due && bare.len() == mixed.len() || is_board && mixed.is_empty();
-            if bare.is_empty()
-                || rule.is_match(bare) && !(fits && bare.starts_with(|it| marks.contains(it)))
-            {
-                let is_apart = !bare.is_empty() && !is_framed && rows.assembler.grid.is_empty();
-                rows.assembler.skipped.extend(is_apart.then_some(number));
-                rows.pause()?;
-            } else if let Some(reading) = fen::read(line, number) {
-                rows.assembler.whole(reading?)?;
-            } else if let Some(data) = data(line) {
-                rows.line(number, data)?;
-            } else {
-                let word = tokens(line).find(|token| token.0 == WORD).map_or(line, |token| token.1);
-                let is_constraint = is_board && may_constrain(line);
-                if is_constraint || !rows.row.items.is_empty() || may_be_damaged(line) {
-                    return Err(not_data(number, word));
-                }
-                rows.assembler.first_heading.get_or_insert_with(|| not_data(number, word));
-                rows.assembler.skip(number)?;
+    let lines = (1..).zip(text.split('\n')).flat_map(|(at, line)| repeat(at).zip(line.split('\r')));
+    for (at, line) in lines.filter(|(_, it)| !it.contains('¤') || tokens(it).next().is_some()) {
+        let bare = line.trim_matches(is_separator);
+        let is_due = is_board || !bare.starts_with('-') || !reader.grid.is_empty();
+        let fits = is_due && bare.len() == mixed.len() || is_board && mixed.is_empty();
+        let is_empty_row = fits && bare.starts_with(|it| marks.contains(it));
+        if bare.is_empty() || !is_empty_row && rule.is_match(bare) {
+            let is_apart = !bare.is_empty() && !is_framed && reader.grid.is_empty();
+            reader.skipped.extend(is_apart.then_some(at));
+            reader.pause()?;
+        } else if let Some(reading) = fen::read(line, at) {
+            reader.whole(reading?)?;
+        } else if let Some(data) = data(line) {
+            reader.line(at, data)?;
+        } else {
+            let word = tokens(line).find(|token| token.0 == WORD).map_or(line, |token| token.1);
+            let word = quoted(word.trim_start_matches('¶'));
+            let error = unreadable(at, word + " is no column, square or row of a grid");
+            let may_be_data = may_be_damaged(line) || is_board && may_constrain(line);
+            if may_be_data || !reader.row.items.is_empty() {
+                return Err(error);
             }
+            reader.first_heading.get_or_insert(error);
+            reader.skip(at)?;
         }
     }
-    Ok(rows)
-}
-
-fn not_data(line: usize, word: &str) -> Error {
-    let word = quoted(word.trim_start_matches('¶'));
-    super::unreadable(line, format!("{word} is no column, square or row of a grid"))
+    Ok(reader)
 }
 
 /// The line's data, without its label or a remark after its list. `None` if it has none.
-fn data(line: &str) -> Option<&str> {
+pub(super) fn data(line: &str) -> Option<&str> {
     let has_word = |text: &str| tokens(text).any(|(kind, _)| kind == WORD);
     if line.starts_with('¶') || !has_word(line) || is_row_of_marks(line) {
         return Some(line).filter(|line| !line.starts_with('¶'));
@@ -130,9 +124,8 @@ fn may_be_damaged(line: &str) -> bool {
         r"(\A\h*\w*\[?\d+\]?\h*[:=]|solution[\h#]*\d+:|col\w*)[\h\[]*(-1|none|null|nan)\b"
     );
     let is_suspect = list.is_match(line)
-        || [line, line.rsplit([':', '=']).next().unwrap_or(line)]
-            .into_iter()
-            .any(is_mostly_numbers)
+        || is_mostly_numbers(line)
+        || line.rsplit([':', '=']).next().is_some_and(is_mostly_numbers)
         || !pattern!(r"[a-z]{3}|=").is_match(line) && count(line, "ncm") >= count(line, "w").max(2)
         || digits >= 3 && 5 * digits >= 2 * bare.len() && bare.chars().all(char::is_alphanumeric);
     is_suspect && !line.starts_with('¶')

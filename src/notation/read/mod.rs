@@ -2,7 +2,8 @@
 //!
 //! `decode` makes text of the bytes. `json` and `dialects` rewrite programs' output in a plain
 //! form. `lines` tells data from headings, `rows` groups its `tokens`, and `assemble` groups rows
-//! into a `grid` or into `queens`. `fen` and `parameters` each know one notation.
+//! into a `grid` or into `queens`. `fen` and `parameters` each know one notation. `doubts` names
+//! the layout of numbers that only seem wrong.
 
 macro_rules! refuse {
     ($line:expr, $($cause:tt)+) => {
@@ -22,6 +23,7 @@ macro_rules! pattern {
 mod assemble;
 mod decode;
 mod dialects;
+mod doubts;
 mod fen;
 mod grid;
 mod json;
@@ -133,7 +135,7 @@ impl Input {
     /// [`Error::Unreadable`], with the line, if there is no placement, or a line may be a damaged
     /// one. Others may have been found by then.
     pub fn placements(&self, mut found: impl FnMut(Reading)) -> Result<Vec<usize>, Error> {
-        lines::read(&self.0, false, &mut found)
+        lines::read(&self.0, false, &mut found).map_err(|error| doubts::explain(error, &self.0))
     }
 
     /// Whether it is blank, or says that there is no solution and has nothing that could be one.

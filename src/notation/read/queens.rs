@@ -64,13 +64,6 @@ pub(super) fn from_columns(columns: &[u32], line: usize) -> Result<Reading> {
     read(Form::Column, &Vec::from_iter(columns.iter().map(|&column| [column; 2])), line)
 }
 
-/// Whether pairs that are no solution are two, which each run down the page.
-pub(super) fn are_two_solutions(pairs: &[[u32; 2]]) -> bool {
-    let is_right = |it: Result<Reading>| it.is_ok_and(|it| it.placement.is_solution());
-    let down = |at: usize| from_columns(&Vec::from_iter(pairs.iter().map(|pair| pair[at])), 0);
-    is_right(down(0)) && is_right(down(1)) && !is_right(read(Form::Pair, pairs, 0))
-}
-
 /// Numbers count from 0 if one of them is 0.
 pub(super) fn read(form: Form, numbers: &[[u32; 2]], line: usize) -> Result<Reading> {
     let (size, mut queens) = (numbers.len(), Vec::with_capacity(numbers.len()));

@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::assemble::Assembler;
-use super::grid::{MARK, Row};
+use super::grid::MARK;
 use super::queens::Form;
 use super::tokens::{CHESS, MARKS, NUMBER, WORD, chess_squares, is_separator, tokens};
 use crate::board::MAX_PLACEMENT_SIZE;
@@ -10,20 +10,10 @@ use crate::board::MAX_PLACEMENT_SIZE;
 /// A list of matrices in a call in a list has five.
 pub(super) const DEEPEST: usize = 8;
 
-#[derive(Default)]
-pub(super) struct Rows<'a> {
-    pub(super) assembler: Assembler<'a>,
-    pub(super) row: Row,
-    /// For each open bracket, whether it has rows within it.
-    brackets: Vec<bool>,
-    line: usize,
-}
-
-impl Rows<'_> {
+impl Assembler<'_> {
     pub(super) fn line(&mut self, number: usize, text: &str) -> Result {
         let filled = self.brackets.is_empty().then(|| fill_cells(text)).flatten();
-        let (text, before) =
-            (filled.as_deref().unwrap_or(text), self.assembler.queens.numbers.len());
+        let (text, before) = (filled.as_deref().unwrap_or(text), self.queens.numbers.len());
         if pattern!(r#"[\w.#][\h"]*[,;]\h*[,;][\h,;"]*[\w.#]"#).is_match(text) {
             refuse!(number, "a cell is empty; fill it in");
         }
@@ -37,7 +27,7 @@ impl Rows<'_> {
         }
         // Within its innermost bracket, a row may go on over several lines.
         self.end_row_if(self.brackets.last() != Some(&false))?;
-        if self.assembler.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
+        if self.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
     }
 
     fn token(&mut self, (kind, word): (char, &str)) -> Result {
@@ -47,18 +37,20 @@ impl Rows<'_> {
                 self.row.first_word += if is_first { word } else { "" };
                 self.push(word.parse().unwrap_or(MARK).min(MARK - 1))
             }
-            '§' => self.assembler.state_size(word),
+            '§' => {
+                let ended = if word.is_empty() { self.end_queens() } else { Ok(()) };
+                ended.map(|()| self.stated_size = word.parse().ok())
+            }
             MARKS | WORD => word.chars().try_for_each(|mark| self.push(MARK | u32::from(mark))),
             CHESS if !is_first => refuse!(line, "chess squares are mixed with something else"),
-            CHESS => chess_squares(word).try_for_each(|(file, rank, _)| {
-                self.assembler.queen(Form::Chess, line, [file, rank])
-            }),
+            CHESS => chess_squares(word)
+                .try_for_each(|(file, rank, _)| self.queen(Form::Chess, line, [file, rank])),
             ']' | '}' | ')' | '»' => {
                 let Some(has_rows) = self.brackets.pop() else {
                     refuse!(line, "{kind} was not opened")
                 };
                 self.end_row_if(true)?;
-                if has_rows || is_first { self.assembler.end_queens() } else { Ok(()) }
+                if has_rows || is_first { self.end_queens() } else { Ok(()) }
             }
             _ if self.brackets.len() == DEEPEST => {
                 refuse!(line, "brackets nest over {DEEPEST} deep")
@@ -82,22 +74,10 @@ impl Rows<'_> {
         Ok(())
     }
 
-    fn end_row_if(&mut self, ends: bool) -> Result {
-        let ends = ends && !self.row.items.is_empty();
-        if ends { self.assembler.row(std::mem::take(&mut self.row)) } else { Ok(()) }
-    }
-
     /// A blank line, a rule, or the end of a line of queens.
     pub(super) fn pause(&mut self) -> Result {
-        let ends = self.brackets.is_empty() && self.assembler.queens.fill_a_board();
-        if ends { self.assembler.end_queens() } else { Ok(()) }
-    }
-
-    pub(super) fn finish(self) -> Result<Vec<usize>> {
-        if !self.brackets.is_empty() {
-            refuse!(self.line, "the input ends with a bracket still open");
-        }
-        self.assembler.finish()
+        let ends = self.brackets.is_empty() && self.queens.fill_a_board();
+        if ends { self.end_queens() } else { Ok(()) }
     }
 }
 

@@ -1,7 +1,6 @@
 //! `nqueens check`
 
 mod census;
-mod doubts;
 mod verdict;
 
 use std::io::{self, Write};
@@ -11,7 +10,6 @@ use clap::ValueEnum;
 use nqueens::{Input, MAX_PLACEMENT_SIZE};
 
 use self::census::{Census, Completeness};
-use self::doubts::Doubts;
 use self::verdict::Verdict;
 use crate::args::{Demands, PlacementArgs, size_up_to};
 use crate::exit::Exit;
@@ -48,7 +46,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     // Nothing is written until the whole input is known to be readable.
     let (mut all, mut invalid, mut census) =
         (0, 0, args.complete.then(|| Census::new(args.unique, args.size)));
-    let (mut doubts, mut other_size) = (Doubts::default(), None);
+    let mut other_size = None;
     let demands =
         Demands { strict: args.strict, may_be_empty: args.complete && args.size.is_some() };
     let input = args.placements.read(demands, monitor, |reading| {
@@ -61,10 +59,10 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             .size
             .filter(|&it| it != reading.placement.size())
             .map(|it| (it, reading.placement.size(), reading.line)));
-        let is_stated = args.size == Some(reading.placement.size());
-        doubts.add(reading, is_valid, is_stated);
     })?;
-    doubts.finish()?;
+    if let Some(input) = input.as_ref().filter(|_| invalid > 0) {
+        input.check_unambiguous(args.size)?;
+    }
     if let Some((stated, found, line)) = other_size {
         bail!("line {line}: n is given as {stated}, but this placement has n = {found}");
     }
