@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::record::{Entry, Record, RunId, RunInfo};
+use super::crew::Crew;
+use super::record::{Entry, Record, RunInfo};
 use super::{Notice, Saver};
 use crate::error::Error;
-use crate::run::{Check, Engine, Event, Forecast, Progress, Watcher};
-use crate::worker::{Finished, Worker};
+use crate::run::{Engine, Event, Forecast, Progress, Watcher};
 
 pub(crate) struct Driver<'a, 'w> {
     pub(crate) saver: Saver,
@@ -31,7 +31,7 @@ pub(crate) struct Task<'a> {
 }
 
 impl Driver<'_, '_> {
-    /// Makes a run for each worker, and one for their checker. `object` sees each subtotal, and gives the records to save before it.
+    /// Makes the engine's runs. `object` sees each subtotal, and gives the records to save before it.
     pub(crate) fn run(
         &mut self,
         engine: &Engine,
@@ -40,38 +40,28 @@ impl Driver<'_, '_> {
     ) -> Result<(), Error> {
         let Self { saver, watcher, on_notice, start, time_limit, elapsed: own_earlier } = self;
         let (total, time_earlier) = (done + units.len() as u64, saver.records().elapsed());
-        let checker = engine
-            .checker
-            .as_ref()
-            .map(|cpu| RunInfo { is_check: true, ..RunInfo::new(&cpu.profile()) });
-        let infos = engine.profiles.iter().map(RunInfo::new).chain(checker).map(describe);
-        let runs = saver.begin(infos.collect(), warnings, (done, total))?;
+        let infos = Crew::infos(engine).map(describe).collect();
+        let mut crew = Crew::new(engine, saver.begin(infos, warnings, (done, total))?);
 
         let mut forecast = Forecast::new(engine, units);
         let setup = if own_earlier.is_zero() { start.elapsed() } else { Duration::ZERO };
-        let (mut limit_to_warn_of, mut saved, mut difference) = (*time_limit, Ok(()), None);
+        let (mut limit_to_warn_of, mut saved) = (*time_limit, Ok(()));
         let counted = engine.count(units, |events| {
             forecast.add(&events);
             let (own, mut records) = (forecast.progress(), Vec::new());
-            let record = |Finished { unit, subtotal, .. }: Finished, run: RunId| {
-                let entry = Entry { unit, subtotal, run };
+            let record = |entry: Entry| {
                 object(entry).into_iter().chain([Record::Unit(entry, setup + own.elapsed)])
             };
             for event in events {
                 match event {
-                    Event::Finished { worker, unit } => records.extend(record(unit, runs[worker])),
+                    Event::Finished { worker, unit } => {
+                        records.extend(record(crew.finished(worker, unit)))
+                    }
                     Event::Checked(check) => {
-                        records.extend(record(check.recount.clone(), runs[runs.len() - 1]));
-                        if check.recount.subtotal != check.claim {
-                            // Both sides again, so that one lost line cannot hide the difference.
-                            let claim = Finished { subtotal: check.claim, ..check.recount.clone() };
-                            records.extend(record(claim, runs[check.worker]));
-                            records.extend(record(check.recount.clone(), runs[runs.len() - 1]));
-                            difference.get_or_insert(check);
-                        }
+                        records.extend(crew.checked(check).into_iter().flat_map(record))
                     }
                     Event::Lost { worker, error } => {
-                        records.push(saver.end_early(runs[worker], setup + own.elapsed));
+                        records.push(saver.end_early(crew.runs[worker], setup + own.elapsed));
                         on_notice(&Notice::DeviceLost { reason: error.to_string() });
                     }
                 }
@@ -87,7 +77,7 @@ impl Driver<'_, '_> {
             let elapsed = time_earlier.saturating_add(setup + own.elapsed);
             watcher.report(Progress { done: done + own.done, total, elapsed, ..own })?;
             if saved.is_err()
-                || difference.is_some()
+                || crew.differs()
                 || time_limit.is_some_and(|limit| start.elapsed() >= limit)
             {
                 ControlFlow::Break(())
@@ -99,18 +89,10 @@ impl Driver<'_, '_> {
         let (new, elapsed) = (forecast.progress().done, setup + forecast.progress().elapsed);
         *own_earlier += elapsed;
         let mut ended = saved.and_then(|()| saver.end(elapsed));
-        if let Some(Check { recount, worker, .. }) = difference {
+        crew.unchecked().for_each(|notice| on_notice(&notice));
+        if crew.differs() {
             saver.create();
-            ended = ended.and(Err(Error::DeviceDiffers {
-                device: engine.profiles[worker]
-                    .search
-                    .device()
-                    .map(ToString::to_string)
-                    .unwrap_or_default(),
-                unit: recount.unit,
-                run: runs[worker].to_string(),
-                checkpoint: saver.path(),
-            }));
+            ended = ended.and(crew.difference(saver.path()));
         } else if done + new < total {
             let is_cancelled = watcher.cancel.is_cancelled();
             if new > 0 || done > 0 || !is_cancelled && counted.is_ok() {

@@ -5,9 +5,10 @@
 //! - `record` has the records, and their lines, which `docs/checkpoint-format.md` defines;
 //! - `ruling` is a pure function from a set of records to what can be trusted;
 //! - `store` keeps records in files;
-//! - `driver`, `merge` and `audit` put those together.
+//! - `crew`, `driver`, `merge` and `audit` put those together.
 
 mod audit;
+mod crew;
 mod driver;
 mod merge;
 mod notice;

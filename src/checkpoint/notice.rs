@@ -69,6 +69,9 @@ pub enum Notice {
     /// One of several devices has failed, and the others take its units.
     #[non_exhaustive]
     DeviceLost { reason: String },
+    /// The run was stopped before the CPU had counted any of this device's units again.
+    #[non_exhaustive]
+    Unchecked { device: String },
     /// These units rest on one run, from which a dropped run differs.
     #[non_exhaustive]
     DropErases { units: Vec<u64> },
@@ -156,6 +159,10 @@ impl fmt::Display for Notice {
                     bytes.div_ceil(1_000_000)
                 )
             }
+            Self::Unchecked { device } => write!(
+                formatter,
+                "this run stopped before the CPU had checked a unit of {device}; an audit will take one"
+            ),
             Self::DropErases { units } => write!(
                 formatter,
                 "dropping a run erases a disagreement on {}, and leaves one run's word for it; audit with --unit {}{}",

@@ -10,6 +10,7 @@
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -35,6 +36,9 @@ const NAPS: (Duration, Duration) = (Duration::from_micros(50), Duration::from_mi
 /// After a stop, launches in flight have so long to end. Some drivers crash if a program exits first.
 const GRACE: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
+/// Some of NVIDIA's drivers hang on a fill of 2 GiB.
+const LONGEST_FILL: usize = 1 << 30;
 
 /// One of the driver's objects. `opencl3` would panic if releasing it failed, as it may on a lost device.
 struct Owned<T: Release>(ManuallyDrop<T>);
@@ -94,6 +98,8 @@ pub(super) struct Program {
     groups_in_flight: usize,
     /// PoCL 3 aborts if two queues run one kernel at once, on grids of different sizes.
     takes_turns: bool,
+    /// Whether a launch has been given up on. Releasing anything might then block for good.
+    is_hung: AtomicBool,
 }
 
 impl Program {
@@ -119,7 +125,14 @@ impl Program {
                     tuning.groups_per_unit * device.max_compute_units()?.max(1) as usize;
                 let takes_turns = device.dev_type()? & CL_DEVICE_TYPE_CPU != 0
                     && device.version()?.contains("PoCL");
-                return Ok(Self { program, context, group, groups_in_flight, takes_turns });
+                return Ok(Self {
+                    program,
+                    context,
+                    group,
+                    groups_in_flight,
+                    takes_turns,
+                    is_hung: false.into(),
+                });
             }
         }
         Err(Failure::Build("its groups have too few work-items".to_owned()))
@@ -186,6 +199,10 @@ impl Queue {
         Ok(Self { kernels: kernels_of(&program.program)?, queue, program, usage: Usage::default() })
     }
 
+    pub(super) fn is_hung(&self) -> bool {
+        self.program.is_hung.load(Ordering::Relaxed)
+    }
+
     pub(super) fn groups_in_flight(&self) -> usize {
         self.program.groups_in_flight
     }
@@ -233,10 +250,14 @@ impl Queue {
         first: usize,
         words: usize,
     ) -> Result<(), Failure> {
-        // SAFETY: the driver copies the pattern before it returns.
-        own(unsafe {
-            self.queue.enqueue_fill_buffer(buffer.memory()?, &[0; 4], 4 * first, 4 * words, &[])
-        }?);
+        let end = (first + words) * size_of::<u32>();
+        for start in (first * size_of::<u32>()..end).step_by(LONGEST_FILL) {
+            let bytes = (end - start).min(LONGEST_FILL);
+            // SAFETY: the driver copies the pattern before it returns.
+            own(unsafe {
+                self.queue.enqueue_fill_buffer(buffer.memory()?, &[0; 4], start, bytes, &[])
+            }?);
+        }
         Ok(())
     }
 
@@ -285,6 +306,7 @@ impl Queue {
                 CL_COMPLETE => break,
                 error @ ..0 => return Err(ClError(error).into()),
                 _ if slept > patience => {
+                    self.program.is_hung.store(true, Ordering::Relaxed);
                     return Err(stop.check().map_or_else(Failure::from, |()| Failure::Hung));
                 }
                 _ if stop.is_cancelled() => patience = patience.min(slept + GRACE),

@@ -103,6 +103,14 @@ impl Card {
     }
 }
 
+impl Drop for Card {
+    fn drop(&mut self) {
+        if self.stations.mine().is_hung() {
+            std::mem::forget(std::mem::replace(&mut self.stations, PerThread::from_iter([])));
+        }
+    }
+}
+
 impl Worker for Card {
     fn profile(&self) -> Profile {
         let threads = self.stations.len();

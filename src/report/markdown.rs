@@ -89,11 +89,16 @@ impl Report {
             };
             let seed =
                 audit.seed.map(|seed| format!(" with seed {seed}, {source}")).unwrap_or_default();
-            let AuditSummary { recounted, corrections, independence, .. } = audit;
+            let AuditSummary { recounted, own_errors, independence, .. } = audit;
+            let corrections = audit.corrections - own_errors;
+            let own = (*own_errors > 0).then(|| {
+                format!(" It was itself faulty in at least {own_errors} of its own recounts.")
+            });
             writeln!(
                 out,
-                "- **Audit{seed}.** {} recounted {recounted} units, and found {corrections} wrong. {} {independence}",
+                "- **Audit{seed}.** {} recounted {recounted} units, and found {corrections} wrong.{} {} {independence}",
                 if audit.is_fast { "Fast kernels" } else { "The plain search" },
+                own.unwrap_or_default(),
                 proof(audit, self.status.units_done),
             )?;
         }

@@ -102,6 +102,11 @@ impl Engine {
         }
     }
 
+    /// A device leaves small units to the CPU, and a check of one of those would show nothing.
+    pub(crate) fn is_own_work(&self, worker: usize, unit: u64) -> bool {
+        self.profiles[worker].search.device().is_none() || self.plan.suits_devices(unit)
+    }
+
     /// The modelled cost from a cold start at this unit until it is saved, on the slowest worker.
     pub(super) fn cost_until_saved(&self, unit: u64) -> f64 {
         let units = self.workers.iter().map(|worker| worker.stint(unit).until_saved).max();
@@ -160,7 +165,9 @@ impl Engine {
                 unfinished.borrow_mut().retain(|&other| other != unit.unit);
                 queue.credit(worker, &unit);
                 give(Ok(Event::Finished { worker, unit: unit.clone() }));
-                checks.inspect(|checks| checks.offer(worker, &unit));
+                if let Some(checks) = checks.filter(|_| self.is_own_work(worker, unit.unit)) {
+                    checks.offer(worker, &unit);
+                }
             });
             if let Err(Halt::Failed(error)) = outcome {
                 match queue.lose(worker) {

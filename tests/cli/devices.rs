@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use crate::support::{Home, Ran, run, signal, wait_until};
+use crate::support::{Home, Ran, Running, run, signal, wait_until};
 
 /// More than the self-test makes, and far fewer than a count of n = 16 does.
 const SOON: usize = 1000;
@@ -45,6 +45,10 @@ fn with(home: &Home, variables: &[(&str, &str)], arguments: &str) -> Ran {
 }
 
 fn faulty(home: &Home, fault: &str, arguments: &str) -> Ran {
+    Ran::wait(start_faulty(home, fault, arguments))
+}
+
+fn start_faulty(home: &Home, fault: &str, arguments: &str) -> Running {
     static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
     let library = LIBRARY.get_or_init(|| {
         let library = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("faulty_opencl.so");
@@ -60,7 +64,12 @@ fn faulty(home: &Home, fault: &str, arguments: &str) -> Ran {
         );
         library
     });
-    with(home, &[("OPENCL_DYLIB_PATH", library.to_str().unwrap()), ("FAULT", fault)], arguments)
+    home.command(arguments)
+        .env("OPENCL_DYLIB_PATH", library)
+        .env("FAULT", fault)
+        .spawn()
+        .unwrap()
+        .into()
 }
 
 fn runs(home: &Home, files: &str) -> Vec<Value> {
@@ -168,6 +177,19 @@ fn a_lost_device_saves_its_units_and_is_no_time_limit() {
 }
 
 #[test]
+fn a_count_on_a_hung_device_can_be_stopped() {
+    let Some(home) = home() else { return };
+    let count = start_faulty(
+        &home,
+        &format!("hung {SOON}"),
+        "16 --plan checkerboard-3 --devices 0 --checkpoint f",
+    );
+    wait_until(|| home.path("hung").exists());
+    signal(&count, "INT");
+    Ran::wait(count).gives(130, "").says("saved");
+}
+
+#[test]
 fn the_others_take_the_units_of_a_lost_device() {
     let Some(home) = home() else { return };
     faulty(&home, &format!("lost {SOON}"), "16 --plan checkerboard-3 --devices 0,0 --checkpoint f")
@@ -216,4 +238,15 @@ fn an_audit_on_a_device_leaves_the_last_word_to_the_plain_search() {
         faulty(&home, &format!("wrong {SOON}"), "audit f --devices 0 --sample 100% --checkpoint b");
     assert!(ran.status == 1 && ran.out.contains("differs"), "{ran:?}");
     home.run("merge f b").gives(0, "365596\n");
+    // One plain recount catches the card, and the count is not blamed.
+    let text = std::fs::read_to_string(home.path("b")).unwrap();
+    let plain =
+        Vec::from_iter(text.lines().filter(|it| it.contains("simd=plain")).map(|it| &it[4..16]));
+    assert!(
+        plain.len() == 1
+            && text.lines().filter(|it| it.starts_with("unit ") && it.contains(plain[0])).count()
+                == 1
+    );
+    let page = home.run("report f b").out;
+    assert!(page.contains("found 0 wrong") && page.contains("1 of its own recounts"), "{page}");
 }

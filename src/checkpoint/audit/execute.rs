@@ -33,6 +33,9 @@ struct Work {
 enum Round {
     /// The chosen units are recounted: plainly, or as fast as was asked.
     Recount,
+    /// After fast recounts, the plain search counts one unit for each group of runs that differ. That
+    /// catches the faulty run, whose other units then need only fast counts.
+    Witness,
     /// The plain search counts the units that are not settled.
     Plain,
     /// The CPU counts them fast, since the plain search can meet a fault too.
@@ -127,9 +130,9 @@ impl Audit<'_> {
         let mut driver =
             Driver { saver, watcher, on_notice, start, time_limit, elapsed: Duration::ZERO };
         files.add(driver.saver.records().iter());
-        let plain_round = self.is_fast.then_some(Round::Plain);
+        let witness_round = self.is_fast.then_some(Round::Witness);
         for round in
-            [Round::Recount].into_iter().chain(plain_round).chain([Round::Fast, Round::Plain])
+            [Round::Recount].into_iter().chain(witness_round).chain([Round::Fast, Round::Plain])
         {
             let (ruling, plan, own) = (files.ruling(), files.plan()?, driver.saver.records());
             let units = work.left(round, ruling, own);
@@ -217,7 +220,14 @@ impl Work {
             // Even a proof may be wrong, so only a subtotal that this audit has found too settles a unit.
             (_, Some(counted)) => counted.agreeing().any(|it| own.runs.contains_key(&it.run)),
         };
-        self.units.iter().copied().filter(|&unit| !is_done(unit)).collect()
+        let mut groups: BTreeSet<BTreeSet<RunId>> = BTreeSet::new();
+        let mut is_first_of_its_runs = |unit: u64| {
+            groups.insert(
+                ruling.unit(unit).iter().flat_map(|it| it.entries).map(|it| it.run).collect(),
+            )
+        };
+        let left = self.units.iter().copied().filter(|&unit| !is_done(unit));
+        left.filter(|&unit| round != Round::Witness || is_first_of_its_runs(unit)).collect()
     }
 
     fn conclude(&self, files: &Checkpoints, own: &Records) -> AuditReport {

@@ -22,6 +22,8 @@ pub struct AuditSummary {
     /// As [`AuditReport::bad_share_bound`](crate::AuditReport::bad_share_bound). It is also `None` if
     /// the subtotals are no longer those that were sampled.
     pub bad_share_bound: Option<f64>,
+    /// Those of its `corrections` that were its own recounts.
+    pub own_errors: u64,
     /// Whether fast kernels recounted its sample, on the CPU or on a device.
     pub is_fast: bool,
     /// How many units had a subtotal when it drew, if that was recorded.
@@ -70,8 +72,8 @@ impl Ruling {
                             .is_some_and(|it| it.key == key)
                 })
         };
-        let corrections =
-            self.wrong.values().filter(|audits| audits.iter().any(is_own)).count() as u64;
+        let found = || self.wrong.iter().filter(|(_, audits)| audits.iter().any(is_own));
+        let corrections = found().count() as u64;
         // A repeat draws nothing fresh, but takes nothing from the first.
         let mut parts: BTreeMap<u32, [u64; 2]> = BTreeMap::new();
         for info in &infos {
@@ -93,6 +95,7 @@ impl Ruling {
             recounted,
             corrections,
             is_complete,
+            own_errors: found().filter(|(entry, _)| is_own(&entry.run)).count() as u64,
             is_fast: key.is_some_and(|key| key.is_fast),
             drawn_from: infos.iter().filter_map(|info| info.drawn_from).min(),
             is_outdated,

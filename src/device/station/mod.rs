@@ -65,6 +65,10 @@ impl Station {
         self.filler.set_paces(self.products);
     }
 
+    pub(super) fn is_hung(&self) -> bool {
+        self.queue.is_hung()
+    }
+
     pub(super) fn usage(&self) -> Usage {
         self.queue.usage
     }
