@@ -219,7 +219,7 @@ fn a_device_that_goes_wrong_is_stopped_and_the_advice_ends_in_the_right_count() 
     let stopped = stopped.gives(1, "").says("device 0 (").says("and the CPU disagree on unit");
     assert_eq!(home.run("merge f").status, 1);
     let advice = stopped.err.split("run: nqueens ").nth(1).unwrap().lines().next().unwrap();
-    assert!(home.run(advice).out.contains("caught in an error"));
+    assert!(home.run(advice).out.contains("differs: run "));
     home.run("16 --checkpoint f").gives(0, "14772512\n");
 }
 

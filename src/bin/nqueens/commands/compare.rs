@@ -158,7 +158,8 @@ fn table(results: &[Saved]) -> String {
     });
     let all_threads: BTreeSet<usize> =
         results.iter().flat_map(|result| &result.rows).map(|row| row.threads).collect();
-    let ends_differ = results.iter().any(|it| it.last().threads != results[0].last().threads);
+    let ends_differ = !use_all_cpus(results)
+        && results.iter().any(|it| it.last().threads != results[0].last().threads);
     let cell = |number: usize, threads: Option<usize>| {
         let Some(score) = results[number].score(threads) else { return "-".to_owned() };
         let first = results[0].score(threads).filter(|_| number > 0);
