@@ -144,7 +144,8 @@ impl<'a> Forecast<'a> {
             .then(|| self.thread_time.as_secs_f64() / self.done_cost)
     }
 
-    /// The longest unit's time: at a fast core's pace until this one's is known. Nothing is assumed of a device.
+    /// The longest unit's time: at a fast core's pace until this one's is known. Nothing is assumed
+    /// of a device.
     pub(crate) fn longest_unit(&self) -> Duration {
         let assumed = if self.engine.profiles[0].search.device().is_some() { 0.0 } else { 1.0 };
         Duration::try_from_secs_f64(self.greatest_cost * self.pace().unwrap_or(assumed))

@@ -5,7 +5,8 @@ use std::fmt;
 use super::Ruling;
 use crate::checkpoint::record::{RunId, RunInfo};
 
-/// How far some recounts are independent of the counts that they agree with, in units. It displays as a sentence.
+/// How far some recounts are independent of the counts that they agree with, in units. It displays
+/// as a sentence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Independence {

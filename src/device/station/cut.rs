@@ -158,20 +158,6 @@ impl Station {
         for (weight, &rows) in terms.weight[..cut.odd_rows.len()].iter_mut().zip(&cut.odd_rows) {
             *weight = cut.rows_weight(rows);
         }
-        let launch = |station: &mut Self, first: u32, groups: usize| {
-            station.queue.launch(
-                Kernel::MultiplyCut,
-                groups,
-                &[
-                    value(&terms),
-                    value(&first),
-                    Argument::Buffer(&station.terms[0]),
-                    Argument::Buffer(&station.terms[1]),
-                    Argument::Buffer(&station.cells),
-                    Argument::Buffer(&station.sums),
-                ],
-            )
-        };
-        self.multiply([evens.len(), odds.len() * stride, 1], launch, stop)
+        self.multiply([evens.len(), odds.len() * stride, 1], (Kernel::MultiplyCut, &terms), stop)
     }
 }

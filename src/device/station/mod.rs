@@ -11,12 +11,15 @@ mod tile;
 
 use std::sync::Arc;
 
+use bytemuck::Pod;
+
 use self::columns::Columns;
 use self::cut::Held;
 use self::fill::Filler;
 use self::pace::Pace;
 use super::failure::Failure;
-use super::opencl::{Buffer, Launch, Program, Queue, Usage};
+use super::kernels::Kernel;
+use super::opencl::{Argument, Buffer, Program, Queue, Usage, value};
 use super::room::{MOST_VALUES, Room};
 use super::tuning::Tuning;
 use crate::search::CancelToken;
@@ -59,7 +62,8 @@ impl Station {
         })
     }
 
-    /// Forgets what it has learnt of the time and the room that lanes take. It next tries so many `lanes` at once.
+    /// Forgets what it has learnt of the time and the room that lanes take. It next tries so many
+    /// `lanes` at once.
     pub(super) fn reset_paces(&mut self, lanes: f64) {
         self.products = Pace::starting_at(lanes);
         self.filler.set_paces(self.products);
@@ -82,11 +86,11 @@ impl Station {
     }
 
     /// Adds up the products of so many `evens`, each of which has so many `products` and gives so
-    /// many `sums`. `launch` is told the first of a batch, and its groups.
+    /// many `sums`. Both kernels take their `terms`, and then the same arguments.
     fn multiply(
         &mut self,
         [evens, products, sums]: [usize; 3],
-        launch: impl Fn(&mut Self, u32, usize) -> Result<Launch, Failure>,
+        (kernel, terms): (Kernel, &impl Pod),
         stop: &CancelToken,
     ) -> Result<u128, Failure> {
         self.queue
@@ -95,7 +99,18 @@ impl Station {
         while first < evens {
             let batch = ((self.products.size(self.batch_seconds) / lanes_per_even) as usize)
                 .clamp(1, evens - first);
-            let launch = launch(self, first as u32, batch * sums)?;
+            let launch = self.queue.launch(
+                kernel,
+                batch * sums,
+                &[
+                    value(terms),
+                    value(&(first as u32)),
+                    Argument::Buffer(&self.terms[0]),
+                    Argument::Buffer(&self.terms[1]),
+                    Argument::Buffer(&self.cells),
+                    Argument::Buffer(&self.sums),
+                ],
+            )?;
             self.queue.wait(&launch, stop)?;
             self.products.note(batch as f64 * lanes_per_even, launch.seconds_until(&launch)?, 0.0);
             first += batch;

@@ -6,7 +6,6 @@ use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
 use crate::device::failure::Failure;
 use crate::device::kernels::{self, Kernel, SLICES};
-use crate::device::opencl::{Argument, value};
 use crate::device::tables::Part;
 use crate::method::WeightedColumns;
 use crate::method::checkerboard::Tile;
@@ -97,20 +96,10 @@ impl Station {
             odd_rows: odd_rows as u32,
             first_dark: per_colour as u32,
         };
-        let launch = |station: &mut Self, first: u32, groups: usize| {
-            station.queue.launch(
-                Kernel::MultiplyTile,
-                groups,
-                &[
-                    value(&terms),
-                    value(&first),
-                    Argument::Buffer(&station.terms[0]),
-                    Argument::Buffer(&station.terms[1]),
-                    Argument::Buffer(&station.cells),
-                    Argument::Buffer(&station.sums),
-                ],
-            )
-        };
-        self.multiply([evens.len(), per_colour / evens.len(), SLICES], launch, stop)
+        self.multiply(
+            [evens.len(), per_colour / evens.len(), SLICES],
+            (Kernel::MultiplyTile, &terms),
+            stop,
+        )
     }
 }

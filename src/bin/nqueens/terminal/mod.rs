@@ -25,7 +25,8 @@ pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
 }
 
-/// The warning for a shared machine, if it is due. `share` is the part of their time for which some threads had a CPU.
+/// The warning for a shared machine, if it is due. `share` is the part of their time for which some
+/// threads had a CPU.
 pub fn starvation(threads: impl Display, share: f64) -> Option<String> {
     /// Threads that end unevenly lose a little even on an idle machine.
     const STARVED: f64 = 0.75;

@@ -21,7 +21,8 @@ pub(crate) fn most_cells(cut: Shape) -> usize {
     with_more(cut.even_columns) * with_more(cut.odd_columns)
 }
 
-/// Whether each colour has enough queens in its odd columns for a tail. A device leaves any other unit to the CPU.
+/// Whether each colour has enough queens in its odd columns for a tail. A device leaves any other
+/// unit to the CPU.
 pub(crate) fn have_tails(size: usize, light_odd_queens: usize) -> bool {
     light_odd_queens >= FAMILY_ROWS && light_odd_queens + FAMILY_ROWS <= size / 2
 }
