@@ -131,5 +131,7 @@ def test_a_wrong_device_names_the_audit_that_settles_it(faulty_opencl: str, tmp_
     ran = python(program, file, OPENCL_DYLIB_PATH=faulty_opencl, FAULT=f"wrong {SOON}")
     assert "RuntimeError: device 0" in ran.stderr, ran
     audit = ran.stderr.split("run: nqueens ")[1].splitlines()[0]
-    assert "1 wrong subtotal" in command(*shlex.split(audit)).stdout
+    # Other checks may have differed at the same moment, and the audit settles those too.
+    unit = audit.split("--unit ")[1].split()[0]
+    assert f"unit {unit} differs" in command(*shlex.split(audit)).stdout
     assert nqueens.count(16, checkpoint=file) == 14772512
