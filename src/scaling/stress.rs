@@ -180,10 +180,10 @@ impl<'a> Stress<'a> {
             let ((fast, plan), items) =
                 tasks[number.checked_sub(threads).unwrap_or(tasks.len() - 1) % tasks.len()];
             let thread = rayon::current_thread_index().unwrap_or(0);
-            let count = |item: &'static Item| {
-                Ok((thread, item, hardware(thread, fast.count_alone(plan.unit(item.unit), stop)?)))
-            };
-            items.iter().map(count).collect::<Result<Vec<_>, Stopped>>()
+            let count = |item: &Item| fast.count_alone(plan.unit(item.unit), stop);
+            let subtotals = items.iter().map(count).collect::<Result<Vec<u128>, Stopped>>()?;
+            let results = items.iter().zip(subtotals);
+            Ok(Vec::from_iter(results.map(|(item, it)| (thread, item, hardware(thread, it)))))
         };
 
         let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
@@ -257,8 +257,7 @@ mod tests {
             .unwrap();
 
         let [Fault { thread: 1, cpu, errors }] = whole.faults[..] else { panic!("{whole:?}") };
-        // A stop in mid-walk discards the results of that walk.
-        assert!((1..=flips.into_inner()).contains(&errors));
+        assert_eq!(errors, flips.into_inner());
         assert_eq!(
             errors,
             intervals
