@@ -67,7 +67,7 @@ impl Pool {
 
     /// The same, but each thread has one task, which is told the thread's number. It gives any number
     /// of results, each as soon as it has it.
-    pub(super) fn run_on_each<T: Send>(
+    pub(crate) fn run_on_each<T: Send>(
         &self,
         task: impl Fn(usize, &CancelToken, &dyn Fn(T)) + Sync,
         mut watch: impl FnMut(Vec<T>) -> ControlFlow<()>,

@@ -1,6 +1,6 @@
 //! Keeping every CPU on verified work for a set time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::machine::{Memory, usable_cpus};
 use crate::method::Method;
 use crate::run::{Callback, Clock, Pool, Progress, Watcher, cpu_time};
-use crate::search::{CancelToken, SimdLevel, Stopped};
+use crate::search::{CancelToken, SimdLevel};
 use crate::worker::{Fast, Fit, Threads};
 
 /// The time is cut into so many intervals, unless they would be longer or shorter than these.
@@ -175,22 +175,25 @@ impl<'a> Stress<'a> {
         let singles = basket.items.chunks(1).map(|items| (&own, items));
         let tasks = Vec::from_iter(walk.iter().map(|walk| (walk, WALK.items)).chain(singles));
         let (cpus, mut clock, time) = (pool.pin(), Clock::start(), self.time);
-        let count = |number: usize, stop: &CancelToken| {
-            // Each thread begins with the shortest item, so that a short test ends on time.
-            let ((fast, plan), items) =
-                tasks[number.checked_sub(threads).unwrap_or(tasks.len() - 1) % tasks.len()];
-            let thread = rayon::current_thread_index().unwrap_or(0);
-            let count = |item: &Item| fast.count_alone(plan.unit(item.unit), stop);
-            let subtotals = items.iter().map(count).collect::<Result<Vec<u128>, Stopped>>()?;
-            let results = items.iter().zip(subtotals);
-            Ok(Vec::from_iter(results.map(|(item, it)| (thread, item, hardware(thread, it)))))
+        // Each thread goes through all the work by itself, so that none can miss a kernel by chance.
+        let count = |thread: usize, stop: &CancelToken, give: &dyn Fn(_)| {
+            // It begins with the shortest item, so that a short test ends on time.
+            let round = tasks.last().into_iter().chain(tasks.iter().cycle().skip(thread));
+            for &((fast, plan), items) in round {
+                for item in items {
+                    let Ok(found) = fast.count_alone(plan.unit(item.unit), stop) else { return };
+                    give((thread, item, hardware(thread, found)));
+                }
+            }
         };
 
         let length = (time / INTERVALS).clamp(INTERVAL_TIMES.0, INTERVAL_TIMES.1);
         let (mut whole, mut current, mut due) =
             (Tally::from(Duration::ZERO), Tally::from(Duration::ZERO), length);
-        pool.run(usize::MAX, count, |results| {
-            for (thread, item, found) in results.into_iter().flatten() {
+        let mut untested = BTreeSet::from_iter(0..threads);
+        pool.run_on_each(count, |results| {
+            for (thread, item, found) in results {
+                untested.remove(&thread);
                 whole.add(thread, item, found);
                 current.add(thread, item, found);
             }
@@ -205,7 +208,7 @@ impl<'a> Stress<'a> {
             let (done, remaining) =
                 (elapsed.min(time).as_secs(), Some(time.saturating_sub(elapsed)));
             self.watcher.report(Progress { done, total: time.as_secs(), elapsed, remaining })?;
-            if elapsed >= time && whole.units >= threads as u64 {
+            if elapsed >= time && untested.is_empty() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -239,6 +242,21 @@ mod tests {
             stress.run_on(spoil_a_cut).unwrap().faults[..],
             [Fault { errors: 1, .. }]
         ));
+    }
+
+    #[test]
+    fn one_wrong_thread_fails_the_shortest_test_however_slow_it_is() {
+        let others_done = AtomicU64::new(0);
+        let slow_and_wrong = |thread: usize, subtotal: u128| {
+            others_done.fetch_add(u64::from(thread != 1), Ordering::Relaxed);
+            // A test that went by the sum of all results would end meanwhile.
+            while thread == 1 && others_done.load(Ordering::Relaxed) < 2 {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            subtotal + u128::from(thread == 1)
+        };
+        let whole = Stress::new(Duration::from_nanos(1)).threads(2).run_on(slow_and_wrong).unwrap();
+        assert!(matches!(whole.faults[..], [Fault { thread: 1, .. }]), "{whole:?}");
     }
 
     #[test]
