@@ -111,3 +111,21 @@ fn a_large_bad_input_is_refused_by_its_cause() {
     ran.gives(2, "").says("the number of placements");
     check(&"7".repeat(4_000_001), "").refuses("too long");
 }
+
+#[test]
+fn a_queen_that_lacks_its_row_or_column_is_no_heading() {
+    let with = |last: &str| check(&format!("1,2\n2,4\n3,1\n4,3\n{last}\n"), "-q");
+    let layouts =
+        ["5,_", "_,5", "_;_", "5 _", "5\t_", "(5, _)", "[_, 5]", "\"5\",\"_\"", "queen(5,_)."];
+    for (layout, value) in
+        layouts.iter().zip(["None", "NaN", "#N/A", "null", "?", "<NA>"].iter().cycle())
+    {
+        with(&layout.replace('_', value)).refuses("line 5");
+    }
+    for damaged in ["5,three", "5;3x", "5 -> lost", "5,2.5"] {
+        with(damaged).refuses("line 5");
+    }
+    for heading in ["4 queens", "Total,4", "1 solution, 4 queens", "None"] {
+        with(heading).gives(0, "valid\n");
+    }
+}

@@ -124,9 +124,20 @@ fn may_be_damaged(line: &str) -> bool {
         r"(\A\h*\w*\[?\d+\]?\h*[:=]|solution[\h#]*\d+:|col\w*)[\h\[]*(-1|none|null|nan)\b"
     );
     let is_suspect = list.is_match(line)
+        || is_broken_pair(line)
         || is_mostly_numbers(line)
         || line.rsplit([':', '=']).next().is_some_and(is_mostly_numbers)
         || !pattern!(r"[a-z]{3}|=").is_match(line) && count(line, "ncm") >= count(line, "w").max(2)
         || digits >= 3 && 5 * digits >= 2 * bare.len() && bare.chars().all(char::is_alphanumeric);
     is_suspect && !line.starts_with('¶')
+}
+
+/// Whether it is laid out as one queen's row and column, though one of them is no number. After a
+/// blank, a word may begin a statistic such as `92 solutions`, so there it must say that a value is missing.
+fn is_broken_pair(line: &str) -> bool {
+    let pair = pattern!(
+        r#"\A[\h\[({"]*\d+"?\h*([,;|]|->)\h*[^\h,;]+[\h,;]*\z|\A\h*(\w+\()?[\h\[({]*"#,
+        r#"([#<"]*(\d+|\?+|none|null|nil|nan|n/?a|inf|undefined|missing)[\h,;/|>"\])}.-]+){2}\z"#
+    );
+    pair.is_match(&format!("{line} "))
 }
