@@ -199,7 +199,10 @@ fn stress_checks_work_on_every_thread_however_short_its_time() {
 }
 
 #[test]
-fn a_time_in_months_gets_a_warning() {
-    run("8 --time-limit 45M").gives(0, "92\n").says("means months");
-    assert!(run("8 -q --time-limit 45m").err.is_empty());
+fn a_time_that_may_be_months_is_refused() {
+    for command in ["8 --time-limit 45M", "stress --time 30M", "8 --dry-run --sample-time 1h30M5s"]
+    {
+        run(command).gives(2, "").says("write m for minutes");
+    }
+    run("8 --time-limit 45m").gives(0, "92\n");
 }

@@ -6,8 +6,6 @@ use anyhow::anyhow;
 use clap::{Args, ValueEnum};
 use nqueens::{Counter, Cpu, MAX_THREADS, Method, SimdLevel};
 
-use crate::terminal;
-
 #[derive(Args)]
 pub struct Threads {
     /// Threads [default: RAYON_NUM_THREADS, else SLURM_CPUS_PER_TASK, else all usable CPUs]
@@ -124,10 +122,8 @@ impl Engine {
 
 /// A bare number is seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
-    if text.trim_end().strip_suffix('M').is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
-        || text.contains("M ")
-    {
-        terminal::warn(format_args!("M in '{text}' means months; minutes are m"));
+    if text.split(|it: char| !it.is_alphabetic()).any(|unit| unit == "M") {
+        return Err("M could mean minutes or months; write m for minutes".to_owned());
     }
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let duration =
