@@ -150,7 +150,7 @@ pin() {
   if ! count_nothing pin.ckpt; then
     rm -f pin.new
     if ! { is_unused && count_nothing pin.new; }; then refuse "${said#error: }"; fi
-    rm -f merged.ckpt shard-*.ckpt
+    rm -f merged.ckpt ./*shard-*.ckpt
     mv pin.new pin.ckpt
   fi
   plan=$("$nqueens" status pin.ckpt --format json | value plan)
@@ -158,12 +158,12 @@ pin() {
 }
 
 # free_file FILE: sets `file` to that, or to one beside it if a lock is in the way. On NFSv3 a dead
-# node's lock outlives it. `held` lists the files that were passed over.
+# node's lock outlives it.
 free_file() {
-  file=$1 held=()
+  local held=0
+  file=$1
   while [[ -e $file ]] && { flock --wait 5 --conflict-exit-code 75 "$file" true 2>/dev/null; (($? == 75)); }; do
-    held+=("$file")
-    file=${1%.ckpt}.${#held[@]}.ckpt
+    file=${1%.ckpt}.$((++held)).ckpt
   done
 }
 
@@ -204,15 +204,6 @@ ask_for_memory() {
 # Lists the nodes whose devices gave a wrong result once, or failed twice.
 faulty_nodes() {
   if [[ -e device-faults.txt ]]; then awk '$3 == "wrong" || ++failures[$1] == 2 { print $1 }' device-faults.txt | sort -u; fi
-}
-
-# Sets `drops` to the options that void all work of the tasks in which a device and the CPU disagreed.
-# Counting that again elsewhere is far quicker than asking the plain search which of them was right.
-find_runs_to_drop() {
-  drops=()
-  grep -qs ' wrong$' device-faults.txt || return 0
-  mapfile -t drops < <("$nqueens" status --runs ./*.ckpt --format json 2>/dev/null |
-    grep -F -f <(awk '$3 == "wrong" { print "\"job\":\"" $2 "\"" }' device-faults.txt) | value run | sed 's/^/--drop-run=/')
 }
 
 # work STEP COMMAND...: ends the task with this command, and notes a fault of its device.
@@ -347,7 +338,7 @@ survey_audit() {
   done
 }
 
-# An audit is of the runs as they stand. After a recount, it starts anew.
+# An audit is of the runs as they stand. After a recount it starts anew, under another number.
 audit_file() { echo "audit-$(<audit-seed.txt)-$audit-${audit_with:+$audit_with-}$1.ckpt"; }
 
 # is_stuck STATE: whether enough rounds began in this same state, which rounds.txt lists for each.
@@ -360,19 +351,18 @@ is_stuck() {
 # Merges, and sets `step`, `log`, `missing` and `units_done` for the next round. With nothing missing, the count is done.
 survey() {
   local status=0 messages
-  find_runs_to_drop
-  merged=$("$nqueens" merge ./*.ckpt "${drops[@]}" --output merged.ckpt --shards "$shards" --format json 2>"messages.$$") || status=$?
+  merged=$("$nqueens" merge ./*.ckpt --output merged.ckpt --shards "$shards" --format json 2>"messages.$$") || status=$?
   messages=$(<"messages.$$")
   rm "messages.$$"
-  if ((status == 3)); then
-    step=--task log=shard units_done=$(value units_done <<<"$merged") missing=$(value missing_shards <<<"$merged")
+  # A task also counts again what is suspect, and settles what is disputed.
+  if [[ $merged == *'"complete":false'* ]]; then
+    step=--task log=shard missing=$(value missing_shards <<<"$merged")
+    units_done=$(($(value units_done <<<"$merged") + $(value units_checked <<<"$merged")))
     rm -f audit-seed.txt
-  elif ((status == 0)) || [[ $status == 1 && -s audit-seed.txt ]]; then
-    # An audit that was stopped before its third count of a unit leaves a dispute, which it will settle.
+  elif ((status == 0)); then
     step=--recount log=audit units_done=0
     if [[ ! -s audit-seed.txt ]]; then echo $((RANDOM << 15 | RANDOM)) >audit-seed.txt; fi
     survey_audit
-    if [[ -z $missing && $status != 0 ]]; then give_up "the audit found an error; see $PWD/audit-*.log" "$messages"; fi
   else
     give_up "nqueens merge ended with status $status; mend the files in $PWD. It said:" "$messages"
   fi
@@ -417,12 +407,12 @@ case $1 in
     shard=$SLURM_ARRAY_TASK_ID
     if [[ $1 == --recount ]]; then
       free_file "$(audit_file "$shard")"
-      work "$1" "$nqueens" audit merged.ckpt "${audit_options[@]}" --sample "$audit" --seed "$(<audit-seed.txt)" \
+      # Each shard draws its own seed, unless the audit's files were begun with one for all.
+      if grep -qs " seed=$(<audit-seed.txt) " audit-*.ckpt; then audit_options+=(--seed "$(<audit-seed.txt)"); fi
+      work "$1" "$nqueens" audit merged.ckpt "${audit_options[@]}" --sample "$audit" \
         --shard "$shard/$((shards < audit ? shards : audit))" --checkpoint "$file"
     fi
-    free_file "shard-$shard.ckpt"
-    work "$1" "$nqueens" count "$size" --plan "$plan" "${count_options[@]}" --shard "$shard/$shards" \
-      --checkpoint "$file" --skip-done merged.ckpt "${held[@]}"
+    work "$1" "$nqueens" count "$size" --plan "$plan" "${count_options[@]}" --shard "$shard/$shards" --checkpoint ./
     ;;
   --merge)
     # shellcheck source=/dev/null

@@ -97,7 +97,9 @@ END
 
 # submit N SHARDS FOLDER [SBATCH OPTION...], as someone who has only the command.
 submit() { SBATCH_EXPORT=NONE bash slurm-count.sh "$@"; }
-has_saved_a_unit() { grep -q '^unit ' "$1"; }
+# has_saved_a_unit FOLDER SHARD
+has_saved_a_unit() { grep -ls " shard=$2/" "$1"/n*.ckpt | xargs -r -d '\n' cat | grep '^unit ' >/dev/null; }
+has_resumed() { grep -q '^resumed .* with [1-9]' "$1"; }
 # task SHARD: its job's id.
 task() { squeue -h -r -o '%K %i' | sed -n "s/^$1 //p"; }
 
@@ -108,9 +110,9 @@ test_slurm_after_a_kill_and_a_requeue() {
   [[ $(squeue -h -r -t pending,running -o %K | sort | paste -s -d ' ') == '1 2 3 4 N/A' ]] || fail 'a job is queued twice'
   if submit 21 5 'q 21' || submit 20 4 'q 21'; then fail 'another count was let into the folder'; fi
 
-  await 'shard 1 to save a unit' has_saved_a_unit 'q 21/shard-1.ckpt'
+  await 'shard 1 to save a unit' has_saved_a_unit 'q 21' 1
   scontrol requeue "$(task 1)"
-  await 'shard 2 to save a unit' has_saved_a_unit 'q 21/shard-2.ckpt'
+  await 'shard 2 to save a unit' has_saved_a_unit 'q 21' 2
   pkill -KILL -f '^[^ ]*nqueens count 21 .*--shard 2/4'
   await 'the other shards' grep -q 'is done' 'q 21/shard-4.log'
   sleep 3
@@ -120,8 +122,8 @@ test_slurm_after_a_kill_and_a_requeue() {
   await 'the count' queue_is_empty
 
   [[ $(<'q 21/count.txt') == 314666222712 && $(submit 21 4 'q 21') == 314666222712 ]] || fail 'wrong count from Slurm'
-  [[ $(grep -l '^resumed' 'q 21'/shard-*.log | paste -s) == *-1.log*-2.log ]] || fail 'other shards than 1 and 2 resumed'
-  nqueens status --runs 'q 21'/shard-*.ckpt --format json | jq -se 'all(.job and .host)' || fail 'a run lacks its job'
+  [[ $(grep -l '^resumed .* with [1-9]' 'q 21'/shard-*.log | paste -s) == *-1.log*-2.log ]] || fail 'other shards than 1 and 2 resumed'
+  nqueens status --runs 'q 21'/n21-*.ckpt --format json | jq -se 'all(.job and .host)' || fail 'a run lacks its job'
   echo 'slurm: the exact count by itself, after a requeue and a kill'
 }
 
@@ -129,10 +131,10 @@ test_slurm_after_a_time_limit() {
   # As from within an allocation, whose variables sbatch would hand on.
   SLURM_CPUS_PER_TASK=1 SLURM_MEM_PER_NODE=20 bash slurm-count.sh 26 1 q26 --exclusive --time=1
   await 'the time limit' grep -qs 'DUE TO TIME LIMIT' q26/shard-1.log
-  await 'the second round' grep -q '^resumed' q26/shard-1.log
+  await 'the second round' has_resumed q26/shard-1.log
   scancel --me
   await 'the jobs to end' queue_is_empty
-  [[ $(grep -c '^run .* threads=2 ' q26/shard-1.ckpt) == 2 ]] || fail 'an exclusive node was not used whole'
+  [[ $(cat q26/n26.*.ckpt | grep -c '^run .* threads=2 ') == 2 ]] || fail 'an exclusive node was not used whole'
   echo 'slurm: a second round after a time limit, on all CPUs'
 }
 
@@ -158,7 +160,7 @@ test_slurm_with_a_board_and_a_stale_lock() {
   submit 15 2 d15 -- --board board.lp --block diagonals --plan checkerboard-1 --simd scalar
   await 'the count of a board' queue_is_empty
   [[ $(<d15/count.txt) == $(nqueens -q --board board.lp --block diagonals) ]] || fail 'wrong count of a board'
-  grep -q 'simd=scalar' d15/shard-1.1.ckpt || fail 'the shard did not carry on beside the locked file'
+  grep -q 'simd=scalar' d15/n15-shard-1-of-2.*.ckpt || fail 'the shard did not carry on beside the locked file'
   echo 'slurm: passes on a board and options, and gets round a stale lock'
 }
 
@@ -191,7 +193,7 @@ test_slurm_on_a_gpu() {
   SBATCH_GPUS=1 submit_to_a_gpu 12 1 g12 --audit=5 --cpus-per-gpu=2 --mem-per-gpu=1G --gpu-bind=closest -- --devices all
   await 'the counts on a GPU' queue_is_empty
   [[ $(<g14/count.txt) == 365596 && $(<g12/count.txt) == 14200 ]] || fail 'wrong count from a GPU'
-  nqueens status --runs g14/{shard,audit}-*.ckpt --format json |
+  nqueens status --runs g14/{n14.,audit-}*.ckpt --format json |
     jq -se 'map(select(.device)) | length == 2 and all(.label == "Ann & Bob")' || fail 'a shard or audit lacks its device or label'
   if grep -E 'gpu=yes (merge|report)|gpu= .*--(gpu|device)' g1[24]/commands.txt; then fail 'a GPU was held or opened outside the tasks'; fi
   echo 'slurm: counts and audits on a GPU, and merges without one'
@@ -202,21 +204,22 @@ test_slurm_on_a_faulty_gpu() {
   echo 'wrong 500' >wrong/fault
   submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0 --plan checkerboard-3
   await 'the count to run out of nodes' queue_is_empty
-  grep -q 'and the CPU disagree' wrong/shard-1.log || fail 'the device was not caught'
+  grep -Eq 'and the CPU disagree|failed its self-test' wrong/shard-1.log || fail 'the device was not caught'
   grep -q 'node configuration is not available' wrong/failed.txt || fail "failed.txt lacks Slurm's words"
   [[ $(grep -c '^job=yes gpu=yes' wrong/commands.txt) == 1 ]] || fail 'the faulty node was not left out'
   rm wrong/fault wrong/device-faults.txt
   submit_to_a_gpu 14 1 wrong -G 1 -- --devices 0
-  await 'the count on a mended GPU' queue_is_empty
+  await 'the count without that GPU' queue_is_empty
   [[ $(<wrong/count.txt) == 365596 ]] || fail 'wrong count after a faulty GPU'
-  echo 'slurm: leaves out the node of a faulty GPU, and voids its work'
+  grep -q 'is left out' wrong/shard-1.log || fail 'the caught card was trusted again'
+  echo 'slurm: leaves out the node of a faulty GPU, and counts its work again'
 }
 
 test_slurm_warns_a_task_on_a_gpu() {
   submit_to_a_gpu 18 1 g18 --gpus-per-node=1 -- --gpu
-  await 'the GPU to save a unit' has_saved_a_unit g18/shard-1.ckpt
+  await 'the GPU to save a unit' has_saved_a_unit g18 1
   scancel --batch --signal=USR1 "$(task 1)"
-  await 'the second round' grep -q '^resumed' g18/shard-1.log
+  await 'the second round' has_resumed g18/shard-1.log
   scancel --me
   await 'the jobs to end' queue_is_empty
   [[ ! -e g18/device-faults.txt ]] || fail 'a signal was taken for a fault'

@@ -25,7 +25,7 @@ ln -s "$(type -P true)" "$scratch/bin/sleep"
 # A node's name gives its device a fault: `wrong500`, say. The login node has no OpenCL.
 cat >"$scratch/bin/nqueens" <<END
 #!/bin/sh
-export OPENCL_DYLIB_PATH=\${SLURMD_NODENAME:+$FAULTY_OPENCL} FAULT=\$SLURMD_NODENAME
+export OPENCL_DYLIB_PATH=\${SLURMD_NODENAME:+$FAULTY_OPENCL} FAULT=\$SLURMD_NODENAME,\$FAULT_TOO
 [ -n "\$SLURMD_NODENAME" ] || OPENCL_DYLIB_PATH=/missing
 exec "$NQUEENS" "\$@"
 END
@@ -77,6 +77,7 @@ test_a_cap_on_jobs_takes_more_rounds() {
   submit 12 8 --array=%2 --audit=8
   ends_with 14200
   grep -q 'found 0 wrong. With 95%' q/report.md || fail 'the audit is not whole'
+  grep -q 'which was drawn at random' q/report.md || fail "the audit's seed is called chosen"
 }
 
 test_a_full_queue_is_quoted() {
@@ -167,11 +168,24 @@ test_faulty_devices_are_left_out() {
     fail 'other faults were noted'
 }
 
+test_the_earlier_shard_of_a_caught_card_is_counted_again() {
+  export LOSES=2,3
+  submit 14 2 -- --devices 0 --plan checkerboard-3
+  run-queue
+  # As if the card had outrun the CPU's checks. It then fails its self-test in the next shard.
+  sed -i "/$(awk '/role=check/ { print $2; exit }' q/n14-shard-1-*.ckpt)/d" q/n14-shard-1-*.ckpt
+  if SLURMD_NODENAME=gpu FAULT_TOO=wrong0 nqueens 14 --devices 0 --shard 2/2 --checkpoint q/ 2>>said; then fail 'the card was not caught'; fi
+  export NODES=other
+  submit 14 2 -- --devices 0
+  ends_with 365596
+  [[ $(arrays) == '1,2 1,2' ]] || fail "the card's earlier shard was not counted again"
+}
+
 test_the_shard_of_a_lost_device_resumes() {
   export NODES=lost600
   submit 14 1 -- --devices 0 --plan checkerboard-3
   NODES=gpu ends_with 365596
-  [[ $(<q/shard-1.log) == *'was lost'*resumed* ]] || fail 'no device was lost, or its work was'
+  [[ $(<q/shard-1.log) == *'was lost'*resumed*'is done'* ]] || fail 'no device was lost, or its work was'
 }
 
 test_bad_options_are_refused_before_any_job() {

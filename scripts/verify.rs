@@ -11,6 +11,7 @@
 //!
 //! The exit status is 0 if all holds, 1 for a fault, and 2 for input that cannot be read.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Read};
@@ -108,21 +109,55 @@ fn unseal<'a>(line: &'a str, prefix: &str) -> Option<&'a str> {
     (format!("{:08x}", crc32(&format!("{prefix}{text}"))) == checksum).then_some(text)
 }
 
-/// Where files were joined, a header may end another's torn line. Returns what precedes it, and its job.
-fn split_at_header<'a>(line: &'a str, path: &str) -> (&'a str, Option<&'a str>) {
+/// Where files were joined, a header may end another's torn line. Returns what precedes it, and its job and shard.
+fn split_at_header<'a>(line: &'a str, path: &str) -> (&'a str, Option<(&'a str, &'a str)>) {
     let trim = |text: &'a str| text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
     let line = trim(line);
     let header = line.rfind(MAGIC).and_then(|at| Some((at, unseal(&line[at..], "")?)));
     let Some((at, header)) = header else { return (line, None) };
     let job = header.strip_prefix("nqueens-checkpoint 1 ").and_then(|rest| rest.split_once(" shard="));
-    let Some((job, _)) = job else { unreadable(&format!("{path} is no checkpoint of format 1")) };
+    let Some(job) = job else { unreadable(&format!("{path} is no checkpoint of format 1")) };
     (trim(&line[..at]), Some(job))
 }
 
-/// A file's sound records. Each of its headers must be of `job`, which the first of all sets.
-fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Vec<&'a str> {
+/// The units and subtotals that a damaged line reads as: as it stands, and with one byte put right.
+fn doubts(line: &str, prefix: &str) -> Vec<(usize, u128)> {
+    let line = line.replace('\u{fffd}', "?");
+    // The difference of two CRCs, run backwards, shrinks to one byte where that was changed.
+    let mend = || {
+        let (text, checksum) = line.split_at_checked(line.len().checked_sub(9)?)?;
+        let mut difference = crc32(&format!("{prefix}{text}")) ^ u32::from_str_radix(checksum.get(1..)?, 16).ok()?;
+        let back = |crc: u32, _| if crc >> 31 == 1 { (crc ^ 0xedb8_8320) << 1 | 1 } else { crc << 1 };
+        let mut bytes = line.clone().into_bytes();
+        let at = (0..text.len()).rfind(|_| {
+            difference = (0..8).fold(difference, back);
+            difference < 256
+        })?;
+        bytes[at] ^= difference as u8;
+        String::from_utf8(bytes).ok()
+    };
+    let reading = |words: &[&str]| {
+        let is_kind = ["unit", "void", "doubt"].iter().any(|kind| words[0].ends_with(kind));
+        Some((words[1].parse().ok()?, words[2].parse().ok()?)).filter(|_| is_kind || words[3].len() == 12)
+    };
+    let readings = |line: &str| Vec::from_iter(Vec::from_iter(line.split(' ')).windows(4).filter_map(reading));
+    [readings(&line), readings(&mend().unwrap_or_default())].concat()
+}
+
+/// Whether a unit is one of those that a header names.
+fn is_in_shard(unit: usize, (job, shard): (&str, &str)) -> bool {
+    let (units, (index, count)) =
+        (job.rsplit('=').next().unwrap_or_default(), shard.split_once('/').unwrap_or_default());
+    let end = |index: u128| (number::<u64>(units) as u128 * index).checked_div(number(count)).unwrap_or(0);
+    let index = u128::from(number::<u32>(index));
+    (end(index.saturating_sub(1))..end(index)).contains(&(unit as u128))
+}
+
+/// A file's sound records, and a `doubt` for what each damaged line reads as. Each of its headers must be of `job`,
+/// which the first of all sets.
+fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Vec<Cow<'a, str>> {
     let begins_as_header = |text: &str| text.starts_with(MAGIC) || MAGIC.starts_with(text);
-    let (mut records, mut damaged, mut prefix) = (Vec::new(), 0, None::<String>);
+    let (mut records, mut damaged, mut prefix) = (Vec::new(), 0, None::<(String, (&str, &str))>);
     for line in text.lines().map(|line| split_at_header(line, path)).filter(|&line| line != ("", None)) {
         match (&prefix, line) {
             (None, (torn, Some(_))) if begins_as_header(torn) => {}
@@ -130,23 +165,27 @@ fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Ve
             (None, _) if begins_as_header(text) && !text.contains('\n') => return records,
             (None, _) => unreadable(&format!("{path} is no checkpoint, or its header is damaged")),
             (Some(_), ("", _)) => {}
-            (Some(prefix), (line, _)) => match unseal(line, prefix) {
-                Some(record) => records.push(record),
-                None => damaged += 1,
+            (Some((prefix, header)), (line, _)) => match unseal(line, prefix) {
+                Some(record) => records.push(record.into()),
+                None => {
+                    let doubts = doubts(line, prefix).into_iter().filter(|doubt| is_in_shard(doubt.0, *header));
+                    records.extend(doubts.map(|(unit, subtotal)| format!("doubt {unit} {subtotal}").into()));
+                    damaged += 1;
+                }
             },
         }
-        if let (_, Some(found)) = line {
+        if let (_, Some(header @ (found, _))) = line {
             let expected = *job.get_or_insert(found);
             if found != expected {
                 unreadable(&format!("{path} is of another count: it has {found}, and not {expected}"));
             }
-            prefix = Some(format!("{found} "));
+            prefix = Some((format!("{found} "), header));
         }
     }
     if prefix.is_none() && !text.is_empty() {
         unreadable(&format!("{path} is no checkpoint"));
     } else if damaged > 0 {
-        warn(&format!("{path}: damaged lines were skipped ({damaged}); a disagreement that only they showed is lost"));
+        warn(&format!("{path}: damaged lines were skipped ({damaged})"));
     }
     records
 }
@@ -156,9 +195,9 @@ fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, BTreeMa
     let read = |path: &String| fs::read(path).unwrap_or_else(|error| unreadable(&format!("{path}: {error}")));
     let texts = Vec::from_iter(paths.iter().map(|path| String::from_utf8_lossy(&read(path)).into_owned()));
     let mut job = None;
-    let records = paths.iter().zip(&texts).flat_map(|(path, text)| sound_records(path, text, &mut job));
+    let records = Vec::from_iter(paths.iter().zip(&texts).flat_map(|(path, text)| sound_records(path, text, &mut job)));
     // A CPU's name is free text, whose words are no fields.
-    let words = records.map(|record| record.split(' ').take_while(|word| !word.starts_with("cpu=")).collect());
+    let words = records.iter().map(|record| record.split(' ').take_while(|word| !word.starts_with("cpu=")).collect());
     let records: Vec<Vec<&str>> = words.collect();
     let job = Vec::from_iter(job.unwrap_or_else(|| unreadable("no checkpoint has a header")).split(' '));
     (HashMap::from(JOB.map(|key| (key, field(&job, key).unwrap_or_default().to_owned()))), trusted_subtotals(&records))
@@ -166,6 +205,54 @@ fn read_checkpoints(paths: &[String]) -> (HashMap<&'static str, String>, BTreeMa
 
 /// A unit's subtotals, each with a run that gave it.
 type Entries<'a> = BTreeSet<(u128, &'a str)>;
+
+/// Whether two `run` lines may be of one device. A PCI address tells that only on one host.
+fn share_a_device(one: &[&str], other: &[&str]) -> bool {
+    let agree = |keys: &[&str]| keys.iter().all(|key| field(one, key) == field(other, key));
+    match field(one, "address").filter(|_| field(other, "address").is_some()) {
+        Some(address) if address.contains(':') => agree(&["address", "host"]),
+        Some(_) => agree(&["address"]),
+        None => agree(&["host", "device", "device_number"]),
+    }
+}
+
+/// Adds every run of a device that was caught, even by a run that is dropped since.
+fn catch_devices<'a>(
+    records: &[Vec<&'a str>],
+    [units, dropped_units]: [&BTreeMap<usize, Entries<'a>>; 2],
+    dropped: &BTreeSet<&str>,
+    caught: &mut BTreeSet<&'a str>,
+) {
+    let (mut lines, mut runs, mut culprits) = (BTreeMap::new(), BTreeSet::new(), caught.clone());
+    let mut voids = BTreeSet::<(usize, u128, &str)>::new();
+    for record in records {
+        match record[..] {
+            ["run", run, ..] => _ = lines.insert(run, &record[..]),
+            ["unit", _, _, run, time] | ["seen", run, time, _] if time != "0" => _ = runs.insert(run),
+            ["stop", run, _] => _ = runs.insert(run),
+            ["fault", run] => _ = (runs.insert(run), culprits.insert(run)),
+            ["void", unit, subtotal, run, _] => _ = voids.insert((number(unit), number(subtotal), run)),
+            _ => {}
+        }
+    }
+    let kernels = |run: &str| lines.get(run).and_then(|line| field(line, "simd"));
+    for (&unit, entries) in dropped_units {
+        let live = || units.get(&unit).into_iter().flatten().filter(|entry| !caught.contains(entry.1));
+        for &(subtotal, run) in entries {
+            let is_upheld = live().any(|it| it.0 == subtotal && kernels(it.1).is_some_and(|it| it != "opencl"));
+            let has_rival = live().chain(entries).any(|entry| entry.0 != subtotal);
+            culprits.extend((!is_upheld && (has_rival || voids.contains(&(unit, subtotal, run)))).then_some(run));
+        }
+    }
+    // A run that has lost its line could have been on any device.
+    let lost = Vec::from_iter(runs.into_iter().filter(|run| !lines.contains_key(run) && !dropped.contains(run)));
+    let devices = Vec::from_iter(lines.iter().filter(|(run, _)| kernels(run) == Some("opencl")));
+    let guilty = Vec::from_iter(devices.iter().filter(|(run, _)| culprits.contains(*run)));
+    let is_any = lost.iter().any(|run| culprits.contains(run));
+    let is_caught = |line: &[&str]| is_any || guilty.iter().any(|(_, other)| share_a_device(line, other));
+    caught.extend(devices.iter().filter(|(_, line)| is_caught(line)).map(|(run, _)| **run));
+    caught.extend(lost.into_iter().filter(|run| !guilty.is_empty() || culprits.contains(run)));
+}
 
 fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
     let [mut dropped, mut plain, mut named_a_rule, mut audits] = [(); 4].map(|()| BTreeSet::new());
@@ -180,11 +267,13 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
             _ => {}
         }
     }
-    let [mut units, mut dropped_units] = [(); 2].map(|()| BTreeMap::<usize, Entries>::new());
+    let [mut units, mut dropped_units, mut doubts] = [(); 3].map(|()| BTreeMap::<usize, Entries>::new());
     for record in records {
         if let ["unit" | "void", unit, subtotal, run, _] = record[..] {
             let units = if dropped.contains(run) { &mut dropped_units } else { &mut units };
             units.entry(number(unit)).or_default().insert((number(subtotal), run));
+        } else if let ["doubt", unit, subtotal] = record[..] {
+            doubts.entry(number(unit)).or_default().insert((number(subtotal), ""));
         }
     }
     let has_new_count = units.values().flatten().any(|(_, run)| named_a_rule.contains(run) && !audits.contains(run));
@@ -215,6 +304,7 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
         let best = entries.iter().map(|entry| proof(entries, entry.0)).max().unwrap_or(0);
         caught.extend(entries.iter().filter(|entry| proof(entries, entry.0) < best).map(|entry| entry.1));
     }
+    catch_devices(records, [&units, &dropped_units], &dropped, &mut caught);
 
     let mut subtotals = BTreeMap::new();
     for (&unit, entries) in &units {
@@ -230,10 +320,10 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
             fault(&format!("runs disagree on unit {unit}"));
         }
         let Some(&subtotal) = trusted.first().filter(|_| !lacks_witnesses) else { continue };
-        if trusted.len() == 1 && dropped_units.get(&unit).into_iter().flatten().any(|entry| entry.0 != subtotal) {
-            warn(&format!("unit {unit} rests on one run, from which a dropped run differs"));
+        let mut discarded = [&dropped_units, &doubts].into_iter().flat_map(|units| units.get(&unit)).flatten();
+        if trusted.len() > 1 || discarded.all(|entry| entry.0 == subtotal) {
+            subtotals.insert(unit, subtotal);
         }
-        subtotals.insert(unit, subtotal);
     }
     subtotals
 }

@@ -22,11 +22,11 @@
 pub mod benchmarking;
 mod board;
 mod checkpoint;
-mod count;
-#[cfg_attr(not(feature = "gpu"), path = "device/absent.rs")]
+#[cfg(feature = "gpu")]
 mod device;
 mod error;
 mod explore;
+mod job;
 mod machine;
 mod method;
 mod notation;
@@ -38,16 +38,16 @@ mod worker;
 
 pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
 pub use checkpoint::{
-    Audit, AuditReport, AuditSummary, Checkpoints, Correction, Held, Independence, MissingShards,
-    Notice, RunState, RunStatus, SeedSource, Shard, Status,
+    AuditSummary, Checkpoints, Held, Independence, MissingShards, Notice, RunState, RunStatus,
+    SeedSource, Shard, Status,
 };
-pub use count::{Count, Counter, PartialCount, Run, Units, count};
 #[cfg(feature = "gpu")]
 pub use device::{Device, Devices, devices};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
 };
+pub use job::{Audit, AuditReport, Correction, Count, Counter, PartialCount, Run, Units, count};
 pub use machine::{Cpu, MAX_THREADS};
 pub use method::{Method, Unit, WeightedColumns};
 pub use notation::{Input, Notation, Picture, Reading};

@@ -4,7 +4,6 @@ mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use common::forge;
 use nqueens::{Checkpoints, Count, Counter, Error, FileProblem, Method, Notice, Shard, SimdLevel};
@@ -232,19 +231,20 @@ fn a_finished_count_is_never_answered_from_an_automatic_file() {
 }
 
 #[test]
-fn an_automatic_file_is_kept_after_a_mismatch_or_a_long_count() {
+fn an_automatic_file_is_kept_after_a_mismatch_or_much_work() {
     let (_folder, path) = file_with(VERSION_1);
     forge(&path, |_, subtotal| subtotal + 1);
-    let record =
-        "n=8 board=open method=checkerboard plan=checkerboard-1 units=23 stop 000000000001 601000";
-    let long = format!(
-        "{} {:08x}\n",
-        &record[record.find("stop").unwrap()..],
-        crc32fast::hash(record.as_bytes())
+    let job = "n=8 board=open method=checkerboard plan=checkerboard-1 units=23";
+    let with = |records: &[&str]| {
+        let lines = records.iter().flat_map(|record| common::sealed(job, record).into_bytes());
+        Vec::from_iter(VERSION_1.iter().copied().chain(lines))
+    };
+    let (long, wide) = (
+        ["stop 000000000001 601000"],
+        ["run 000000000001 threads=128 cpu=x", "stop 000000000001 5000"],
     );
-    for contents in [fs::read(path).unwrap(), [VERSION_1, long.as_bytes()].concat()] {
+    for contents in [fs::read(path).unwrap(), with(&long), with(&wide)] {
         let (count, folder) = automatic(&contents);
-        assert!(count.solutions != 92 || count.run.total_elapsed > Duration::from_secs(600));
         let kept = files_in(folder.path());
         assert!(kept.len() == 1 && kept[0].to_string_lossy().contains("finished"));
         assert_eq!(Checkpoints::read(kept).unwrap().solutions().unwrap(), count.solutions);

@@ -22,7 +22,7 @@ pub fn exception(error: Error) -> PyErr {
         | Error::NoDevice { .. }
         | Error::Device { .. } => PyOSError::new_err(message),
         Error::NotEnoughMemory { .. } => PyMemoryError::new_err(message),
-        Error::Disputed { .. } | Error::Suspect { .. } | Error::SelfTest { .. } => {
+        Error::Disputed { .. } | Error::Suspect { .. } | Error::Unchecked { .. } | Error::SelfTest { .. } | Error::DeviceNoise { .. } | Error::DeviceCaught { .. } => {
             PyRuntimeError::new_err(message)
         }
         Error::DeviceDiffers { unit, run, checkpoint, .. } => {
@@ -37,13 +37,16 @@ pub fn exception(error: Error) -> PyErr {
 }
 
 fn audit_advice(unit: u64, run: &str, checkpoint: Option<&Path>) -> String {
+    if checkpoint.is_some_and(Path::is_dir) {
+        return "count again: the plain search then decides, and a faulty device is left out".to_owned();
+    }
     let Some(path) = checkpoint.map(Path::to_string_lossy) else {
         return "nothing is saved, so count again without that device, or with checkpoint= so that an audit can decide".to_owned();
     };
     let file = shlex::try_quote(&path).unwrap_or_else(|_| path.clone());
     format!(
         "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
-         then count on without the faulty part; if it is the device, the units of its run {run} are counted again"
+         then count on without the faulty part; if it is the device, the units of {run} and its other runs are counted again"
     )
 }
 

@@ -4,12 +4,20 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::record::{Job, Record, Records, RunId, unix_time};
-use super::store::{Draft, Input, Reader};
-use super::{Audit, AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
+use super::record::{Header, Job, Record, Records, RunId, unix_time};
+use super::store::{Draft, Input, Reader, files_in};
+use super::{AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
 use crate::board::Board;
 use crate::error::{Error, FileProblem};
+use crate::machine::Memory;
 use crate::method::Plan;
+
+/// A line of a long file has at least this many bytes.
+const BYTES_PER_LINE: u64 = 40;
+/// The memory for a line: its entry, and its part of the plan and of an audit's lists.
+const MEMORY_PER_LINE: u64 = 52;
+/// Smaller files fit wherever the program starts.
+const SMALL_FILES: u64 = 1 << 20;
 
 type LazyPlan = Arc<OnceLock<Option<Arc<Plan>>>>;
 
@@ -42,16 +50,40 @@ impl Checkpoints {
     ///
     /// # Errors
     ///
-    /// If a file cannot be read, is no checkpoint or is of another count, or if none has a header.
+    /// If a file cannot be read, is no checkpoint or is of another count, if none has a header, or if
+    /// they do not fit in memory.
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        Self::read_within(paths, None)
+    }
+
+    /// As [`read`](Self::read), under a limit like that of [`Counter::memory`](crate::Counter::memory).
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_within(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        memory: Option<u64>,
+    ) -> Result<Self, Error> {
+        let paths = Vec::from_iter(paths);
+        let bytes: u64 =
+            paths.iter().flat_map(|path| path.as_ref().metadata()).map(|it| it.len()).sum();
+        let lines = bytes / BYTES_PER_LINE;
+        if bytes > SMALL_FILES {
+            Memory::expect_room(&Memory::limits(memory), lines * MEMORY_PER_LINE)?;
+        }
+        let nothing = |header: &Header| Records {
+            entries: Vec::with_capacity(lines as usize),
+            ..Records::new(header.clone())
+        };
         let (mut merged, mut inputs, mut notices) = (None, Vec::new(), Vec::new());
-        for path in paths {
+        for path in &paths {
             let path = path.as_ref();
             let file = File::open(path).map_err(Error::io(path))?;
             let mut reader = Reader::new(&file, path);
             let header = reader.header()?;
             if let Some(header) = &header {
-                let records = merged.get_or_insert_with(|| Records::new(header.clone()));
+                let records = merged.get_or_insert_with(|| nothing(header));
                 records.join(header, path)?;
                 notices.extend(reader.add_to(records)?);
             }
@@ -80,6 +112,15 @@ impl Checkpoints {
         })
     }
 
+    /// The `*.ckpt` files in a folder and below it, except hidden ones.
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be read.
+    pub fn files_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        files_in(folder.as_ref())
+    }
+
     pub(crate) fn job(&self) -> &Job {
         &self.ruling.records().header.job
     }
@@ -94,10 +135,23 @@ impl Checkpoints {
     }
 
     /// Rules anew, with more records.
-    pub(super) fn add(&mut self, more: impl IntoIterator<Item = Record>) {
+    pub(crate) fn add(&mut self, more: impl IntoIterator<Item = Record>) {
+        let more = Vec::from_iter(more);
+        self.change(|records| {
+            records.entries.reserve_exact(more.len());
+            more.into_iter().for_each(|record| records.add(record));
+        });
+    }
+
+    /// Numbers the hosts and the cards in place of their names, and leaves out the jobs.
+    pub(crate) fn number_machines(&mut self) {
+        self.change(Records::number_machines);
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Records)) {
         let nothing = Ruling::of(Records::new(self.ruling.records().header.clone()));
         let mut records = std::mem::replace(&mut self.ruling, nothing).into_records();
-        more.into_iter().for_each(|record| records.add(record));
+        change(&mut records);
         self.ruling = Ruling::of(records);
         self.notices.retain(|notice| !matches!(notice, Notice::DropErases { .. }));
         self.notices.extend(Notice::of_drops(&self.ruling));
@@ -108,9 +162,19 @@ impl Checkpoints {
         &self.job().board
     }
 
-    /// The damage that was found, and any disagreement that a drop erases.
+    /// The damage that was found, and the units that it or a drop has left in doubt.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
+    }
+
+    /// The units of the whole count, even if the files are of one shard.
+    pub fn units(&self) -> u64 {
+        self.job().units
+    }
+
+    /// Those of them that have a subtotal which can be trusted.
+    pub fn units_done(&self) -> u64 {
+        self.ruling.all_counted().filter_map(|counted| counted.subtotal()).count() as u64
     }
 
     /// How far the count has come.
@@ -130,6 +194,11 @@ impl Checkpoints {
 
     pub(crate) fn suits_devices(&self, unit: u64) -> bool {
         self.plan().is_ok_and(|plan| plan.suits_devices(unit))
+    }
+
+    /// Of all its files.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.inputs.iter().map(|input| input.len).sum()
     }
 
     /// Each file, and how many of its bytes were read.
@@ -153,13 +222,15 @@ impl Checkpoints {
     ///
     /// # Errors
     ///
-    /// [`Error::Disputed`] if runs disagree on a unit, else [`Error::Suspect`] if one rests on a run
-    /// that was caught in an error, else [`Error::Incomplete`] if one is missing.
+    /// [`Error::Disputed`] if runs disagree on a unit, else [`Error::Suspect`] if one must be
+    /// counted again, else [`Error::Incomplete`] if one is missing, else [`Error::Unchecked`] if the
+    /// CPU has recounted too few of the devices' units.
     pub fn solutions(&self) -> Result<u128, Error> {
         self.plan().and_then(|_| self.ruling.total())
     }
 
-    /// The shards that still lack units, if any run was of a shard. Of the K that runs were cut
+    /// The shards to run again, since they have missing, suspect or disputed units, or lack recounts.
+    /// It is `None` unless some run was of a shard. Of the K that runs were cut
     /// to, it takes the one that names the missing units most closely.
     pub fn missing_shards(&self) -> Option<MissingShards> {
         self.ruling.missing_shards()
@@ -168,11 +239,6 @@ impl Checkpoints {
     /// Those of `count` shards that still lack units.
     pub fn missing_shards_of(&self, count: u32) -> MissingShards {
         self.ruling.missing_shards_of(count)
-    }
-
-    /// Sets up a recount of some units. Its corrections are made here, not in the files.
-    pub fn audit(&mut self) -> Audit<'_> {
-        Audit::new(self)
     }
 
     /// Writes everything to one file, which resumes like any other. It appears whole or not at all.
@@ -207,7 +273,7 @@ impl Checkpoints {
     }
 
     /// The plan that the files name, if it has as many units as they say.
-    pub(super) fn plan(&self) -> Result<&Arc<Plan>, Error> {
+    pub(crate) fn plan(&self) -> Result<&Arc<Plan>, Error> {
         let Job { board, plan, units } = self.job();
         let make = || {
             Plan::new(board.clone(), *plan).ok().filter(|plan| plan.units() == *units).map(Arc::new)

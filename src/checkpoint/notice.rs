@@ -72,9 +72,23 @@ pub enum Notice {
     /// The run was stopped before the CPU had counted any of this device's units again.
     #[non_exhaustive]
     Unchecked { device: String },
-    /// These units rest on one run, from which a dropped run differs.
+    /// These units rest on one run, from which a dropped run or a damaged line differs. They are suspect.
     #[non_exhaustive]
     DropErases { units: Vec<u64> },
+    /// This device was caught in an error, so it is not used.
+    #[non_exhaustive]
+    LeftOut { device: String },
+    /// Every device is left out, and so little is left that the CPU counts it.
+    CpuTakesOver,
+    /// The CPU counts this many units again: to check devices, or to settle a doubt.
+    #[non_exhaustive]
+    Recounting { units: u64 },
+    /// The disk is full, so the file's last units gave way to the record of an error.
+    #[non_exhaustive]
+    MadeRoom { path: PathBuf },
+    /// An error could not be recorded in a file, which has this new name so that nothing trusts it.
+    #[non_exhaustive]
+    SetAside { path: PathBuf },
 }
 
 impl Notice {
@@ -98,6 +112,7 @@ impl Notice {
                 | Self::Saved { .. }
                 | Self::Kept { .. }
                 | Self::SmallerPieces { .. }
+                | Self::Recounting { .. }
         )
     }
 }
@@ -117,12 +132,12 @@ impl fmt::Display for Notice {
             }
             Self::Damaged { path, records: 1, first_line } => write!(
                 formatter,
-                "{}: skipped the damaged record on line {first_line}; a unit that only it held is to be counted again, and a disagreement that only it showed is lost",
+                "{}: skipped the damaged record on line {first_line}; any unit that this leaves missing or in doubt is to be counted again",
                 shown(path)
             ),
             Self::Damaged { path, records, first_line } => write!(
                 formatter,
-                "{}: skipped {records} damaged records from line {first_line} on; units that only they held are to be counted again, and disagreements that only they showed are lost",
+                "{}: skipped {records} damaged records from line {first_line} on; any unit that this leaves missing or in doubt is to be counted again",
                 shown(path)
             ),
             Self::NoLocks { path } => write!(
@@ -161,14 +176,30 @@ impl fmt::Display for Notice {
             }
             Self::Unchecked { device } => write!(
                 formatter,
-                "this run stopped before the CPU had checked a unit of {device}; an audit will take one"
+                "this run stopped before the CPU had checked a unit of {device}; the next run will"
             ),
             Self::DropErases { units } => write!(
                 formatter,
-                "dropping a run erases a disagreement on {}, and leaves one run's word for it; audit with --unit {}{}",
+                "a dropped run or a damaged line differs on {}, which is suspect until a second run confirms it",
                 name_units(units),
-                units[0],
-                if units.len() > 1 { ", and so on" } else { "" },
+            ),
+            Self::LeftOut { device } => {
+                write!(formatter, "{device} was caught in an error in this count, and is left out")
+            }
+            Self::CpuTakesOver => {
+                write!(formatter, "no device is left, so the CPU counts the rest")
+            }
+            Self::Recounting { units: 1 } => write!(formatter, "the CPU recounts 1 unit"),
+            Self::Recounting { units } => write!(formatter, "the CPU recounts {units} units"),
+            Self::MadeRoom { path } => write!(
+                formatter,
+                "{} cannot grow, so its last units gave way to the record of the error",
+                shown(path)
+            ),
+            Self::SetAside { path } => write!(
+                formatter,
+                "the error cannot be recorded, so the checkpoint is renamed to {}; merge it only with --drop-run for each run of that device",
+                shown(path)
             ),
             Self::DeviceLost { reason } => {
                 write!(formatter, "{reason}\nthe other devices take its units")

@@ -122,6 +122,7 @@ mod tests {
                 kind,
                 memory_bytes: 0,
                 driver: String::new(),
+                address: None,
             },
             handle: opencl3::device::Device::new(std::ptr::null_mut()),
             platform,

@@ -25,6 +25,12 @@ pub(super) enum Failure {
         available: u64,
         is_one_buffer: bool,
     },
+    /// A launch did not run all its groups, though the driver reported no error.
+    CutShort,
+    /// A launch's outcome is one that no kernel writes.
+    Noise,
+    /// A subtotal of the self-test is wrong.
+    SelfTest,
     /// A cell or a partial sum has outgrown its width.
     Overflow,
 }
@@ -51,15 +57,25 @@ impl Failure {
             "check the card and its driver, and that no other program fills its memory";
         let cause = match self {
             Self::Stopped => return Error::Cancelled,
-            Self::Driver(error @ ClError(CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_INVALID_BUFFER_SIZE)) => {
-                format!("ran out of memory ({error}); end other programs on it, or set a lower limit on device memory")
+            Self::Driver(
+                error @ ClError(
+                    CL_MEM_OBJECT_ALLOCATION_FAILURE
+                    | CL_OUT_OF_HOST_MEMORY
+                    | CL_INVALID_BUFFER_SIZE,
+                ),
+            ) => {
+                format!(
+                    "ran out of memory ({error}); end other programs on it, or set a lower limit on device memory"
+                )
             }
             Self::Driver(error) => format!("was lost ({error}); {CHECK}"),
             Self::Hung => format!("was lost (it no longer answers); {CHECK}"),
             Self::Build(log) => {
                 let words = Vec::from_iter(log.split_whitespace()).join(" ");
                 let log: String = words.chars().take(LONGEST_LOG).collect();
-                format!("cannot build the kernels, which need OpenCL 1.2; update its driver, or choose another device. The driver says: {log}")
+                format!(
+                    "cannot build the kernels, which need OpenCL 1.2; update its driver, or choose another device. The driver says: {log}"
+                )
             }
             Self::TooSmall { needed, available, is_one_buffer } => format!(
                 "needs {} MB {} for this board, but may take {} MB; allow more, or choose another device",
@@ -67,7 +83,12 @@ impl Failure {
                 if is_one_buffer { "in one buffer" } else { "of device memory" },
                 available / 1_000_000,
             ),
-            Self::Overflow => "met a count that is too large for its kernels; resume on the CPU, which has no such limit".to_owned(),
+            Self::CutShort => format!("was lost (a launch was cut short); {CHECK}"),
+            Self::Noise => return Error::DeviceNoise { device: device.to_string() },
+            // The CPU counts a piece that overflows, so this one is from the self-test, where nothing is large.
+            Self::SelfTest | Self::Overflow => {
+                return Error::SelfTest { device: device.to_string() };
+            }
         };
         Error::Device { device: device.to_string(), cause }
     }

@@ -15,7 +15,7 @@ use crate::board::Board;
 use crate::error::Error;
 use crate::method::{Method, Plan, PlanId};
 use crate::search::CancelToken;
-use crate::worker::{Halt, Worker};
+use crate::worker::{Finished, Halt, Worker};
 
 /// What one unit cost the host.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +48,7 @@ pub fn host_work(
     let board = Board::new(size)?;
     let plan =
         Arc::new(Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None)?)?);
-    let card = devices.cards(&plan, &Tuning::from_environment()?)?.swap_remove(0);
+    let card = devices.first(&plan, &Tuning::from_environment()?)?;
     let mut random = Pcg64::seed_from_u64(1);
     for _ in 0..walks {
         let mut first = random.random_range(0..plan.units());
@@ -69,9 +69,11 @@ pub fn host_work(
 fn measure(card: &Card, unit: u64) -> Result<HostWork, Error> {
     let (before, subtotal) = (card.stations.mine().usage(), Cell::new(0));
     let (start, cpu) = (Instant::now(), ThreadTime::now());
-    if let Err(Halt::Failed(error)) =
-        card.count(&[unit], &CancelToken::new(), &|it| subtotal.set(it.subtotal))
-    {
+    let keep = |it: Finished| {
+        subtotal.set(it.subtotal);
+        Ok(())
+    };
+    if let Err(Halt::Failed(error)) = card.count(&[unit], &CancelToken::new(), &keep) {
         return Err(error);
     }
     let after = card.stations.mine().usage();

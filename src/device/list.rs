@@ -8,6 +8,7 @@ use opencl3::device::{
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::get_platforms;
 
+use super::address;
 use crate::error::Error;
 use crate::worker::DeviceName;
 
@@ -29,6 +30,8 @@ pub struct Device {
     pub memory_bytes: u64,
     /// Its driver's name and version.
     pub driver: String,
+    /// Its UUID or its PCI address, where the driver gives one.
+    pub address: Option<String>,
 }
 
 /// A device, with what only the library needs to know.
@@ -53,6 +56,7 @@ impl Found {
         };
         let speed =
             u64::from(handle.max_compute_units()?) * u64::from(handle.max_clock_frequency()?);
+        let vendor = handle.vendor_id()?;
         Ok(Self {
             device: Device {
                 number,
@@ -60,18 +64,19 @@ impl Found {
                 kind,
                 memory_bytes: handle.global_mem_size()?,
                 driver: words(format!("{} {}", platform.1, handle.driver_version()?)),
+                address: address::of(&handle, vendor),
             },
             handle,
             platform: platform.0,
-            vendor: handle.vendor_id()?,
+            vendor,
             strength: (!handle.host_unified_memory().unwrap_or(false), speed),
             largest_buffer: handle.max_mem_alloc_size()?,
         })
     }
 
     pub(super) fn name(&self) -> DeviceName {
-        let Device { number, name, kind, driver, .. } = self.device.clone();
-        DeviceName { number, name, kind, driver }
+        let Device { number, name, kind, driver, address, .. } = self.device.clone();
+        DeviceName { number, name, kind, driver, address }
     }
 }
 

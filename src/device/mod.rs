@@ -3,18 +3,21 @@
 //! Each part uses only those before it:
 //!
 //! - `tuning`, `kernels` and `failure` have the settings, the kernels, and what can go wrong;
+//! - `outcomes` checks that launches have run;
 //! - `opencl` calls the driver, and `signals` undoes a habit of some drivers; only these have `unsafe`;
-//! - `list` finds devices, `choice` picks some, and `room` divides one's memory;
+//! - `address` and `list` find devices, `choice` picks some, and `room` divides one's memory;
 //! - `tables` prepares what the kernels read;
 //! - `station` counts a piece on one queue;
 //! - `self_test` and `worker` put those together, and `host_work` measures them.
 
+mod address;
 mod choice;
 mod failure;
 mod host_work;
 mod kernels;
 mod list;
 mod opencl;
+mod outcomes;
 mod room;
 mod self_test;
 mod signals;

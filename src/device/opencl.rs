@@ -7,7 +7,7 @@
 
 #![allow(unsafe_code, reason = "OpenCL is a C interface")]
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, take};
 use std::ops::Deref;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,7 +26,8 @@ use opencl3::types::CL_BLOCKING;
 use opencl3::{kernel, program};
 
 use super::failure::Failure;
-use super::kernels::{self, Kernel};
+use super::kernels::{self, Kernel, Outcome};
+use super::outcomes;
 use super::tuning::{GROUP_SIZES, Tuning};
 use crate::search::CancelToken;
 
@@ -36,6 +37,10 @@ const NAPS: (Duration, Duration) = (Duration::from_micros(50), Duration::from_mi
 /// After a stop, launches in flight have so long to end. Some drivers crash if a program exits first.
 const GRACE: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
+/// The most launches between two calls of [`Queue::finish`].
+pub(super) const MOST_LAUNCHES: usize = 288;
+const OUTCOME_BYTES: usize = (1 + MOST_LAUNCHES) * size_of::<Outcome>();
 
 /// Some of NVIDIA's drivers hang on a fill of 2 GiB.
 const LONGEST_FILL: usize = 1 << 30;
@@ -167,12 +172,17 @@ pub(super) fn value(value: &impl Pod) -> Argument<'_> {
 }
 
 /// A launch that has been sent.
-pub(super) struct Launch(Owned<event::Event>);
+pub(super) struct Launch {
+    event: Arc<Owned<event::Event>>,
+    /// Its place among the outcomes of its flight.
+    pub(super) place: usize,
+}
 
 impl Launch {
     /// The device's seconds from the start of this launch to the end of `last`, which must have ended.
     pub(super) fn seconds_until(&self, last: &Self) -> Result<f64, Failure> {
-        let (start, end) = (self.0.profiling_command_start()?, last.0.profiling_command_end()?);
+        let (start, end) =
+            (self.event.profiling_command_start()?, last.event.profiling_command_end()?);
         Ok(end.saturating_sub(start) as f64 / 1e9)
     }
 }
@@ -185,18 +195,41 @@ pub(super) struct Usage {
     pub(super) cpu_while_waiting: Duration,
 }
 
-/// Commands that run in order.
+/// Commands that run in order. Those that are sent before the host looks at any are a *flight*.
 pub(super) struct Queue {
     kernels: Vec<Owned<kernel::Kernel>>,
+    /// Every command of the flight, since a driver may report a failure in that one's event alone.
+    events: Vec<Arc<Owned<event::Event>>>,
+    /// The flight's launches, each with its groups.
+    launches: Vec<(Kernel, u32)>,
+    /// One for each launch, after a first that belongs to none.
+    outcomes: Buffer,
     queue: Owned<CommandQueue>,
     pub(super) program: Arc<Program>,
     pub(super) usage: Usage,
+    /// Whether a stop ends the work after the flight. Either way it shortens the wait for a hung one.
+    pub(super) heeds_stop: bool,
 }
 
 impl Queue {
     pub(super) fn new(program: Arc<Program>) -> Result<Self, Failure> {
-        let queue = own(CommandQueue::create_default(&program.context, CL_QUEUE_PROFILING_ENABLE)?);
-        Ok(Self { kernels: kernels_of(&program.program)?, queue, program, usage: Usage::default() })
+        let queue = Self {
+            queue: own(CommandQueue::create_default(&program.context, CL_QUEUE_PROFILING_ENABLE)?),
+            kernels: kernels_of(&program.program)?,
+            events: Vec::new(),
+            launches: Vec::new(),
+            outcomes: Buffer::default(),
+            program,
+            usage: Usage::default(),
+            heeds_stop: true,
+        };
+        let mut outcomes = Buffer::default();
+        queue.reserve(&mut outcomes, OUTCOME_BYTES)?;
+        Ok(Self { outcomes, ..queue })
+    }
+
+    pub(super) fn launches_in_flight(&self) -> usize {
+        self.launches.len()
     }
 
     pub(super) fn is_hung(&self) -> bool {
@@ -222,15 +255,17 @@ impl Queue {
     }
 
     /// Some drivers spin while it blocks, so call it while the queue is idle. `values` must not be empty.
-    pub(super) fn upload(&self, to: &mut Buffer, values: &[impl Pod]) -> Result<(), Failure> {
+    pub(super) fn upload(&mut self, to: &mut Buffer, values: &[impl Pod]) -> Result<(), Failure> {
         let bytes: &[u8] = bytemuck::cast_slice(values);
         self.reserve(to, bytes.len().next_power_of_two())?;
         // SAFETY: it blocks until `bytes` have been read.
-        own(unsafe { self.queue.enqueue_write_buffer(to.memory()?, CL_BLOCKING, 0, bytes, &[]) }?);
+        let event =
+            unsafe { self.queue.enqueue_write_buffer(to.memory()?, CL_BLOCKING, 0, bytes, &[]) }?;
+        self.events.push(Arc::new(own(event)));
         Ok(())
     }
 
-    /// The first so many values. As with an upload, [`wait`](Self::wait) first.
+    /// The first `len` values. Call it after [`finish`](Self::finish).
     pub(super) fn download<T: Pod>(
         &self,
         from: &mut Buffer,
@@ -239,13 +274,14 @@ impl Queue {
         let mut values = vec![T::zeroed(); len];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
         // SAFETY: it blocks until `bytes` have been written, and any bytes are a `T`.
-        own(unsafe { self.queue.enqueue_read_buffer(from.memory()?, CL_BLOCKING, 0, bytes, &[]) }?);
-        Ok(values)
+        let event =
+            unsafe { self.queue.enqueue_read_buffer(from.memory()?, CL_BLOCKING, 0, bytes, &[]) }?;
+        has_ended(&own(event)).map(|_| values)
     }
 
-    /// Zeroes so many 32-bit words, from the `first` on.
+    /// Zeroes `words` of 32 bits, from the `first` on.
     pub(super) fn zero(
-        &self,
+        &mut self,
         buffer: &mut Buffer,
         first: usize,
         words: usize,
@@ -254,28 +290,40 @@ impl Queue {
         for start in (first * size_of::<u32>()..end).step_by(LONGEST_FILL) {
             let bytes = (end - start).min(LONGEST_FILL);
             // SAFETY: the driver copies the pattern before it returns.
-            own(unsafe {
+            let event = unsafe {
                 self.queue.enqueue_fill_buffer(buffer.memory()?, &[0; 4], start, bytes, &[])
-            }?);
+            }?;
+            self.events.push(Arc::new(own(event)));
         }
         Ok(())
     }
 
+    /// It adds the last two arguments of every kernel: the outcomes, and the launch's own place there.
     pub(super) fn launch(
         &mut self,
         kernel: Kernel,
         groups: usize,
         arguments: &[Argument<'_>],
     ) -> Result<Launch, Failure> {
-        let kernel = &self.kernels[kernel as usize];
-        for (index, argument) in (0..).zip(arguments) {
+        let place = self.launches.len();
+        assert!(place < MOST_LAUNCHES, "a kernel would write past the outcomes");
+        if place == 0 {
+            let mut outcomes = take(&mut self.outcomes);
+            let zeroed = self.zero(&mut outcomes, 0, OUTCOME_BYTES / size_of::<u32>());
+            self.outcomes = outcomes;
+            zeroed?;
+        }
+        self.launches.push((kernel, groups as u32));
+        let (kernel, own_outcome) = (&self.kernels[kernel as usize], 1 + place as u32);
+        let last = [Argument::Buffer(&self.outcomes), value(&own_outcome)];
+        for (index, argument) in (0..).zip(arguments.iter().chain(&last)) {
             match argument {
                 Argument::Buffer(buffer) => {
                     let memory = buffer.memory.as_ref().map_or(ptr::null_mut(), |it| it.get());
                     // SAFETY: by the contract, the kernel takes a buffer here.
                     unsafe { kernel.set_arg(index, &memory) }?;
                 }
-                // SAFETY: the driver copies so many bytes, and by the contract the kernel takes them.
+                // SAFETY: the driver copies the bytes, and by the contract the kernel takes as many.
                 Argument::Value(bytes) => unsafe {
                     kernel::set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast())
                 }
@@ -290,35 +338,57 @@ impl Queue {
         let event = unsafe {
             self.queue.enqueue_nd_range_kernel(kernel.get(), 1, ptr::null(), &items, &group, &[])
         }?;
-        let launch = Launch(own(event));
-        turn.map_or(Ok(()), |_turn| launch.0.wait())?;
-        Ok(launch)
+        let event = Arc::new(own(event));
+        self.events.push(Arc::clone(&event));
+        turn.map_or(Ok(()), |_turn| event.wait())?;
+        Ok(Launch { event, place })
     }
 
-    /// Sleeps until the launch has ended. The driver's own wait would keep a core busy on NVIDIA.
-    pub(super) fn wait(&mut self, launch: &Launch, stop: &CancelToken) -> Result<(), Failure> {
+    /// Waits for the flight, checks that all of it has run, and gives its launches' outcomes.
+    pub(super) fn finish(&mut self, stop: &CancelToken) -> Result<Vec<Outcome>, Failure> {
+        self.wait(stop)?;
+        let (launches, mut buffer) = (take(&mut self.launches), take(&mut self.outcomes));
+        let outcomes = self.download(&mut buffer, 1 + launches.len());
+        self.outcomes = buffer;
+        let outcomes = outcomes?.split_off(1);
+        outcomes::verify(&outcomes, &launches)?;
+        if self.heeds_stop {
+            stop.check()?;
+        }
+        Ok(outcomes)
+    }
+
+    /// Sleeps until every command has ended. The driver's own wait would keep a core busy on NVIDIA.
+    fn wait(&mut self, stop: &CancelToken) -> Result<(), Failure> {
         self.queue.flush()?;
         // Naps are added up, since a clock would run on while the process is suspended.
         let (mut slept, mut patience, cpu_start) =
             (Duration::ZERO, LONGEST_WAIT, ThreadTime::try_now());
-        loop {
-            match launch.0.command_execution_status()?.0 {
-                CL_COMPLETE => break,
-                error @ ..0 => return Err(ClError(error).into()),
-                _ if slept > patience => {
+        // In order, since what follows a failed command may never start.
+        for event in &self.events {
+            while !has_ended(event)? {
+                if slept > patience {
                     self.program.is_hung.store(true, Ordering::Relaxed);
                     return Err(stop.check().map_or_else(Failure::from, |()| Failure::Hung));
+                } else if stop.is_cancelled() {
+                    patience = patience.min(slept + GRACE);
                 }
-                _ if stop.is_cancelled() => patience = patience.min(slept + GRACE),
-                _ => {}
+                let nap = (slept / NAP_SHARE).clamp(NAPS.0, NAPS.1);
+                std::thread::sleep(nap);
+                slept += nap;
             }
-            let nap = (slept / NAP_SHARE).clamp(NAPS.0, NAPS.1);
-            std::thread::sleep(nap);
-            slept += nap;
         }
+        self.events.clear();
         self.usage.waits += 1;
         self.usage.cpu_while_waiting +=
             cpu_start.and_then(|it| it.try_elapsed()).unwrap_or_default();
-        Ok(stop.check()?)
+        Ok(())
+    }
+}
+
+fn has_ended(event: &event::Event) -> Result<bool, Failure> {
+    match event.command_execution_status()?.0 {
+        error @ ..0 => Err(ClError(error).into()),
+        status => Ok(status == CL_COMPLETE),
     }
 }

@@ -1,4 +1,5 @@
-//! Trying a device against the CPU before its first unit, with the very kernels that it will use.
+//! Trying a device against the CPU, with the very kernels that it uses: before its first unit, and
+//! again before any subtotal of its own is saved.
 
 use std::sync::Arc;
 
@@ -76,35 +77,28 @@ impl SelfTest {
             let is_rich =
                 |cut: &Cut| 4 * bits::len(cut.even_rows) == WALK_SIZE && cut.odd_rows.len() > 8;
             for cut in all.filter(is_rich).take(CUTS) {
-                let subtotal = cut.tiles().iter().map(|tile| on_cpu(&small, tile)).sum::<Result<
-                    u128,
-                    Error,
-                >>(
-                )?;
+                let tiles = cut.tiles().into_iter().map(|tile| on_cpu(&small, &tile));
+                let subtotal = tiles.sum::<Result<u128, Error>>()?;
                 cuts.push((cut, subtotal));
             }
         }
         Ok(Self { tile: (board, tile, subtotal), walk: (small, cuts) })
     }
 
-    /// Whether the station agrees, with whole batches and with lanes that are cut up.
-    pub(super) fn passes(&self, station: &mut Station) -> Result<bool, Failure> {
-        let (stop, mut agrees) = (&CancelToken::new(), true);
-        let mut compare = |found: Result<u128, Failure>, expected: u128| {
-            agrees &= found.as_ref().is_ok_and(|&found| found == expected);
-            // Nothing here is large, so an overflow is a wrong answer.
-            found.err().filter(|failure| !matches!(failure, Failure::Overflow)).map_or(Ok(()), Err)
+    /// Fails unless the station agrees, with whole batches and with lanes that are cut up.
+    pub(super) fn run(&self, station: &mut Station, stop: &CancelToken) -> Result<(), Failure> {
+        let expect = |found: u128, expected: &u128| {
+            if found == *expected { Ok(()) } else { Err(Failure::SelfTest) }
         };
         let ((board, tile, subtotal), (small, cuts)) = (&self.tile, &self.walk);
-        station.reset_paces(f64::MAX);
-        compare(station.count_tile(board, tile, stop), *subtotal)?;
-        station.reset_paces(0.5);
-        for (cut, subtotal) in cuts {
-            compare(station.count_cut(small, cut, stop), *subtotal)?;
-        }
-        station.forget_all();
-        station.reset_paces(1.0);
-        Ok(agrees)
+        station.aside(|station| {
+            station.reset_paces(f64::MAX);
+            expect(station.count_tile(board, tile, stop)?, subtotal)?;
+            station.reset_paces(0.5);
+            cuts.iter().try_for_each(|(cut, subtotal)| {
+                expect(station.count_cut(small, cut, stop)?, subtotal)
+            })
+        })
     }
 
     #[cfg(test)]

@@ -24,7 +24,7 @@ use crate::board::{Board, MAX_SIZE};
 use crate::method::checkerboard::Cut;
 use crate::method::{Method, Piece, Plan, PlanId};
 use crate::search::{CancelToken, plain};
-use crate::worker::{Fast, Fit, Worker};
+use crate::worker::{Fast, Finished, Fit, Worker};
 
 const ROOMY: Room = Room { queues: 1, values: 1 << 22, placements: 1 << 20 };
 
@@ -60,7 +60,9 @@ fn open(size: usize, edition: usize) -> Arc<Plan> {
 }
 
 fn card(program: &Arc<Program>, plan: &Arc<Plan>, room: Room) -> Card {
-    Card::new(plan, list::find().unwrap()[0].name(), program, room, &tuning()).unwrap()
+    static TEST: OnceLock<Arc<SelfTest>> = OnceLock::new();
+    let test = Arc::clone(TEST.get_or_init(|| Arc::new(SelfTest::new().unwrap())));
+    Card::new(plan, (list::find().unwrap()[0].name(), program), room, &tuning(), test).unwrap()
 }
 
 /// Counts each stint on the card and on the CPU, and returns the sum.
@@ -69,7 +71,11 @@ fn compare<'a>(card: &Card, plan: &Arc<Plan>, stints: impl IntoIterator<Item = &
     let mut sum = 0;
     for stint in stints {
         let found = RefCell::new(Vec::new());
-        card.count(stint, stop, &|it| found.borrow_mut().push((it.unit, it.subtotal))).unwrap();
+        let keep = |it: Finished| {
+            found.borrow_mut().push((it.unit, it.subtotal));
+            Ok(())
+        };
+        card.count(stint, stop, &keep).unwrap();
         let on_cpu = |&unit: &u64| (unit, cpu.count_alone(plan.unit(unit), stop).unwrap());
         assert_eq!(
             *found.borrow(),
@@ -231,14 +237,24 @@ fn the_self_test_has_lists_of_several_chunks_and_no_empty_answer() {
 }
 
 #[test]
-fn the_self_test_passes() {
-    let Some(program) = program() else { return };
-    assert!(
-        SelfTest::new()
-            .unwrap()
-            .passes(&mut Station::new(&program, ROOMY, &tuning()).unwrap())
-            .unwrap()
-    );
+fn a_self_test_in_mid_walk_passes_even_after_a_stop_and_leaves_the_cells_held() {
+    let (Some(program), plan, stop) = (program(), open(16, 3), CancelToken::new()) else { return };
+    let (card, unit) = (card(&program, &plan, ROOMY), &rich_walk(&plan, 9, 1)[..]);
+    compare(&card, &plan, [unit]);
+    stop.cancel();
+    card.test(&stop).unwrap();
+    let launches = card.stations.mine().usage().launches;
+    compare(&card, &plan, [unit]);
+    assert_eq!(card.stations.mine().usage().launches, launches + 1, "it has only to multiply");
+}
+
+#[test]
+fn the_cpu_counts_a_piece_that_overflows_and_the_device_goes_on() {
+    let (Some(program), plan) = (program(), open(16, 3)) else { return };
+    let (card, walk) = (card(&program, &plan, ROOMY), rich_walk(&plan, 9, 2));
+    compare(&card, &plan, [&walk[..1]]);
+    card.stations.mine().spoil_cells(u32::MAX);
+    compare(&card, &plan, [&walk[..]]);
 }
 
 #[test]
@@ -247,7 +263,7 @@ fn every_size_of_group_equals_the_cpu() {
     for group in program().iter().flat_map(|_| GROUP_SIZES) {
         let tuning = Tuning { group: Some(group), is_rolled: group == 64, ..tuning() };
         for plan in [open(20, 3), open(19, 2)] {
-            let card = Devices::numbered([0]).cards(&plan, &tuning).unwrap().remove(0);
+            let card = Devices::numbered([0]).first(&plan, &tuning).unwrap();
             assert!(compare(&card, &plan, some_units(&card, &plan, 6).chunks(1)) > 0);
             if plan.shares_work() {
                 compare(&card, &plan, [&rich_walk(&plan, 30, 2)[..]]);

@@ -17,8 +17,8 @@ use crate::method::checkerboard::colours::have_tails;
 use crate::method::{Piece, Plan};
 use crate::search::CancelToken;
 use crate::worker::{
-    DeviceName, Fast, Finished, Fit, Halt, PerThread, Probe, Profile, Search, Stint, Worker,
-    count_in_step,
+    Candidate, DeviceName, DeviceSource, Fast, Fit, Give, Halt, PerThread, Probe, Profile, Search,
+    Stint, Worker, count_in_step,
 };
 
 /// The host's memory for a queue: its tables, the CPU's kernels for small units, and a share of the driver's.
@@ -29,58 +29,78 @@ pub(super) struct Card {
     name: DeviceName,
     pub(super) room: Room,
     pub(super) stations: PerThread<Station>,
+    test: Arc<SelfTest>,
     /// For units that are too small for the kernels.
     cpu: Fast,
 }
 
-impl Devices {
-    /// Builds the kernels on each device, and tests them there.
-    pub(crate) fn open(&self, plan: &Arc<Plan>) -> Result<Vec<Box<dyn Worker>>, Error> {
+impl DeviceSource for Devices {
+    fn choose(&self, plan: &Arc<Plan>) -> Result<Vec<Candidate>, Error> {
         // It is asked first, as a forked process may find any lock taken for good.
         list::check_process()?;
-        let cards = signals::kept(|| self.cards(plan, &Tuning::from_environment()?))?;
-        Ok(cards.into_iter().map(|card| Box::new(card) as Box<dyn Worker>).collect())
+        let (tuning, plan) = (Tuning::from_environment()?, Arc::clone(plan));
+        let (chosen, test) =
+            (signals::kept(|| self.fit(&plan, &tuning))?, Arc::new(SelfTest::new()?));
+        let candidate = |(found, room): (Found, Room)| {
+            let (name, plan, test) = (found.name(), Arc::clone(&plan), Arc::clone(&test));
+            let open = move || signals::kept(|| Card::open(&plan, &found, room, &tuning, test));
+            Candidate { name, open: Box::new(|| Ok(Box::new(open()?))) }
+        };
+        Ok(chosen.into_iter().map(candidate).collect())
     }
+}
 
-    pub(super) fn cards(&self, plan: &Arc<Plan>, tuning: &Tuning) -> Result<Vec<Card>, Error> {
+impl Devices {
+    /// The chosen devices, each with its memory divided for the plan.
+    pub(super) fn fit(&self, plan: &Plan, tuning: &Tuning) -> Result<Vec<(Found, Room)>, Error> {
         let layout = (plan.board().size(), plan.layout().ok_or(Error::DeviceNeedsCheckerboard)?);
         let all = list::find()?;
         let picked = self.pick(&all)?;
-        let room = |found: &&Found| {
+        let fit = |&found: &&Found| {
             let (number, memory) = (found.device.number, found.device.memory_bytes);
             let sharers = picked.iter().filter(|other| other.device.number == number).count();
             let bytes =
                 self.memory.map_or(memory / 5 * 4, |asked| asked.min(memory)) / sharers as u64;
-            Room::within(layout, tuning.queues, bytes, found.largest_buffer)
-                .map_err(|it| it.error(&found.name()))
+            let room = Room::within(layout, tuning.queues, bytes, found.largest_buffer);
+            Ok((found.clone(), room.map_err(|it| it.error(&found.name()))?))
         };
-        let rooms = picked.iter().map(room).collect::<Result<Vec<Room>, Error>>()?;
-        let test = SelfTest::new()?;
-        let open = |(found, room): (&&Found, Room)| {
-            let fail = |failure: Failure| failure.error(&found.name());
-            let program = Arc::new(Program::build(found.handle, tuning).map_err(fail)?);
-            let card = Card::new(plan, found.name(), &program, room, tuning)?;
-            let passes = test.passes(&mut card.stations.mine()).map_err(fail)?;
-            passes
-                .then_some(card)
-                .ok_or_else(|| Error::SelfTest { device: found.name().to_string() })
-        };
-        picked.iter().zip(rooms).map(open).collect()
+        picked.iter().map(fit).collect()
+    }
+
+    /// The first chosen device, opened.
+    pub(super) fn first(&self, plan: &Arc<Plan>, tuning: &Tuning) -> Result<Card, Error> {
+        let (found, room) = self.fit(plan, tuning)?.swap_remove(0);
+        Card::open(plan, &found, room, tuning, Arc::new(SelfTest::new()?))
     }
 }
 
 impl Card {
-    pub(super) fn new(
+    /// Builds the kernels on the device, and tests them there.
+    fn open(
         plan: &Arc<Plan>,
-        name: DeviceName,
-        program: &Arc<Program>,
+        found: &Found,
         room: Room,
         tuning: &Tuning,
+        test: Arc<SelfTest>,
+    ) -> Result<Self, Error> {
+        let fail = |failure: Failure| failure.error(&found.name());
+        let program = Arc::new(Program::build(found.handle, tuning).map_err(fail)?);
+        let card = Self::new(plan, (found.name(), &program), room, tuning, test)?;
+        card.test.run(&mut card.stations.mine(), &CancelToken::new()).map_err(fail)?;
+        Ok(card)
+    }
+
+    pub(super) fn new(
+        plan: &Arc<Plan>,
+        (name, program): (DeviceName, &Arc<Program>),
+        room: Room,
+        tuning: &Tuning,
+        test: Arc<SelfTest>,
     ) -> Result<Self, Error> {
         let stations = (0..room.queues).map(|_| Station::new(program, room, tuning));
         let stations = stations.collect::<Result<_, Failure>>().map_err(|it| it.error(&name))?;
         let cpu = Fast::new(plan, Fit::roomy(plan, room.queues), None)?;
-        Ok(Self { plan: Arc::clone(plan), name, room, stations, cpu })
+        Ok(Self { plan: Arc::clone(plan), name, room, stations, test, cpu })
     }
 
     pub(super) fn suits_kernels(&self, piece: &Piece) -> bool {
@@ -99,7 +119,16 @@ impl Card {
             Piece::Cut(cut) if suits => self.stations.mine().count_cut(board, cut, stop),
             _ => Ok(self.cpu.count_alone(piece.clone(), stop)?),
         };
-        subtotal.map_err(|failure| failure.halt(&self.name))
+        match subtotal {
+            // That is the piece's fault, if the device is sound. The CPU has no such limit.
+            Err(Failure::Overflow) => {
+                self.test(stop)?;
+                self.stations.mine().forget_all();
+                let cpu = Fast::new(&self.plan, Fit::least(&self.plan, 1), None)?;
+                Ok(cpu.count_alone(piece.clone(), stop)?)
+            }
+            subtotal => subtotal.map_err(|failure| failure.halt(&self.name)),
+        }
     }
 }
 
@@ -136,13 +165,17 @@ impl Worker for Card {
         }
     }
 
-    fn count(
-        &self,
-        units: &[u64],
-        stop: &CancelToken,
-        give: &dyn Fn(Finished),
-    ) -> Result<(), Halt> {
+    fn count(&self, units: &[u64], stop: &CancelToken, give: Give<'_>) -> Result<(), Halt> {
         count_in_step((self, &self.plan), units, |piece| self.count_piece(piece, stop), give)
+    }
+
+    fn test(&self, stop: &CancelToken) -> Result<(), Halt> {
+        let mut station = self.stations.mine();
+        if station.is_hung() {
+            stop.check()?;
+            return Err(Failure::Hung.halt(&self.name));
+        }
+        self.test.run(&mut station, stop).map_err(|failure| failure.halt(&self.name))
     }
 
     /// A GPU counts any piece in moments, so it times a whole one.

@@ -15,7 +15,7 @@ pub enum FileProblem {
     /// Saving failed, as on a full disk.
     #[error("cannot save: {0}; what is saved still resumes once that is mended")]
     Unwritable(#[source] io::Error),
-    /// It is a folder or a device.
+    /// It is a pipe or a device, say.
     #[error("this is not a regular file; name a file")]
     NotAFile,
     /// It is some other kind of file.
@@ -71,6 +71,9 @@ pub enum FileProblem {
     /// It would be overwritten with something that does not include it.
     #[error("this file exists and is not among the inputs; name a new file")]
     NotAnInput,
+    /// It is in the way of a file that is to be published.
+    #[error("this file exists; remove it, or name another folder")]
+    Exists,
 }
 
 impl FileProblem {

@@ -192,17 +192,23 @@ pub enum Error {
         /// The units, in ascending order.
         units: Vec<u64>,
     },
-    /// Runs that an audit caught in an error hold the only subtotals of some units.
-    #[error(
-        "{units} units rest on runs that an audit caught in an error ({}); count them again, or drop those runs",
-        runs.join(", ")
-    )]
+    /// Some units rest on a run that was caught in an error, or on one run from which another has differed.
+    #[error("{}; count them again", suspicion(*units, runs))]
     #[non_exhaustive]
     Suspect {
-        /// Their ids.
+        /// The ids of the runs among those that were caught, or whose device was.
         runs: Vec<String>,
-        /// How many units no other run has counted.
+        /// How many units must be counted again.
         units: u64,
+    },
+    /// No published value checks the total, and the CPU has recounted too few of the devices' units.
+    #[error(
+        "every unit is counted, but the CPU must still recount {missing} of those that devices gave"
+    )]
+    #[non_exhaustive]
+    Unchecked {
+        /// The recounts that are lacking.
+        missing: u64,
     },
     /// The plan has no such unit.
     #[error("there is no unit {unit}; this plan has {units}, numbered from 0")]
@@ -257,7 +263,7 @@ pub enum Error {
         "a device counts only by the method checkerboard, and this count is by rows; drop the device, or begin a count by checkerboard"
     )]
     DeviceNeedsCheckerboard,
-    /// A device cannot count, or can count no more. The units that it finished are saved.
+    /// A device cannot count, or can count no more. The units that it vouched for are saved.
     #[error("{device} {cause}")]
     #[non_exhaustive]
     Device {
@@ -266,12 +272,30 @@ pub enum Error {
         /// What has happened, and what to do.
         cause: String,
     },
-    /// A device gave a wrong subtotal before its first unit, and has saved nothing.
+    /// A device gave a wrong subtotal in its self-test. All its runs are now suspect.
     #[error(
         "{device} failed its self-test, so it or its driver is faulty; update the driver, undo any overclocking, or leave the device out"
     )]
     #[non_exhaustive]
     SelfTest {
+        /// Its number and name.
+        device: String,
+    },
+    /// A device gave a result that its kernels cannot write. All its runs are now suspect.
+    #[error(
+        "{device} gave noise, so it or its driver is faulty; update the driver, undo any overclocking, or leave the device out"
+    )]
+    #[non_exhaustive]
+    DeviceNoise {
+        /// Its number and name.
+        device: String,
+    },
+    /// Every chosen device was caught in an error earlier, and too much is left for the CPU to take over.
+    #[error(
+        "{device} was caught in an error in this count, so none of its work is trusted; go on with another card or on the CPU, or once it is mended begin a new checkpoint"
+    )]
+    #[non_exhaustive]
+    DeviceCaught {
         /// Its number and name.
         device: String,
     },
@@ -285,7 +309,8 @@ pub enum Error {
         unit: u64,
         /// The id of the device's run.
         run: String,
-        /// The file that holds both subtotals, for an audit to settle.
+        /// The file that holds both subtotals, for an audit to settle. If it is a folder, the same
+        /// count settles them.
         checkpoint: Option<PathBuf>,
     },
 }
@@ -297,17 +322,35 @@ impl From<Unavailable> for Error {
 }
 
 impl Error {
+    /// Whether a device has just given a wrong result, as opposed to none.
+    pub(crate) fn is_wrong_result(&self) -> bool {
+        matches!(self, Self::SelfTest { .. } | Self::DeviceNoise { .. })
+    }
+
     pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Self> {
         if size <= limit { Ok(()) } else { Err(Self::BoardTooLarge { size, limit }) }
     }
 }
 
+fn suspicion(units: u64, runs: &[String]) -> String {
+    match runs {
+        [] => format!("{units} units rest on one run, from which another has differed"),
+        _ => format!(
+            "{units} units are suspect, as these runs or their devices were caught in an error: {}",
+            name_some(runs)
+        ),
+    }
+}
+
 pub(crate) fn name_units(units: &[u64]) -> String {
+    format!("unit{} {}", if units.len() == 1 { "" } else { "s" }, name_some(units))
+}
+
+fn name_some(items: &[impl ToString]) -> String {
     const MOST_NAMED: usize = 20;
-    let named: Vec<String> = units.iter().take(MOST_NAMED).map(u64::to_string).collect();
-    match units.len() {
-        1 => format!("unit {}", named[0]),
-        ..=MOST_NAMED => format!("units {}", named.join(", ")),
-        all => format!("units {} and {} more", named.join(", "), all - MOST_NAMED),
+    let named = Vec::from_iter(items.iter().take(MOST_NAMED).map(ToString::to_string)).join(", ");
+    match items.len() {
+        ..=MOST_NAMED => named,
+        all => format!("{named} and {} more", all - MOST_NAMED),
     }
 }

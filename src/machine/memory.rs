@@ -4,6 +4,7 @@ use std::iter::repeat_n;
 use std::path::Path;
 
 use super::cgroup;
+use crate::error::Error;
 
 /// What counts against a limit without being used, in MiB: once, and for each thread.
 type Reserve = [u64; 2];
@@ -46,6 +47,19 @@ impl Memory {
             Some(Self { bytes: bytes?, source, reserve })
         };
         limits.into_iter().filter_map(binding).collect()
+    }
+
+    /// Refuses unless one thread can have this many `bytes` under all the `limits`.
+    pub(crate) fn expect_room(limits: &[Self], bytes: u64) -> Result<(), Error> {
+        let needed = |limit: &Self| bytes.saturating_add(limit.overhead(1));
+        limits.iter().find(|limit| needed(limit) > limit.bytes).map_or(Ok(()), |limit| {
+            Err(Error::NotEnoughMemory {
+                needed: needed(limit),
+                available: limit.bytes,
+                limit: limit.source,
+                threads: 1,
+            })
+        })
     }
 
     /// What counts against the limit without being used.

@@ -42,7 +42,7 @@ impl Report {
             out,
             "\n## To check it yourself\n\nRun these in the source folder of nqueens, with the files at the paths above. \
              Its `docs/units.md` says what a unit is. A recount can take a hundred times a unit's share of the \
-             count.\n\n{fence}sh\n{}\n{fence}",
+             count, so try the audit with `--dry-run` first.\n\n{fence}sh\n{}\n{fence}",
             lines.join("\n")
         )
     }

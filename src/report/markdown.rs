@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
 use super::{ESTIMATE_SAMPLES, FileDigest, Report};
-use crate::checkpoint::{AuditSummary, Independence, Notice, RunState, RunStatus, SeedSource};
+use crate::checkpoint::{AuditSummary, Independence, RunState, RunStatus, SeedSource};
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -67,16 +67,8 @@ impl Report {
                 twice.units
             ),
         }?;
-        if self.runs.iter().any(|run| run.is_check) {
-            let checks = self.device_checks;
-            writeln!(
-                out,
-                "- **Checks of devices.** While they counted, the CPU confirmed {} of their units. {checks}",
-                checks.units
-            )?;
-        }
-        if let Some(notice) = self.drop_notice() {
-            writeln!(out, "- **Dropped runs.** Beware: {notice}.")?;
+        if self.runs.iter().any(|run| run.device.is_some() && !run.is_audit) {
+            self.checks_of_devices(out)?;
         }
         if self.audits.is_empty() {
             writeln!(out, "- **Audit.** These files record none.")?;
@@ -87,8 +79,14 @@ impl Report {
                 Some(SeedSource::Drawn) => "which was drawn at random",
                 None => "which may have been chosen",
             };
-            let seed =
-                audit.seed.map(|seed| format!(" with seed {seed}, {source}")).unwrap_or_default();
+            let others = match audit.shard_seeds.len() {
+                0 | 1 => String::new(),
+                shards => format!(" for the first of {shards} shards, each with a seed of its own"),
+            };
+            let seed = audit
+                .seed
+                .map(|seed| format!(" with seed {seed}, {source}{others}"))
+                .unwrap_or_default();
             let AuditSummary { recounted, own_errors, independence, .. } = audit;
             let corrections = audit.corrections - own_errors;
             let own = (*own_errors > 0).then(|| {
@@ -139,9 +137,27 @@ impl Report {
         )
     }
 
-    fn drop_notice(&self) -> Option<Notice> {
-        let units = self.status.units_to_audit.clone();
-        (!units.is_empty()).then_some(Notice::DropErases { units })
+    fn checks_of_devices(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (checks, status) = (self.device_checks, &self.status);
+        write!(
+            out,
+            "- **Checks of devices.** As part of the count, the CPU confirmed {} of their units.",
+            checks.units
+        )?;
+        if checks.units > 0 {
+            write!(out, " {checks}")?;
+        }
+        if status.units_checked > checks.units {
+            write!(out, " With the audits, it has confirmed {}.", status.units_checked)?;
+        }
+        if !status.unchecked_runs.is_empty() {
+            write!(
+                out,
+                " **It has confirmed no unit of these runs:** {}.",
+                status.unchecked_runs.join(", ")
+            )?;
+        }
+        writeln!(out)
     }
 
     fn machines(&self, out: &mut Formatter<'_>) -> fmt::Result {

@@ -2,23 +2,21 @@
 
 mod commands;
 mod markdown;
+mod publish;
 
-use std::collections::HashMap;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use crate::board::Board;
 use crate::checkpoint::{AuditSummary, Checkpoints, Independence, RunStatus, Status};
-use crate::count::Counter;
 use crate::error::{Error, FileProblem};
 use crate::explore::{Estimate, Estimator};
+use crate::job::Counter;
 use crate::run::{Symmetric, Verdict};
 
-/// The symmetric solutions of a larger board take over a minute.
-const LARGEST_QUICK_BOARD: usize = 24;
 const ESTIMATE_SAMPLES: u64 = 1_000_000;
 const ESTIMATE_SEED: u64 = 1;
 /// An estimate refutes a count that is off by this many standard errors, and by this share besides.
@@ -54,7 +52,7 @@ pub struct Report {
     pub runs: Vec<RunStatus>,
     /// Every audit.
     pub audits: Vec<AuditSummary>,
-    /// For the check modulo 8, on a symmetric board where that is quick.
+    /// For the check modulo 8, if the board is symmetric and there is a count.
     pub symmetric: Option<Symmetric>,
     /// A Monte Carlo estimate, if there is a count.
     pub estimate: Option<Estimate>,
@@ -65,6 +63,7 @@ pub struct Report {
     board: Board,
     /// For each file, whether a copy packed by xz lies beside it.
     is_packed: Vec<bool>,
+    names_hosts: bool,
 }
 
 /// A file of a [`Report`].
@@ -80,12 +79,23 @@ pub struct FileDigest {
 }
 
 impl Report {
-    /// Hashes the files and runs the quick checks, which takes some seconds.
+    /// Hashes the files and runs the checks. That modulo 8 takes a core seconds up to n = 26, and
+    /// about half an hour at n = 30.
     ///
     /// # Errors
     ///
     /// If a file can no longer be read.
     pub fn of(checkpoints: &Checkpoints) -> Result<Self, Error> {
+        Self::checked_by(checkpoints, Counter::new(0))
+    }
+
+    /// As [`of`](Self::of), and the check modulo 8 has the threads, the progress callback and the
+    /// cancel token of this `counter`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`of`](Self::of), or if it is cancelled.
+    pub fn checked_by(checkpoints: &Checkpoints, counter: Counter<'_>) -> Result<Self, Error> {
         let (status, board) = (checkpoints.status(), checkpoints.job().board.clone());
         let (ruling, suits_devices) =
             (checkpoints.ruling(), |unit| checkpoints.suits_devices(unit));
@@ -94,9 +104,8 @@ impl Report {
             Err(error @ Error::Checkpoint { .. }) => return Err(error),
             Err(obstacle) => (None, Some(obstacle.to_string())),
         };
-        let has_quick_turns =
-            solutions.is_some() && board.is_symmetric() && board.size() <= LARGEST_QUICK_BOARD;
-        let symmetric = || Counter::for_board(&board).run_symmetric();
+        let has_turns = solutions.is_some() && board.is_symmetric();
+        let symmetric = || counter.on_board(&board).run_symmetric();
         let estimate =
             || Estimator::for_board(&board).samples(ESTIMATE_SAMPLES).seed(ESTIMATE_SEED).run();
         Ok(Self {
@@ -107,40 +116,14 @@ impl Report {
             files: checkpoints.inputs().map(FileDigest::of).collect::<Result<_, Error>>()?,
             runs: checkpoints.runs(),
             audits: checkpoints.audits(),
-            symmetric: has_quick_turns.then(symmetric).transpose()?,
             estimate: solutions.is_some().then(estimate).transpose()?,
+            symmetric: has_turns.then(symmetric).transpose()?,
             board,
             second_count: ruling.independence(|_, run| run.is_count(), suits_devices),
             device_checks: ruling.independence(|_, run| run.is_check, suits_devices),
             is_packed: checkpoints.inputs().map(|(path, _)| packed(path).is_file()).collect(),
+            names_hosts: true,
         })
-    }
-
-    /// Numbers the hosts in place of their names, and the files' folders, which are often named after
-    /// hosts. It leaves out the jobs, but not the labels. The files themselves still name hosts and jobs.
-    #[must_use]
-    pub fn without_hosts(mut self) -> Self {
-        let mut numbers: HashMap<String, usize> = HashMap::new();
-        for run in &mut self.runs {
-            let next = numbers.len() + 1;
-            run.host =
-                run.host.take().map(|name| format!("host {}", numbers.entry(name).or_insert(next)));
-            run.job = None;
-        }
-        let mut folders: HashMap<PathBuf, usize> = HashMap::new();
-        for FileDigest { path, .. } in &mut self.files {
-            if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
-                && !["", "."].map(Path::new).contains(&folder)
-            {
-                let next = folders.len() + 1;
-                *path = Path::new(&format!(
-                    "folder-{}",
-                    folders.entry(folder.to_owned()).or_insert(next)
-                ))
-                .join(name);
-            }
-        }
-        self
     }
 
     /// Of all runs, audits and dropped ones too.
@@ -197,12 +180,20 @@ impl FileDigest {
         if !path.is_file() {
             return Err(FileProblem::NotAFile.at(path));
         }
-        let mut contents = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(bytes).read_to_end(&mut contents));
-        if read.map_err(Error::io(path))? as u64 != bytes {
+        let mut file = BufReader::with_capacity(
+            1 << 16,
+            File::open(path).map_err(Error::io(path))?.take(bytes),
+        );
+        let mut hasher = Sha256::new();
+        while let chunk @ [_, ..] = file.fill_buf().map_err(Error::io(path))? {
+            hasher.update(chunk);
+            let len = chunk.len();
+            file.consume(len);
+        }
+        if file.get_ref().limit() > 0 {
             return Err(FileProblem::InUse.at(path));
         }
-        let sha256 = Sha256::digest(&contents).iter().map(|byte| format!("{byte:02x}")).collect();
+        let sha256 = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         Ok(Self { path: path.to_owned(), bytes, sha256 })
     }
 }

@@ -5,34 +5,15 @@ use std::iter::repeat_n;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::checks::{Check, Checks};
+use super::Event;
+use super::checks::Checks;
+use super::counting::Counting;
 use super::pool::Pool;
 use super::queue::Queue;
 use crate::error::Error;
 use crate::method::Plan;
-use crate::search::{CancelToken, SimdLevel};
-use crate::worker::{Fast, Finished, Fit, Halt, Plain, Profile, Search, Worker};
-
-/// Something that has happened in a run. Workers go by their place in the engine.
-#[derive(Debug)]
-pub(crate) enum Event {
-    Finished {
-        worker: usize,
-        unit: Finished,
-    },
-    Checked(Check),
-    /// The worker has failed, and the others take its units.
-    Lost {
-        worker: usize,
-        error: Error,
-    },
-}
-
-impl Event {
-    pub(crate) fn finished(&self) -> Option<&Finished> {
-        if let Self::Finished { unit, .. } = self { Some(unit) } else { None }
-    }
-}
+use crate::search::SimdLevel;
+use crate::worker::{Fast, Fit, Plain, Profile, Search, Worker};
 
 /// What one of the pool's threads does.
 #[derive(Clone, Copy)]
@@ -102,11 +83,6 @@ impl Engine {
         }
     }
 
-    /// A device leaves small units to the CPU, and a check of one of those would show nothing.
-    pub(crate) fn is_own_work(&self, worker: usize, unit: u64) -> bool {
-        self.profiles[worker].search.device().is_none() || self.plan.suits_devices(unit)
-    }
-
     /// The modelled cost from a cold start at this unit until it is saved, on the slowest worker.
     pub(super) fn cost_until_saved(&self, unit: u64) -> f64 {
         let units = self.workers.iter().map(|worker| worker.stint(unit).until_saved).max();
@@ -117,7 +93,8 @@ impl Engine {
     ///
     /// # Errors
     ///
-    /// The last worker's, if they all fail. `watch` has then had every unit that was finished.
+    /// That of a worker which gave a wrong result, or the last one's if they all fail. `watch`
+    /// has then had every unit that was finished.
     pub(crate) fn count(
         &self,
         units: &[u64],
@@ -128,7 +105,19 @@ impl Engine {
         self.pool.run_on_each(
             |thread, stop, give| match (self.duties[thread], &checks) {
                 (Duty::Count { worker }, _) => {
-                    self.work(worker, &queue, checks.as_ref().map(|it| &it.0), stop, give);
+                    let checks = checks.as_ref().map(|it| &it.0);
+                    let provisional = RefCell::default();
+                    Counting {
+                        plan: &self.plan,
+                        workers: &self.workers,
+                        worker,
+                        queue: &queue,
+                        checks,
+                        provisional,
+                        stop,
+                        give,
+                    }
+                    .run();
                 }
                 (Duty::Check, Some((checks, cpu))) => {
                     checks.serve(cpu, &self.plan, stop, |check| give(Ok(Event::Checked(check))));
@@ -136,7 +125,12 @@ impl Engine {
                 _ => {}
             },
             |results| {
-                let events = results.into_iter().flat_map(|it| it.map_err(|it| outcome = Err(it)));
+                let mut keep = |error: Error| {
+                    if !outcome.as_ref().is_err_and(Error::is_wrong_result) {
+                        outcome = Err(error);
+                    }
+                };
+                let events = results.into_iter().flat_map(|it| it.map_err(&mut keep));
                 watch(events.collect())?;
                 // Once the queue is done, no further unit can come up for a check.
                 let is_over =
@@ -148,35 +142,5 @@ impl Engine {
             },
         );
         outcome
-    }
-
-    /// One thread's stints.
-    fn work(
-        &self,
-        worker: usize,
-        queue: &Queue<'_>,
-        checks: Option<&Checks>,
-        stop: &CancelToken,
-        give: &dyn Fn(Result<Event, Error>),
-    ) {
-        while let Some(stint) = queue.draw(worker, stop) {
-            let unfinished = RefCell::new(stint.clone());
-            let outcome = self.workers[worker].count(&stint, stop, &|unit| {
-                unfinished.borrow_mut().retain(|&other| other != unit.unit);
-                queue.credit(worker, &unit);
-                give(Ok(Event::Finished { worker, unit: unit.clone() }));
-                if let Some(checks) = checks.filter(|_| self.is_own_work(worker, unit.unit)) {
-                    checks.offer(worker, &unit);
-                }
-            });
-            if let Err(Halt::Failed(error)) = outcome {
-                match queue.lose(worker) {
-                    Some(0) => give(Err(error)),
-                    Some(_) => give(Ok(Event::Lost { worker, error })),
-                    None => {}
-                }
-            }
-            queue.settle(unfinished.into_inner());
-        }
     }
 }

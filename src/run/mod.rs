@@ -2,10 +2,13 @@
 
 mod checks;
 mod clock;
+mod counting;
 mod engine;
+mod event;
 mod pool;
 mod progress;
 mod projection;
+mod provisional;
 mod published;
 mod queue;
 mod seed;
@@ -17,12 +20,13 @@ mod verdict;
 
 pub(crate) use checks::Check;
 pub(crate) use clock::{Clock, cpu_time};
-pub(crate) use engine::{Engine, Event};
+pub(crate) use engine::Engine;
+pub(crate) use event::Event;
 pub(crate) use pool::Pool;
 pub use progress::Progress;
 pub(crate) use progress::{Callback, Forecast, Watcher, fair_sample};
 pub use projection::Projection;
-pub(crate) use projection::project;
+pub(crate) use projection::{DEFAULT_SAMPLE_TIME, project};
 pub use published::{Confirmation, Published};
 pub(crate) use seed::random_seed;
 pub(crate) use stints::Stints;

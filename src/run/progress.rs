@@ -96,6 +96,7 @@ pub(crate) struct Forecast<'a> {
     greatest_cost: f64,
     fair_sample: f64,
     done: u64,
+    provisional: i64,
     done_cost: f64,
     thread_time: Duration,
 }
@@ -116,6 +117,7 @@ impl<'a> Forecast<'a> {
                 .fold(0.0, f64::max),
             fair_sample: fair_sample(plan, units.iter().copied(), threads, longest_stint),
             done: 0,
+            provisional: 0,
             done_cost: 0.0,
             thread_time: Duration::ZERO,
             clock: Clock::start(),
@@ -130,6 +132,8 @@ impl<'a> Forecast<'a> {
                 self.done += 1;
                 self.done_cost += self.engine.plan.cost(*unit);
                 self.thread_time += self.clock.awake(during);
+            } else if let Event::Provisional(change) = event {
+                self.provisional += change;
             } else if let Event::Lost { worker, .. } = *event {
                 let threads = self.engine.profiles[worker].stints_at_once;
                 self.threads -= threads;
@@ -164,7 +168,8 @@ impl<'a> Forecast<'a> {
         } else {
             self.pace().and_then(whole).map(|whole| whole.saturating_sub(elapsed))
         };
-        Progress { done: self.done, total: self.total, elapsed, remaining }
+        let done = self.done.saturating_add_signed(self.provisional);
+        Progress { done, total: self.total, elapsed, remaining }
     }
 }
 

@@ -21,7 +21,7 @@ use crate::method::Method;
 use crate::search::{CancelToken, SimdLevel, Stopped};
 use crate::worker::{Halt, Probe, Search, Worker};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(26);
+pub(crate) const DEFAULT_SAMPLE_TIME: Duration = Duration::from_secs(26);
 /// By default sampling stops at this margin, once it has outlasted the warm-up.
 const GOOD_MARGIN: f64 = 0.04;
 const WARM_UP: Duration = Duration::from_secs(3);
@@ -89,6 +89,34 @@ pub struct Projection {
     pub audit_seconds: Option<f64>,
     /// And that of a [fast](crate::Audit::fast) one, on the same threads or devices.
     pub fast_audit_seconds: Option<f64>,
+}
+
+impl Projection {
+    /// With more work after it, which the CPU does.
+    pub(crate) fn followed_by(self, next: &Self) -> Self {
+        let sum = |one: Option<f64>, other: Option<f64>| Some(one? + other?);
+        let intervals = self.interval_seconds.zip(next.interval_seconds);
+        let (seconds, interval_seconds) = (
+            sum(self.seconds, next.seconds),
+            intervals.map(|(one, other)| (one.0 + other.0, one.1 + other.1)),
+        );
+        let margin = seconds.zip(interval_seconds).map(|(seconds, (_, high))| high / seconds - 1.0);
+        Self {
+            seconds,
+            interval_seconds,
+            core_hours: sum(self.core_hours, next.core_hours),
+            unit_seconds: self
+                .unit_seconds
+                .zip(next.unit_seconds)
+                .map(|(one, other)| one.max(other)),
+            margin: margin.filter(|margin| margin.is_finite()).unwrap_or(self.margin),
+            thin: self.thin || next.thin,
+            memory_bytes: self.memory_bytes.max(next.memory_bytes),
+            units: self.units + next.units,
+            samples: self.samples + next.samples,
+            ..self
+        }
+    }
 }
 
 struct Sample {
@@ -230,7 +258,7 @@ pub(crate) fn project(
 ) -> Result<Projection, Error> {
     let (plan, worker, devices) = (&engine.plan, &*engine.workers[0], engine.devices());
     let counting: usize = engine.profiles.iter().map(|profile| profile.threads).sum();
-    let (threads, budget) = (counting as f64, time.unwrap_or(DEFAULT_TIME));
+    let (threads, budget) = (counting as f64, time.unwrap_or(DEFAULT_SAMPLE_TIME));
     let (mut total, mut greatest) = (0.0, 0.0);
     let mut running_cost = Vec::from_iter(units.iter().map(|&unit| {
         (total, greatest) = (total + plan.cost(unit), engine.cost_until_saved(unit).max(greatest));

@@ -20,6 +20,7 @@ struct State<'a> {
     stints: Stints<'a>,
     /// Units that a lost worker had drawn.
     returned: Vec<u64>,
+    /// Units that are drawn, and not yet settled.
     in_flight: usize,
     tallies: Vec<Tally>,
 }
@@ -61,8 +62,13 @@ impl<'a> Queue<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The worker's next stint, which it must [`settle`](Self::settle).
-    pub(super) fn draw(&self, worker: usize, stop: &CancelToken) -> Option<Vec<u64>> {
+    /// The worker's next stint, all of whose units it must [`settle`](Self::settle).
+    pub(super) fn draw(
+        &self,
+        worker: usize,
+        may_wait: bool,
+        stop: &CancelToken,
+    ) -> Option<Vec<u64>> {
         let mut state = self.state();
         while state.tallies[worker].threads > 0 && !stop.is_cancelled() {
             let (rivals, returned) = (state.rivals(worker), state.returned.pop());
@@ -70,8 +76,8 @@ impl<'a> Queue<'a> {
                 Some(self.units[state.stints.deal(&*self.workers[worker], rivals)?].to_vec())
             });
             // While another worker has units, it may yet be lost.
-            if stint.is_some() || self.workers.len() == 1 || state.is_done() {
-                state.in_flight += usize::from(stint.is_some());
+            if stint.is_some() || !may_wait || self.workers.len() == 1 || state.is_done() {
+                state.in_flight += stint.as_ref().map_or(0, Vec::len);
                 return stint;
             }
             state = self.changed.wait_timeout(state, TICK).unwrap_or_else(|it| it.into_inner()).0;
@@ -88,11 +94,11 @@ impl<'a> Queue<'a> {
         }
     }
 
-    /// Ends a stint, and takes back what is left of it.
-    pub(super) fn settle(&self, unfinished: Vec<u64>) {
+    /// Notes that a number of units are `finished`, and takes back the `unfinished` ones.
+    pub(super) fn settle(&self, finished: usize, unfinished: Vec<u64>) {
         let mut state = self.state();
+        state.in_flight -= finished + unfinished.len();
         state.returned.extend(unfinished.into_iter().rev());
-        state.in_flight -= 1;
         if self.workers.len() > 1 {
             self.changed.notify_all();
         }
@@ -103,6 +109,10 @@ impl<'a> Queue<'a> {
         let tallies = &mut self.state().tallies;
         let was_at_work = std::mem::take(&mut tallies[worker].threads) > 0;
         was_at_work.then(|| tallies.iter().filter(|tally| tally.threads > 0).count())
+    }
+
+    pub(super) fn is_lost(&self, worker: usize) -> bool {
+        self.state().tallies[worker].threads == 0
     }
 
     pub(super) fn is_done(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::error::Error;
 use crate::method::{Piece, Plan};
 use crate::search::CancelToken;
-use crate::worker::{Fast, Finished, Fit, Halt, Probe, Profile, Stint, Worker};
+use crate::worker::{Fast, Finished, Fit, Give, Halt, Probe, Profile, Stint, Worker};
 
 /// The fast search, which adds an `error` to each subtotal, and fails in mid-stint after so many units.
 struct Faulty {
@@ -34,12 +34,7 @@ impl Worker for Faulty {
         self.fast.split(piece)
     }
 
-    fn count(
-        &self,
-        units: &[u64],
-        stop: &CancelToken,
-        give: &dyn Fn(Finished),
-    ) -> Result<(), Halt> {
+    fn count(&self, units: &[u64], stop: &CancelToken, give: Give<'_>) -> Result<(), Halt> {
         for &unit in units {
             let one_fewer = |left: usize| left.checked_sub(1);
             let left = self.units_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, one_fewer);
@@ -99,6 +94,7 @@ fn a_lost_workers_units_are_counted_once_and_only_the_last_loss_is_an_error() {
 #[test]
 fn every_worker_that_finishes_a_unit_is_checked_however_short_the_count() {
     let (plan, units) = walks(14);
+    let units = Vec::from_iter(units.into_iter().filter(|&unit| plan.suits_devices(unit)));
     for units in [&units[..1], &units] {
         let workers = [0, 8].map(|error| faulty(&plan, error, usize::MAX)).into();
         let (mut errors, engine) =
@@ -109,7 +105,8 @@ fn every_worker_that_finishes_a_unit_is_checked_however_short_the_count() {
                 Event::Checked(it) => {
                     errors.insert(it.worker, Some(it.claim - it.recount.subtotal));
                 }
-                Event::Lost { .. } => panic!(),
+                Event::Provisional(_) => {}
+                Event::Lost { .. } | Event::Caught { .. } => panic!(),
             }
         }
         assert!(
@@ -129,13 +126,13 @@ fn workers_finish_together_even_if_one_is_ten_times_slower() {
     let mut threads = [0, 0, 0, 1, 1, 1].map(|worker| (Duration::ZERO, worker));
     while dealt < units.len() {
         let (free_at, worker) = threads.iter_mut().min().unwrap();
-        let stint = queue.draw(*worker, &CancelToken::new()).unwrap();
+        let stint = queue.draw(*worker, true, &CancelToken::new()).unwrap();
         for &unit in &stint {
             let time = Duration::from_secs_f64(plan.cost(unit) * [1.0, 10.0][*worker]);
             queue.credit(*worker, &Finished { unit, subtotal: 0, during: start..start + time });
             *free_at += time;
         }
-        queue.settle(Vec::new());
+        queue.settle(stint.len(), Vec::new());
         dealt += stint.len();
     }
     let [first, last] = [threads.iter().min(), threads.iter().max()].map(|it| it.unwrap().0);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::per_thread::PerThread;
 use super::stint::{count_in_step, count_shared, smallest_pieces};
-use super::{Finished, Fit, Halt, Probe, Profile, Search, Stint, Worker, pieces};
+use super::{Fit, Give, Halt, Probe, Profile, Search, Stint, Worker, pieces};
 use crate::error::Error;
 use crate::method::checkerboard::kernel::tile::{self, CountTile, ProbeTile};
 use crate::method::checkerboard::kernel::walk::{self, CountCut, ProbeCut};
@@ -90,17 +90,12 @@ impl Worker for Fast {
         }
     }
 
-    fn count(
-        &self,
-        units: &[u64],
-        stop: &CancelToken,
-        give: &dyn Fn(Finished),
-    ) -> Result<(), Halt> {
+    fn count(&self, units: &[u64], stop: &CancelToken, give: Give<'_>) -> Result<(), Halt> {
         let count = |piece: &Piece| self.count_piece(piece, stop);
-        Ok(match *units {
-            [unit] => count_shared((self, &self.plan), unit, &count, stop).map(give),
-            _ => count_in_step((self, &self.plan), units, count, give),
-        }?)
+        match *units {
+            [unit] => give(count_shared((self, &self.plan), unit, &count, stop)?),
+            _ => count_in_step((self, &self.plan), units, |piece| Ok(count(piece)?), give),
+        }
     }
 
     fn probe(&self, piece: &Piece, probe: Probe, cancel: &CancelToken) -> Result<f64, Halt> {

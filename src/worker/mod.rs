@@ -11,6 +11,7 @@ mod stint;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) use self::fast::Fast;
@@ -22,7 +23,7 @@ pub(crate) use self::stint::Stint;
 #[cfg(feature = "gpu")]
 pub(crate) use self::stint::count_in_step;
 use crate::error::Error;
-use crate::method::Piece;
+use crate::method::{Piece, Plan};
 use crate::search::{CancelToken, SimdLevel, Stopped};
 
 /// Counts the units of one plan. Its methods are called on the threads of a rayon pool.
@@ -36,11 +37,31 @@ pub(crate) trait Worker: Send + Sync {
     fn split(&self, piece: &Piece) -> Option<Vec<Piece>>;
 
     /// Counts a stint, and gives each unit as soon as it is finished.
-    fn count(&self, units: &[u64], stop: &CancelToken, give: &dyn Fn(Finished))
-    -> Result<(), Halt>;
+    fn count(&self, units: &[u64], stop: &CancelToken, give: Give<'_>) -> Result<(), Halt>;
+
+    /// Fails unless it still counts right on this thread. Only a device has a self-test.
+    fn test(&self, _stop: &CancelToken) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// Estimates the seconds of a piece that does not split.
     fn probe(&self, piece: &Piece, probe: Probe, stop: &CancelToken) -> Result<f64, Halt>;
+}
+
+/// Takes a finished unit, and may end the stint.
+pub(crate) type Give<'a> = &'a dyn Fn(Finished) -> Result<(), Halt>;
+
+/// A way to choose devices.
+pub(crate) trait DeviceSource {
+    /// At least one. None is opened yet.
+    fn choose(&self, plan: &Arc<Plan>) -> Result<Vec<Candidate>, Error>;
+}
+
+/// A device that was chosen.
+pub(crate) struct Candidate {
+    pub(crate) name: DeviceName,
+    /// Makes it a worker, if it passes its self-test.
+    pub(crate) open: Box<dyn FnOnce() -> Result<Box<dyn Worker>, Error>>,
 }
 
 /// What a worker is, and what it takes.
@@ -61,7 +82,6 @@ pub(crate) struct Profile {
 pub(crate) enum Search {
     Fast(SimdLevel),
     Plain,
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     Device(DeviceName),
 }
 
@@ -78,6 +98,7 @@ pub(crate) struct DeviceName {
     pub(crate) name: String,
     pub(crate) kind: &'static str,
     pub(crate) driver: String,
+    pub(crate) address: Option<String>,
 }
 
 impl fmt::Display for DeviceName {

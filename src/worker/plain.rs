@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::stint::count_shared;
-use super::{Finished, Fit, Halt, Probe, Profile, Search, Stint, Worker, pieces};
+use super::{Fit, Give, Halt, Probe, Profile, Search, Stint, Worker, pieces};
 use crate::method::checkerboard::{self, Tile};
 use crate::method::{Method, Piece, Plan, rows};
 use crate::search::{CancelToken, Stopped};
@@ -57,15 +57,10 @@ impl Worker for Plain {
         }
     }
 
-    fn count(
-        &self,
-        units: &[u64],
-        stop: &CancelToken,
-        give: &dyn Fn(Finished),
-    ) -> Result<(), Halt> {
+    fn count(&self, units: &[u64], stop: &CancelToken, give: Give<'_>) -> Result<(), Halt> {
         let count = |piece: &Piece| self.count_piece(piece, stop);
         for &unit in units {
-            give(count_shared((self, &self.plan), unit, &count, stop)?);
+            give(count_shared((self, &self.plan), unit, &count, stop)?)?;
         }
         Ok(())
     }

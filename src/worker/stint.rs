@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::{Finished, Worker};
+use super::{Finished, Give, Halt, Worker};
 use crate::method::{Piece, Plan};
 use crate::search::{CancelToken, Stopped};
 
@@ -33,12 +33,12 @@ impl Stint {
 
 /// Counts on this thread alone. The units all split alike, and each piece shares work with the same
 /// piece of the next unit.
-pub(crate) fn count_in_step<E>(
+pub(crate) fn count_in_step(
     (worker, plan): (&dyn Worker, &Plan),
     units: &[u64],
-    mut count: impl FnMut(&Piece) -> Result<u128, E>,
-    give: &dyn Fn(Finished),
-) -> Result<(), E> {
+    mut count: impl FnMut(&Piece) -> Result<u128, Halt>,
+    give: Give<'_>,
+) -> Result<(), Halt> {
     let mut pieces =
         Vec::from_iter(units.iter().map(|&unit| smallest_pieces(worker, plan.unit(unit))));
     let mut sums = vec![(0, Duration::ZERO); units.len()];
@@ -47,7 +47,11 @@ pub(crate) fn count_in_step<E>(
             let (start, Some(piece)) = (Instant::now(), pieces.pop()) else { continue };
             *subtotal += count(&piece)?;
             if pieces.is_empty() {
-                give(Finished { unit, subtotal: *subtotal, during: start - *time..Instant::now() });
+                give(Finished {
+                    unit,
+                    subtotal: *subtotal,
+                    during: start - *time..Instant::now(),
+                })?;
             }
             *time += start.elapsed();
         }

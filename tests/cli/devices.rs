@@ -2,35 +2,8 @@
 
 #![cfg(target_os = "linux")]
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::OnceLock;
-
-use serde_json::Value;
-
-use crate::support::{Home, Ran, Running, run, signal, wait_until};
-
-/// More than the self-test makes, and far fewer than a count of n = 16 does.
-const SOON: usize = 1000;
-
-fn has_device() -> bool {
-    static HAS: OnceLock<bool> = OnceLock::new();
-    *HAS.get_or_init(|| {
-        let has = !run("--list-devices").out.is_empty();
-        assert!(has || std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none());
-        if !has {
-            // The harness would hide what `eprintln!` writes.
-            let note = b"left out: the tests of counts on a device, as OpenCL has none\n";
-            std::io::stderr().write_all(note).unwrap();
-        }
-        has
-    })
-}
-
-fn home() -> Option<Home> {
-    has_device().then(Home::new)
-}
+use crate::mock::{SOON, faulty, home, runs, start_faulty};
+use crate::support::{Home, Ran, run, signal, wait_until};
 
 fn is_pocl() -> bool {
     run("--list-devices")
@@ -42,38 +15,6 @@ fn is_pocl() -> bool {
 
 fn with(home: &Home, variables: &[(&str, &str)], arguments: &str) -> Ran {
     Ran::wait(home.command(arguments).envs(variables.iter().copied()).spawn().unwrap())
-}
-
-fn faulty(home: &Home, fault: &str, arguments: &str) -> Ran {
-    Ran::wait(start_faulty(home, fault, arguments))
-}
-
-fn start_faulty(home: &Home, fault: &str, arguments: &str) -> Running {
-    static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
-    let library = LIBRARY.get_or_init(|| {
-        let library = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("faulty_opencl.so");
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/faulty_opencl.rs");
-        let mut rustc = Command::new("rustc");
-        assert!(
-            rustc
-                .args(["--edition=2024", "--crate-type=cdylib", source, "-o"])
-                .arg(&library)
-                .status()
-                .unwrap()
-                .success()
-        );
-        library
-    });
-    home.command(arguments)
-        .env("OPENCL_DYLIB_PATH", library)
-        .env("FAULT", fault)
-        .spawn()
-        .unwrap()
-        .into()
-}
-
-fn runs(home: &Home, files: &str) -> Vec<Value> {
-    home.run(&format!("status --runs {files} --format json")).json_lines()
 }
 
 #[test]
@@ -196,16 +137,17 @@ fn the_others_take_the_units_of_a_lost_device() {
         .gives(0, "14772512\n")
         .says("the other devices take its units");
     let (runs, status) = (runs(&home, "f"), home.run("status f --format json").json());
-    let of = |key: &str| {
-        Vec::from_iter(runs.iter().map(|run| run[key].as_f64().unwrap()).filter(|&it| it > 0.0))
+    assert!(runs.iter().all(|run| run["state"] == "ended"), "{runs:?}");
+    let hours = |run: &serde_json::Value, key: &str| run[key].as_f64().unwrap();
+    let (devices, checks): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run["check"] == false);
+    let [first, second] = Vec::from_iter(devices.iter().map(|run| hours(run, "device_hours")))[..]
+    else {
+        panic!("{runs:?}")
     };
-    assert!(
-        runs.iter().all(|run| run["state"] == "ended") && of("units_done").len() == 3,
-        "{runs:?}"
-    );
-    let (hours, total) = (of("device_hours"), status["total_seconds"].as_f64().unwrap() / 3600.0);
-    assert!(hours.len() == 2 && hours[0] != hours[1] && of("core_hours").len() == 1, "{runs:?}");
-    assert!((hours[0].max(hours[1]) / total - 1.0).abs() < 1e-6, "{runs:?} {status}");
+    assert!(first != second && checks.iter().any(|run| hours(run, "core_hours") > 0.0), "{runs:?}");
+    // Runs side by side count once. A check of the lost device may follow them.
+    let total = hours(&status, "total_seconds") / 3600.0;
+    assert!(first.max(second) < 1.000_001 * total && total < first + second, "{runs:?} {status}");
 }
 
 #[test]

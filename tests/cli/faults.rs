@@ -162,3 +162,27 @@ fn a_failed_output_leaves_no_temporary_file() {
         assert_eq!(home.path("").read_dir().unwrap().count(), 1);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_closed_pipe_changes_no_status_and_hides_no_mismatch() {
+    let home = Home::new();
+    home.run("8 --checkpoint wrong").gives(0, "92\n");
+    home.run("8 --shard 1/2 --checkpoint half").gives(0, "");
+    crate::common::forge(&home.path("wrong"), |_, subtotal| subtotal + 8);
+    for (command, status, words) in [
+        ("8", 0, ""),
+        ("8 --checkpoint wrong", 1, "MISMATCH"),
+        ("merge wrong", 1, "MISMATCH"),
+        ("report wrong", 1, ""),
+        ("audit wrong", 1, ""),
+        ("merge half --format json", 3, "missing"),
+        ("merge half wrong --format json", 1, "disagree"),
+        ("status absent half", 2, "absent"),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        Ran::wait(home.command(command).stdout(closed).spawn().unwrap())
+            .gives(status, "")
+            .says(words);
+    }
+}

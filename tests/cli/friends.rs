@@ -24,7 +24,7 @@ fn a_folder_stands_for_the_checkpoints_below_it() {
     home.run("merge ann bob").gives(0, "14772512\n").says("2 files");
     assert_eq!(home.run("status . --format json").json_lines().len(), 3);
     assert_eq!(
-        home.run("report ann bob --format json").json()["files"][1]["file"],
+        home.run("report ann bob --hosts --format json").json()["files"][1]["file"],
         json!(std::path::Path::new("bob").join("old").join("2.ckpt"))
     );
     assert!(home.run("audit ann bob --sample 1").out.contains("all agree"));

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{forge, rewrite};
-use crate::support::Home;
+use crate::support::{Home, Ran};
 
 #[test]
 fn a_report_gives_the_count_and_its_evidence() {
@@ -50,12 +50,12 @@ fn text_from_a_checkpoint_stays_text_and_hosts_can_be_left_out() {
             record.replacen(" version=", &format!(" host={host} version="), 1)
         });
     }
-    let page = home.run("report a b`$x").out;
+    let page = home.run("report a b`$x --hosts").out;
     assert!(
         page.contains(r"| &lt;b\>\|\[x\](y) |") && page.contains("````sh\nsha256sum a 'b`$x'\n"),
         "{page}"
     );
-    let report = home.run("report a b`$x --no-hosts --format json");
+    let report = home.run("report a b`$x --format json");
     assert!(
         !report.out.contains("secret")
             && report.json()["units_confirmed_across_hosts"] == report.json()["units"]
@@ -113,10 +113,55 @@ fn no_folder_and_no_control_character_reaches_the_page() {
     let (home, file) = (Home::new(), "q8-secret/a\u{1b}[2J\u{9b}");
     fs::create_dir(home.path("q8-secret")).unwrap();
     home.run(&format!("8 --checkpoint {file}")).gives(0, "92\n");
-    assert!(!home.run(&format!("report {file} --no-hosts")).out.contains("secret"));
-    for command in ["report", "status", "merge absent", "8 --shard 1/1 --checkpoint"] {
+    for options in ["", "--no-hosts", "--hosts --no-hosts"] {
+        assert!(!home.run(&format!("report {file} {options}")).out.contains("secret"));
+    }
+    for command in ["report --hosts", "status", "merge absent", "8 --shard 1/1 --checkpoint"] {
         let ran = home
             .run(&format!("{command} {file} {}", if command == "status" { "x\u{7}" } else { "" }));
         assert!((ran.out + &ran.err).chars().all(|it| it == '\n' || !it.is_control()), "{command}");
     }
+}
+
+#[test]
+fn what_is_published_names_no_host_job_or_path_and_claims_no_more_for_that() {
+    let home = Home::new();
+    let on = |node: &str, arguments: &str| {
+        let variables = [("SLURMD_NODENAME", node), ("SLURM_JOB_ID", "secret-job")];
+        Ran::wait(home.command(arguments).envs(variables).spawn().unwrap())
+    };
+    on("secret-1", "8 --checkpoint secret-folder/").gives(0, "92\n");
+    on("secret-2", "8 --checkpoint secret-2.ckpt").gives(0, "92\n");
+    let files = format!("{} secret-2.ckpt", home.path("secret-folder").display());
+    assert!(!home.run(&format!("report {files}")).out.contains("secret"));
+
+    let ran = home.run(&format!("report {files} -o out"));
+    let [page, checkpoint] =
+        ["out/report.md", "out/q8.ckpt"].map(|name| fs::read_to_string(home.path(name)).unwrap());
+    assert!(
+        ran.status == 0 && ran.out == page && fs::read_dir(home.path("out")).unwrap().count() == 2
+    );
+    assert!(
+        !page.contains("secret")
+            && !checkpoint.contains("secret")
+            && page.contains("sha256sum q8.ckpt\n")
+    );
+    let again = home.run("report out --format json").json();
+    assert!(page.contains(again["files"][0]["sha256"].as_str().unwrap()));
+    assert_eq!(
+        (&again["solutions"], &again["units_confirmed_across_hosts"]),
+        (&json!("92"), &again["units"])
+    );
+    home.run(&format!("report {files} -o out")).refuses("this file exists");
+
+    // The count's own host must not pass for another, now that it has a number.
+    home.run("report secret-folder -o one");
+    assert_eq!(
+        on("secret-1", "audit one --checkpoint a.ckpt --format json").json()["other_hardware"],
+        0
+    );
+    home.run("report one a.ckpt -o two");
+    assert_eq!(home.run("report two --format json").json()["audits"][0]["other_hardware"], 0);
+    home.run(&format!("report {files} -o named --hosts"));
+    assert!(fs::read_to_string(home.path("named/q8.ckpt")).unwrap().contains("host=secret-1"));
 }

@@ -134,7 +134,8 @@ fn options_that_cannot_go_together_are_refused() {
     run("8 --plan fastest").refuses("no plan 'fastest'");
     run("8 --plan checkerboard-1 --method rows").refuses("another method");
     run("8 --time-limit soon").refuses("90s");
-    run("8 --checkpoint .").refuses("not a regular file");
+    #[cfg(unix)]
+    run("8 --checkpoint /dev/null").refuses("not a regular file");
     run("8 --checkpoint missing/f").refuses("missing/f");
 }
 
@@ -149,10 +150,14 @@ fn a_full_disk_is_an_error_and_leaves_a_file_that_resumes() {
 }
 
 #[test]
-fn trouble_with_the_automatic_file_only_warns() {
+fn trouble_with_the_automatic_file_only_warns_unless_there_is_a_time_limit() {
     let home = Home::new();
     fs::write(home.path("state"), "a file is in the way").unwrap();
-    home.run("24 -q --time-limit 1ms").gives(3, "").says("warning: counting on without saving");
+    home.run("8 --checkpoint f").gives(0, "92\n");
+    for command in ["28 --time-limit 1h", "audit f --time-limit 1h"] {
+        home.run(command).refuses("would save nothing");
+    }
+    home.run("8").gives(0, "92\n");
 
     let home = Home::new();
     home.run("16 --time-limit 1ns").gives(3, "");

@@ -113,7 +113,7 @@ fn files_from_before_the_third_count_still_give_their_total() {
     });
     home.run("merge f a").gives(1, "");
     for file in ["f", "a"] {
-        rewrite(&home.path(file), |record| record.replace(" rule=2", ""));
+        rewrite(&home.path(file), |record| record.replace(" rule=3", ""));
     }
     home.run("merge f a -o m").gives(0, RIGHT);
     assert_eq!(home.run("audit m --unit 1 -o m").status, 0);

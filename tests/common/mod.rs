@@ -8,15 +8,18 @@ use std::path::Path;
 use proptest::prelude::ProptestConfig;
 use proptest::test_runner::RngSeed;
 
+/// A record's line, in a checkpoint of this job.
+pub fn sealed(job: &str, record: &str) -> String {
+    format!("{record} {:08x}\n", crc32fast::hash(format!("{job} {record}").as_bytes()))
+}
+
 /// Rewrites each record, with a checksum to match. It goes by the documented format alone.
 pub fn rewrite(path: &Path, mut change: impl FnMut(&str) -> String) {
     let text = fs::read_to_string(path).unwrap();
     let job = &text[text.find("n=").unwrap()..text.find(" shard=").unwrap()];
     let (header, records) = text.split_once('\n').unwrap();
-    let records = records.lines().map(|line| {
-        let record = change(line.rsplit_once(' ').unwrap().0);
-        format!("{record} {:08x}\n", crc32fast::hash(format!("{job} {record}").as_bytes()))
-    });
+    let records =
+        records.lines().map(|line| sealed(job, &change(line.rsplit_once(' ').unwrap().0)));
     fs::write(path, format!("{header}\n{}", records.collect::<String>())).unwrap();
 }
 

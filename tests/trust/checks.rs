@@ -5,7 +5,8 @@ use std::fs;
 
 use nqueens::{Checkpoints, Error, Notice};
 
-use crate::model::{DAMAGED_LINE, FIRST_ERROR, Model, Slip, TRUTH};
+use crate::common::sealed;
+use crate::model::{FIRST_ERROR, Model, Slip, TRUTH};
 use crate::verifier;
 
 /// What `nqueens unit 8 --plan checkerboard-2` prints. A plan never changes.
@@ -20,7 +21,13 @@ pub struct Tally {
     pub disputed: usize,
 }
 
-/// The units that the warning about a drop names.
+/// Whether a line of this file has the right checksum.
+pub fn is_sound(text: &str, line: &str) -> bool {
+    let job = &text[text.find("n=").unwrap()..text.find(" shard=").unwrap()];
+    line.rsplit_once(' ').is_some_and(|(record, _)| sealed(job, record).trim_end() == line)
+}
+
+/// The units that the warning about a drop or a damaged line names.
 pub fn erased_units(all: &Checkpoints) -> Vec<u64> {
     let units = all.notices().iter().flat_map(|notice| match notice {
         Notice::DropErases { units, .. } => units.clone(),
@@ -36,8 +43,9 @@ impl Model {
         let all = self.read();
         assert_eq!(erased_units(&all), all.status().units_to_audit, "{:?}", self.story);
         tally.damaged += self.check_damage_is_reported(&all, &texts);
+        tally.erased += erased_units(&all).len();
         match all.solutions() {
-            Ok(total) => tally.erased += self.check_total(total, &erased_units(&all)),
+            Ok(total) => self.check_total(total),
             Err(Error::Disputed { .. }) => tally.disputed += 1,
             Err(_) => {}
         }
@@ -49,15 +57,21 @@ impl Model {
     }
 
     fn is_of_a_seen_run(&self, slip: &Slip) -> bool {
-        slip.run.as_ref().is_some_and(|run| self.seen.contains(run))
+        slip.run.as_ref().is_some_and(|run| self.seen.contains(run) || self.dropped.contains(run))
+    }
+
+    fn is_of_a_seen_card(&self, slip: &Slip) -> bool {
+        let card = slip.run.as_ref().and_then(|run| self.cards.get(run));
+        card.is_some() && self.seen.iter().any(|run| self.cards.get(run) == card)
     }
 
     /// By the lines alone.
     fn look_for_differences(&mut self, texts: &[String]) {
         let (mut dropped, mut entries) = (BTreeSet::new(), Vec::new());
-        for line in texts.iter().flat_map(|text| text.lines()) {
+        for line in texts.iter().flat_map(|text| text.lines().filter(|line| is_sound(text, line))) {
             match line.split(' ').collect::<Vec<_>>()[..] {
                 ["drop", run, _] => _ = dropped.insert(run),
+                ["fault", run, _] => _ = self.seen.insert(run.to_owned()),
                 ["unit", unit, subtotal, run, ..] => {
                     entries.push((unit, subtotal.parse::<u128>().unwrap(), run));
                 }
@@ -74,26 +88,29 @@ impl Model {
                 }
             }
         }
-        self.seen.extend(dropped.into_iter().map(str::to_owned));
+        self.dropped = dropped.into_iter().map(str::to_owned).collect();
     }
 
-    /// Returns how many of its errors only a dropped run has contradicted.
-    fn check_total(&self, total: u128, warned_of: &[u64]) -> usize {
-        assert_eq!(total % FIRST_ERROR, TRUTH, "{:?}", self.story);
-        let mut erased = 0;
+    fn check_total(&self, total: u128) {
+        assert_eq!(
+            (total % FIRST_ERROR, total & self.contradicted),
+            (TRUTH, 0),
+            "{:?}",
+            self.story
+        );
         for slip in self.slips.iter().filter(|slip| total & slip.error != 0) {
-            assert!(!self.is_of_a_seen_run(slip), "{:?}: {:?}", slip.run, self.story);
-            if self.contradicted & slip.error != 0 {
-                assert!(warned_of.contains(&slip.unit), "unit {}: {:?}", slip.unit, self.story);
-                erased += 1;
-            }
+            assert!(
+                !self.is_of_a_seen_run(slip) && !self.is_of_a_seen_card(slip),
+                "{:?}: {:?}",
+                slip.run,
+                self.story
+            );
         }
-        erased
     }
 
     /// Returns how many files are damaged.
     fn check_damage_is_reported(&self, all: &Checkpoints, texts: &[String]) -> usize {
-        let is_damaged = |text: &String| text.lines().any(|line| line == DAMAGED_LINE);
+        let is_damaged = |text: &String| text.lines().skip(1).any(|line| !is_sound(text, line));
         let damaged = self.files.iter().zip(texts).filter(|(_, text)| is_damaged(text));
         let reported = Vec::from_iter(all.notices().iter().filter_map(|notice| match notice {
             Notice::Damaged { path, .. } => Some(path),
@@ -103,7 +120,7 @@ impl Model {
         reported.len()
     }
 
-    /// It gives the same total with the same warnings, or none for the same kind of reason.
+    /// It gives the same total, or none for the same kind of reason.
     pub fn check_the_verifier_agrees(&self) {
         let ran = verifier::command().args(&self.files).arg(UNIT_LIST).output().unwrap();
         let [out, err] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -123,11 +140,5 @@ impl Model {
         let is_damaged =
             all.notices().iter().any(|notice| matches!(notice, Notice::Damaged { .. }));
         assert_eq!(err.contains("damaged lines"), is_damaged, "{context}");
-        if status == 0 {
-            let warned_of = err.lines().filter_map(|line| {
-                line.strip_prefix("warning: unit ")?.split(' ').next()?.parse::<u64>().ok()
-            });
-            assert_eq!(Vec::from_iter(warned_of), erased_units(&all), "{context}");
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! A model test of the rule of trust. Random things happen to a folder of checkpoints, and then:
 //!
 //! - a run that has been seen to differ from another puts no error in a total;
-//! - an error that only a dropped run contradicts reaches a total only with a warning;
+//! - nor does any run of its card;
+//! - an error that only a dropped run or a damaged line contradicts reaches no total either;
 //! - a damaged line is always reported;
 //! - the standalone verifier rules as the library does;
 //! - following the program's advice ends in a total, and after a whole audit in the right one.
@@ -48,5 +49,5 @@ fn an_error_that_was_seen_reaches_no_total_and_the_advice_ends_in_the_right_one(
     }
     // The checks would also pass if the steps never led to what they are about.
     let Tally { caught, erased, damaged, disputed } = tally;
-    assert!(caught > 300 && erased > 10 && damaged > 100 && disputed > 100, "{tally:?}");
+    assert!(caught > 300 && erased > 30 && damaged > 100 && disputed > 100, "{tally:?}");
 }

@@ -1,6 +1,6 @@
 //! A folder of checkpoints, the errors that were put in it, and a user who does as advised.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,6 @@ pub const DAMAGED_LINE: &str = "?";
 /// What was added to a subtotal.
 pub struct Slip {
     pub error: u128,
-    pub unit: u64,
     /// `None` if a count and an audit both made it. No rule can tell that from a proof.
     pub run: Option<String>,
 }
@@ -32,8 +31,11 @@ pub struct Model {
     pub slips: Vec<Slip>,
     /// The runs that the files have shown to differ from another, by an error of their own.
     pub seen: BTreeSet<String>,
+    pub dropped: BTreeSet<String>,
     /// The sum of the errors that any line has differed from, even a dropped run's.
     pub contradicted: u128,
+    /// The runs that were made to claim a card, each with that card.
+    pub cards: BTreeMap<String, u32>,
     pub story: Vec<String>,
 }
 
@@ -49,6 +51,16 @@ pub fn damage(file: &Path, lost: usize) {
     fs::write(file, lines.map(|line| format!("{line}\n")).collect::<String>()).unwrap();
 }
 
+/// Changes one byte of a line, and gives the line as it was.
+pub fn change_a_byte(file: &Path, line: usize, change: impl FnOnce(&mut [u8])) -> String {
+    let mut lines =
+        Vec::from_iter(fs::read(file).unwrap().split(|&byte| byte == b'\n').map(<[u8]>::to_vec));
+    let before = String::from_utf8(lines[line].clone()).unwrap();
+    change(&mut lines[line]);
+    fs::write(file, lines.join(&b'\n')).unwrap();
+    before
+}
+
 impl Model {
     pub fn new(seed: u64) -> Self {
         Self {
@@ -57,7 +69,9 @@ impl Model {
             files: Vec::new(),
             slips: Vec::new(),
             seen: BTreeSet::new(),
+            dropped: BTreeSet::new(),
             contradicted: 0,
+            cards: BTreeMap::new(),
             story: vec![format!("seed {seed}")],
         }
     }
@@ -72,18 +86,18 @@ impl Model {
     }
 
     /// An error that no other subtotal has. It is 0 once they would near the limit on subtotals.
-    pub fn new_error(&mut self, unit: u64, run: Option<&str>) -> u128 {
+    pub fn new_error(&mut self, run: Option<&str>) -> u128 {
         if self.slips.len() == 80 {
             return 0;
         }
         let error = FIRST_ERROR << self.slips.len();
-        self.slips.push(Slip { error, unit, run: run.map(str::to_owned) });
+        self.slips.push(Slip { error, run: run.map(str::to_owned) });
         error
     }
 
     /// Has an audit confirm a unit of this count, and then puts one error in both. Returns the audit's file.
     pub fn share_an_error(&mut self, count: &Path, unit: u64) -> PathBuf {
-        let (audit, error) = (self.new_file(), self.new_error(unit, None));
+        let (audit, error) = (self.new_file(), self.new_error(None));
         let mut alone = Checkpoints::read([count]).unwrap();
         alone.audit().threads(1).unit(unit).checkpoint(&audit).run().unwrap();
         for file in [count, &audit] {
@@ -98,16 +112,14 @@ impl Model {
         self.files = vec![file];
     }
 
-    /// Goes on until there is a total, and no unit is left to audit.
+    /// Goes on until there is a total.
     pub fn follow_advice(&mut self) -> u128 {
         for _ in 0..12 {
             let mut all = self.read();
-            let to_audit = all.status().units_to_audit;
             match all.solutions() {
-                Ok(total) if to_audit.is_empty() => return total,
-                Ok(_) | Err(Error::Disputed { .. }) => {
-                    let audit = all.audit().threads(1).sample(0);
-                    to_audit.into_iter().fold(audit, |audit, unit| audit.unit(unit)).run().unwrap();
+                Ok(total) => return total,
+                Err(Error::Disputed { .. }) => {
+                    all.audit().threads(1).sample(0).run().unwrap();
                     self.merge(&all);
                 }
                 Err(_) => self.count_the_rest(all),

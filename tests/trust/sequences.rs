@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use nqueens::{AuditReport, Checkpoints, Error, Notice};
 
 use crate::checks::erased_units;
-use crate::common::forge;
-use crate::model::{Model, TRUTH, UNITS, counter, damage};
+use crate::common::{forge, rewrite};
+use crate::model::{Model, TRUTH, UNITS, change_a_byte, counter, damage};
 
 const ERROR: u128 = 8;
 
@@ -50,27 +50,32 @@ fn two_fast_counts_that_agree_do_not_outvote_the_plain_search() {
 }
 
 #[test]
-fn a_drop_that_erases_a_disagreement_is_warned_of_until_the_unit_is_audited() {
-    let mut model = Model::new(0);
-    spoil(&model.count_all(), 1);
-    let caught = model.audit_unit(1).corrections.remove(0).run;
-    spoil(&model.count_all(), 4);
-
-    let mut all = model.read();
-    assert!(erased_units(&all).is_empty());
-    all.drop_run(&caught).unwrap();
-    for _ in 0..3 {
-        assert_eq!(all.solutions().unwrap(), TRUTH + ERROR);
-        assert_eq!((erased_units(&all), all.status().units_to_audit), (vec![4], vec![4]));
-        assert!(all.notices()[0].to_string().contains("audit with --unit 4"));
-        model.merge(&all);
-        model.check_the_verifier_agrees();
-        all = model.read();
+fn dropping_the_sound_run_leaves_the_unit_suspect_until_a_count_or_any_audit_settles_it() {
+    for (has_rule, by_audit) in [(true, true), (true, false), (false, true)] {
+        let mut model = Model::new(0);
+        model.count_all();
+        let sound = model.read().runs().remove(0).run;
+        spoil(&model.count_all(), 4);
+        for file in model.files.iter().filter(|_| !has_rule) {
+            rewrite(file, |record| record.replace(" rule=3", ""));
+        }
+        let mut all = model.read();
+        assert!(erased_units(&all).is_empty());
+        all.drop_run(&sound).unwrap();
+        for _ in 0..3 {
+            assert!(matches!(all.solutions(), Err(Error::Suspect { units: 1, .. })));
+            assert_eq!((erased_units(&all), all.status().units_to_audit), (vec![4], vec![4]));
+            model.merge(&all);
+            model.check_the_verifier_agrees();
+            all = model.read();
+        }
+        if by_audit {
+            assert_eq!(all.audit().sample(1).run().unwrap().corrections[0].unit, 4);
+            model.merge(&all);
+        }
+        assert_eq!(model.follow_advice(), TRUTH);
+        assert_eq!(model.read().notices(), []);
     }
-
-    assert_eq!(model.audit_unit(4).corrections.len(), 1);
-    assert_eq!(model.read().notices(), []);
-    assert_eq!(model.follow_advice(), TRUTH);
 }
 
 #[test]
@@ -116,20 +121,38 @@ fn an_audit_is_not_outvoted_by_an_error_that_a_count_shares_with_an_earlier_audi
 }
 
 #[test]
-fn damage_to_the_only_line_of_one_side_leaves_a_total_and_says_what_may_be_lost() {
-    for (damaged, total) in [(0, TRUTH + ERROR), (1, TRUTH)] {
-        let mut model = Model::new(0);
-        let files = [model.count_all(), model.count_all()];
-        spoil(&files[1], 3);
-        assert!(matches!(model.read().solutions(), Err(Error::Disputed { .. })));
-
-        let text = fs::read_to_string(&files[damaged]).unwrap();
-        damage(&files[damaged], text.lines().position(|line| line.starts_with("unit 3 ")).unwrap());
-        let all = Checkpoints::read(&files).unwrap();
-        assert_eq!(all.solutions().unwrap(), total);
-        let [notice @ Notice::Damaged { path, .. }] = all.notices() else { panic!("{all:?}") };
-        assert_eq!(path, &files[damaged]);
-        assert!(notice.to_string().contains("a disagreement that only it showed is lost"));
-        model.check_the_verifier_agrees();
+fn no_changed_byte_hides_a_difference_even_after_a_merge() {
+    let mut model = Model::new(0);
+    let files = [model.count_all(), model.count_all()];
+    spoil(&files[1], 3);
+    let text = fs::read_to_string(&files[0]).unwrap();
+    let (at, line) = (0..).zip(text.lines()).find(|(_, line)| line.starts_with("unit 3 ")).unwrap();
+    for place in 0..line.len() {
+        for byte in
+            [b'7', b'x', b' ', 0xff].into_iter().filter(|&byte| byte != line.as_bytes()[place])
+        {
+            fs::write(&files[0], &text).unwrap();
+            change_a_byte(&files[0], at, |line| line[place] = byte);
+            model.files = files.to_vec();
+            for _ in 0..2 {
+                let all = model.read();
+                assert!(matches!(all.solutions(), Err(Error::Suspect { .. })), "{place} {byte}");
+                model.check_the_verifier_agrees();
+                model.merge(&all);
+            }
+        }
     }
+    assert_eq!(model.follow_advice(), TRUTH);
+}
+
+#[test]
+fn a_damaged_line_that_tells_no_other_subtotal_costs_nothing() {
+    let mut model = Model::new(0);
+    let files = [model.count_all(), model.count_all()];
+    damage(&files[0], 3);
+    change_a_byte(&files[0], 5, |line| line[line.len() - 1] = b'x');
+    let all = Checkpoints::read(&files).unwrap();
+    assert_eq!(all.solutions().unwrap(), TRUTH);
+    assert!(matches!(all.notices(), [Notice::Damaged { records: 2, .. }]), "{all:?}");
+    model.check_the_verifier_agrees();
 }

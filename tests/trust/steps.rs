@@ -8,12 +8,13 @@ use nqueens::{Error, Shard};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::checks::is_sound;
 use crate::common::rewrite;
-use crate::model::{FIRST_ERROR, Model, UNITS, counter, damage};
+use crate::model::{FIRST_ERROR, Model, UNITS, change_a_byte, counter, damage};
 
 type Step = fn(&mut Model);
 
-pub const STEPS: [(&str, Step); 12] = [
+pub const STEPS: [(&str, Step); 14] = [
     ("count", Model::count_a_shard),
     ("count", Model::count_a_shard),
     ("count", Model::count_a_shard),
@@ -26,6 +27,8 @@ pub const STEPS: [(&str, Step); 12] = [
     ("count again and drop", Model::count_again_and_drop),
     ("damage after a merge", Model::damage_a_merged_line),
     ("damage", Model::damage_any_line),
+    ("damage a byte", Model::damage_a_byte_of_a_unit),
+    ("count on a card", Model::count_on_a_card),
 ];
 
 impl Model {
@@ -38,6 +41,27 @@ impl Model {
             Ok(_) | Err(Error::Disputed { .. }) => self.befall(file),
             Err(error) => panic!("{error}: {:?}", self.story),
         }
+    }
+
+    /// The card is known by its UUID, by its slot or by its number, and may fail a self-test at the end.
+    fn count_on_a_card(&mut self) {
+        let (file, card, fails) =
+            (self.new_file(), self.random.random_range(0..3), self.random.random_bool(0.2));
+        counter().checkpoint(&file).run().unwrap();
+        let name = [
+            "address=a-uuid host=any",
+            "address=0000:01:00.0 host=one",
+            "device_number=0 host=two",
+        ][card as usize];
+        rewrite(&file, |record| match record.split(' ').collect::<Vec<_>>()[..] {
+            ["run", run, ..] => {
+                self.cards.insert(run.to_owned(), card);
+                format!("run {run} simd=opencl rule=3 device=x {name} cpu=x")
+            }
+            ["stop", run, _] if fails => format!("fault {run}"),
+            _ => record.to_owned(),
+        });
+        self.befall(file);
     }
 
     fn audit(&mut self, is_fast: bool) {
@@ -79,7 +103,7 @@ impl Model {
             let (unit, subtotal): (u64, u128) = (unit.parse().unwrap(), subtotal.parse().unwrap());
             let error = errors.entry((unit, run.to_owned())).or_insert_with(|| {
                 let slips = subtotal < FIRST_ERROR && self.random.random_bool(0.4);
-                if slips { self.new_error(unit, Some(run)) } else { 0 }
+                if slips { self.new_error(Some(run)) } else { 0 }
             });
             format!("unit {unit} {} {run} 0", subtotal + *error)
         });
@@ -102,7 +126,7 @@ impl Model {
         if self.random.random() {
             self.files.extend(old);
         }
-        // It may have been the only witness. Then only the warning is left.
+        // It may have been the only witness. Then only the doubt about that unit is left.
         self.seen.clear();
     }
 
@@ -117,6 +141,24 @@ impl Model {
         self.damage_a_line();
         self.seen.clear();
         self.contradicted = 0;
+    }
+
+    /// The line still tells its subtotal, though it no longer catches a run.
+    fn damage_a_byte_of_a_unit(&mut self) {
+        let file = self.files.choose(&mut self.random).unwrap();
+        let text = fs::read_to_string(file).unwrap();
+        let units = Vec::from_iter(
+            (0..)
+                .zip(text.lines())
+                .filter(|(_, line)| line.starts_with("unit ") && is_sound(&text, line)),
+        );
+        if let Some(&(at, line)) = units.choose(&mut self.random) {
+            let place = self.random.random_range(0..line.len());
+            change_a_byte(file, at, |line| {
+                line[place] = if line[place] == b'1' { b'2' } else { b'1' }
+            });
+            self.seen.clear();
+        }
     }
 
     fn damage_a_line(&mut self) {

@@ -1,14 +1,14 @@
 //! Exit statuses, and the last word on an error.
 
-use std::io;
 use std::process::ExitCode;
 
 use nqueens::Error;
 
 use crate::terminal::{self, human};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Exit {
+    #[default]
     Done,
     /// The answer is no, or counts disagree.
     No,
@@ -30,12 +30,6 @@ pub fn finish(result: anyhow::Result<Exit>) -> ExitCode {
 }
 
 fn report(error: &anyhow::Error) -> Exit {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return Exit::Done;
-    }
     // The library's messages already tell their sources.
     let told = error
         .chain()
@@ -44,10 +38,11 @@ fn report(error: &anyhow::Error) -> Exit {
     let causes = Vec::from_iter(error.chain().take(told).map(ToString::to_string));
     terminal::tell(format_args!("error: {}", causes.join(": ")));
     if let Some(Error::DeviceDiffers { unit, run, checkpoint, .. }) = error.downcast_ref() {
-        terminal::tell(match checkpoint.as_deref().map(human::shell_word) {
-            Some(file) => format!(
+        terminal::tell(match checkpoint.as_deref().map(|path| (path.is_dir(), human::shell_word(path))) {
+            Some((true, _)) => "run the same command again: the plain search then decides, and a faulty device is left out".to_owned(),
+            Some((false, file)) => format!(
                 "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
-                 then count on without the faulty part; if it is the device, the units of its run {run} are counted again"
+                 then count on without the faulty part; if it is the device, the units of {run} and its other runs are counted again"
             ),
             None => "nothing is saved; count again without that device, or with --checkpoint so that an audit can decide".to_owned(),
         });
@@ -58,9 +53,11 @@ fn report(error: &anyhow::Error) -> Exit {
             | Error::Suspect { .. }
             | Error::WrongCount { .. }
             | Error::SelfTest { .. }
+            | Error::DeviceNoise { .. }
+            | Error::DeviceCaught { .. }
             | Error::DeviceDiffers { .. },
         ) => Exit::No,
-        Some(Error::NothingSaved) => Exit::Unfinished,
+        Some(Error::NothingSaved | Error::Unchecked { .. }) => Exit::Unfinished,
         _ => Exit::BadInput,
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use etcetera::BaseStrategy;
+use nqueens::Error;
 
 /// In the user's state folder, or in the working one for a user with no home.
 pub fn folder() -> PathBuf {
@@ -25,4 +26,14 @@ pub fn checkpoints() -> anyhow::Result<Vec<PathBuf>> {
         .collect();
     files.sort();
     Ok(files)
+}
+
+/// Trouble with an automatic file is an error only at the start of a run with a time limit.
+pub fn explain(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::Checkpoint { path, .. }) if path.starts_with(folder()) => error.context(
+            "a run with a time limit would save nothing, so name a file with --checkpoint",
+        ),
+        _ => error,
+    }
 }

@@ -58,6 +58,10 @@ pub(crate) enum Record {
         entry: Entry,
         audit: RunId,
     },
+    /// This run's device gave a wrong result that was no subtotal, as in a self-test.
+    Fault(RunId),
+    /// A damaged line read as this unit and subtotal.
+    Doubt(u64, u128),
 }
 
 impl Job {
@@ -103,6 +107,8 @@ impl fmt::Display for Job {
 }
 
 impl RunId {
+    pub(crate) const LEAST: Self = Self(0);
+
     pub(crate) fn new() -> Self {
         Self(random_seed())
     }
@@ -135,7 +141,7 @@ impl Seal {
         Self(hasher)
     }
 
-    fn checksum(&self, text: &str) -> u32 {
+    pub(super) fn checksum(&self, text: &str) -> u32 {
         let mut hasher = self.0.clone();
         hasher.update(text.as_bytes());
         hasher.finalize()
@@ -214,6 +220,8 @@ impl fmt::Display for Record {
             }
             Self::Drop(run) => write!(formatter, "drop {run}"),
             Self::Void { entry, audit } => write!(formatter, "void {entry} {audit}"),
+            Self::Fault(run) => write!(formatter, "fault {run}"),
+            Self::Doubt(unit, subtotal) => write!(formatter, "doubt {unit} {subtotal}"),
         }
     }
 }
@@ -254,6 +262,13 @@ impl Record {
                 Some(Self::Seen(run, elapsed(millis)?, time.parse().ok()?))
             }),
             "drop" => RunId::parse(rest).map(Self::Drop),
+            "fault" => RunId::parse(rest).map(Self::Fault),
+            "doubt" => rest.split_once(' ').and_then(|(unit, subtotal)| {
+                Some(Self::Doubt(
+                    unit.parse().ok().filter(|&unit| unit < job.units)?,
+                    subtotal.parse().ok()?,
+                ))
+            }),
             _ => None,
         }
     }

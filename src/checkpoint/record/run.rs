@@ -1,6 +1,7 @@
 //! What the records say of one run.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
@@ -9,7 +10,8 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use super::Shard;
 use super::format::{Record, RunId, field};
 use crate::machine;
-use crate::worker::{Profile, Search};
+use crate::run::random_seed;
+use crate::worker::Search;
 
 /// How often a run says that it is alive. One unit can take an hour.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
@@ -20,7 +22,11 @@ const PLAIN: &str = "plain";
 /// And what a device does.
 const OPENCL: &str = "opencl";
 /// The number of the rule of trust that runs are made under. Before it, they named none.
-const RULE: u32 = 2;
+const RULE: u32 = 3;
+/// From this rule on, a device's units give no total until the CPU has recounted its share of them.
+pub(crate) const RULE_OF_RECOUNTS: u32 = 3;
+/// A shard of an audit draws one of these seeds for itself, so that shards need not agree on one.
+const SEEDS_OF_SHARDS: Range<u64> = 1 << 52..(1 << 52) + (1 << 48);
 /// Keeps a line short, whatever a host or a job is called.
 const LONGEST_WORD: usize = 80;
 /// In free text these, and all that is not ASCII, are written as in a URL.
@@ -45,6 +51,7 @@ pub(crate) struct RunInfo {
     pub(crate) device_number: Option<usize>,
     pub(crate) device_kind: Option<String>,
     pub(crate) driver: Option<String>,
+    pub(crate) address: Option<String>,
     pub(crate) label: Option<String>,
     pub(crate) host: Option<String>,
     pub(crate) job: Option<String>,
@@ -83,7 +90,7 @@ pub(crate) struct AuditInfo {
 pub enum SeedSource {
     /// Whoever ran the audit gave it.
     Chosen,
-    /// It was drawn at random, or made from the random ids of the count's runs.
+    /// It was drawn at random.
     Drawn,
 }
 
@@ -107,7 +114,7 @@ fn free_text(text: &str, key: &str) -> Option<String> {
 
 impl RunInfo {
     /// A run that starts here and now.
-    pub(crate) fn new(Profile { search, threads, .. }: &Profile) -> Self {
+    pub(crate) fn new(search: &Search, threads: usize) -> Self {
         let device = search.device();
         Self {
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -118,13 +125,14 @@ impl RunInfo {
                 Search::Device(_) => OPENCL.to_owned(),
             }),
             // A device's threads sleep, so they add no core-hours.
-            threads: if device.is_some() { Some(0) } else { (*threads).try_into().ok() },
-            device: device.map(|device| device.name.clone()),
+            threads: if device.is_some() { Some(0) } else { threads.try_into().ok() },
+            device: device.map(|device| device.name.chars().take(LONGEST_WORD).collect()),
             device_number: device.map(|device| device.number),
             device_kind: device.map(|device| device.kind.to_owned()),
             driver: device.map(|device| device.driver.clone()),
+            address: device.and_then(|device| device.address.clone()),
             shard: Some(Shard::WHOLE),
-            host: machine::host(),
+            host: machine::host().map(|host| word(&host)),
             job: machine::job(),
             started: Some(unix_time()),
             cpu: Some(machine::cpu_name()),
@@ -149,12 +157,46 @@ impl RunInfo {
             device_number: value(text, "device_number"),
             device_kind: value(text, "device_kind"),
             driver: free_text(text, "driver"),
+            address: value(text, "address"),
             label: free_text(text, "label"),
             host: value(text, "host"),
             job: value(text, "job"),
             started: value(text, "started"),
             cpu: cpu.map(str::to_owned),
         }
+    }
+
+    /// Runs are listed by their starts, and a process's devices before their checks.
+    pub(crate) fn order(&self) -> impl Ord + use<> {
+        (self.started, self.is_check, self.device_number)
+    }
+
+    /// Whether it is known to have counted on the CPU.
+    pub(crate) fn is_on_cpu(&self) -> bool {
+        self.search.as_deref().is_some_and(|search| search != OPENCL)
+    }
+
+    pub(crate) fn is_on_device(&self) -> bool {
+        self.search.as_deref() == Some(OPENCL)
+    }
+
+    /// Its device's address, with the host if that is a PCI address. A UUID needs none.
+    pub(super) fn card(&self) -> Option<(Option<&str>, &str)> {
+        let address = self.address.as_deref()?;
+        Some((self.host.as_deref().filter(|_| address.contains(':')), address))
+    }
+
+    /// Whether both ran on one device, as far as their words can tell.
+    pub(crate) fn shares_device(&self, other: &Self) -> bool {
+        self.is_on_device()
+            && other.is_on_device()
+            && match self.card().zip(other.card()) {
+                Some((one, other)) => one == other,
+                None => {
+                    (&self.host, &self.device, self.device_number)
+                        == (&other.host, &other.device, other.device_number)
+                }
+            }
     }
 
     pub(crate) fn is_plain(&self) -> bool {
@@ -173,6 +215,18 @@ impl RunInfo {
     /// An audit also counts a unit fast, if its recount differs.
     pub(crate) fn is_audit(&self) -> bool {
         self.is_plain() || self.audit.is_some()
+    }
+}
+
+impl AuditKey {
+    /// A random seed for an audit of this many `parts`.
+    pub(crate) fn draw_seed(parts: u32) -> u64 {
+        random_seed() + if parts > 1 { SEEDS_OF_SHARDS.start } else { 0 }
+    }
+
+    /// Whether the seed is that of one shard alone, which draws from its own part of the units.
+    pub(crate) fn is_of_one_shard(self) -> bool {
+        self.parts > 1 && SEEDS_OF_SHARDS.contains(&self.seed)
     }
 }
 
@@ -198,10 +252,13 @@ impl AuditInfo {
     }
 }
 
+fn word(text: &str) -> String {
+    text.chars().filter(char::is_ascii_graphic).take(LONGEST_WORD).collect()
+}
+
 /// Writes `key=value` and a space, if there is a value.
 fn put(out: &mut fmt::Formatter<'_>, key: &str, value: Option<impl ToString>) -> fmt::Result {
-    let text = value.map(|value| value.to_string()).unwrap_or_default();
-    let word: String = text.chars().filter(char::is_ascii_graphic).take(LONGEST_WORD).collect();
+    let word = word(&value.map(|value| value.to_string()).unwrap_or_default());
     if word.is_empty() { Ok(()) } else { write!(out, "{key}={word} ") }
 }
 
@@ -247,6 +304,7 @@ impl fmt::Display for RunInfo {
         put(out, "device_number", self.device_number)?;
         put(out, "device_kind", self.device_kind.as_ref())?;
         put_text(out, "driver", self.driver.as_deref())?;
+        put(out, "address", self.address.as_ref())?;
         put_text(out, "label", self.label.as_deref())?;
         put(out, "host", self.host.as_ref())?;
         put(out, "job", self.job.as_ref())?;
@@ -265,6 +323,8 @@ pub(crate) struct RunRecord {
     pub(super) epoch: u64,
     pub(crate) has_ended: bool,
     pub(crate) is_dropped: bool,
+    /// Whether it has a `fault` record.
+    pub(crate) is_faulty: bool,
 }
 
 impl RunRecord {
@@ -273,7 +333,12 @@ impl RunRecord {
         (self.epoch > 0).then(|| self.epoch.saturating_add(self.elapsed.as_secs()))
     }
 
-    pub(super) fn records(&self, run: RunId) -> impl Iterator<Item = Record> + use<> {
+    /// Whether its own records are here without its `run` line. One that only a void names has no time.
+    pub(crate) fn has_lost_its_line(&self) -> bool {
+        self.details.is_none() && (self.has_ended || self.is_faulty || !self.elapsed.is_zero())
+    }
+
+    pub(crate) fn records(&self, run: RunId) -> impl Iterator<Item = Record> + use<> {
         let was_suspended = self.info.started.is_some_and(|started| started < self.epoch);
         let seen = Record::Seen(run, self.elapsed, self.last_seen().unwrap_or(0));
         let records = [
@@ -281,6 +346,7 @@ impl RunRecord {
             (was_suspended || !self.has_ended).then_some(seen),
             self.has_ended.then_some(Record::Stop(run, self.elapsed)),
             self.is_dropped.then_some(Record::Drop(run)),
+            self.is_faulty.then_some(Record::Fault(run)),
         ];
         records.into_iter().flatten()
     }

@@ -15,11 +15,19 @@ pub(crate) struct Records {
     pub(crate) entries: Vec<Entry>,
     /// Entries that differ from an audit's recount, each with that audit's run.
     pub(crate) voids: BTreeSet<(Entry, RunId)>,
+    /// The units and subtotals that damaged lines read as.
+    pub(crate) doubts: BTreeSet<(u64, u128)>,
 }
 
 impl Records {
     pub(crate) fn new(header: Header) -> Self {
-        Self { header, runs: BTreeMap::new(), entries: Vec::new(), voids: BTreeSet::new() }
+        Self {
+            header,
+            runs: BTreeMap::new(),
+            entries: Vec::new(),
+            voids: BTreeSet::new(),
+            doubts: BTreeSet::new(),
+        }
     }
 
     /// Readies it for the records under another header. Several shards make a whole count.
@@ -53,6 +61,8 @@ impl Records {
             Record::Stop(run, elapsed) => self.run_at(run, elapsed).has_ended = true,
             Record::Drop(run) => self.run_at(run, Duration::ZERO).is_dropped = true,
             Record::Void { entry, audit } => drop(self.voids.insert((entry, audit))),
+            Record::Fault(run) => self.run_at(run, Duration::ZERO).is_faulty = true,
+            Record::Doubt(unit, subtotal) => drop(self.doubts.insert((unit, subtotal))),
         }
     }
 
@@ -73,6 +83,7 @@ impl Records {
         let runs = self.runs.iter().flat_map(|(&id, run)| run.records(id));
         let voids = self.voids.iter().map(|&(entry, audit)| Record::Void { entry, audit });
         runs.chain(voids)
+            .chain(self.doubts.iter().map(|&(unit, subtotal)| Record::Doubt(unit, subtotal)))
             .chain(self.entries.iter().map(|&entry| Record::Unit(entry, Duration::ZERO)))
     }
 
@@ -85,6 +96,7 @@ impl Records {
         });
         lacking.entries.shrink_to_fit();
         lacking.voids.retain(|void| !file.voids.contains(void));
+        lacking.doubts.retain(|doubt| !file.doubts.contains(doubt));
         lacking.runs.retain(|id, run| file.runs.get(id) != Some(run));
         *self = Self { header: lacking.header.clone(), ..file }.with(&lacking);
         lacking
@@ -108,6 +120,13 @@ impl Records {
     /// The wall time of all runs together.
     pub(crate) fn elapsed(&self) -> Duration {
         self.elapsed_of(|_| true)
+    }
+
+    /// The time of all runs' threads together. A device counts as one.
+    pub(crate) fn thread_time(&self) -> Duration {
+        let time =
+            |run: &RunRecord| run.elapsed.saturating_mul(run.info.threads.unwrap_or(1).max(1));
+        self.runs.values().map(time).fold(Duration::ZERO, Duration::saturating_add)
     }
 
     /// That of some runs. Those that one process made side by side count once.

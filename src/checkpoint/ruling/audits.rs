@@ -32,26 +32,52 @@ pub struct AuditSummary {
     pub is_outdated: bool,
     /// What its recounts share with the count.
     pub independence: Independence,
+    /// The seed of each of its shards, if those drew their own. [`seed`](Self::seed) is then the first.
+    pub shard_seeds: Vec<u64>,
 }
 
 impl Ruling {
     pub(crate) fn audits(&self, suits_devices: impl Fn(u64) -> bool) -> Vec<AuditSummary> {
-        let mut audits: BTreeMap<Result<AuditKey, RunId>, BTreeSet<RunId>> = BTreeMap::new();
-        for (&id, run) in
-            self.records.runs.iter().filter(|(_, run)| run.info.is_recount() && !run.is_dropped)
-        {
-            audits.entry(run.info.audit.map(|audit| audit.key).ok_or(id)).or_default().insert(id);
-        }
         let summary = |runs: &BTreeSet<RunId>| AuditSummary {
             independence: self.independence(|run, _| runs.contains(&run), &suits_devices),
             ..self.audit(runs)
         };
-        audits.values().map(summary).collect()
+        self.runs_by_audit().iter().map(summary).collect()
+    }
+
+    /// The runs that have recounted each audit's sample.
+    pub(crate) fn runs_by_audit(&self) -> Vec<BTreeSet<RunId>> {
+        let runs =
+            self.records.runs.iter().filter(|(_, run)| run.info.is_recount() && !run.is_dropped);
+        let mut runs =
+            Vec::from_iter(runs.map(|(&id, run)| (run.info.started, id, run.info.audit)));
+        runs.sort_by_key(|&(started, id, _)| (started, id));
+        let mut audits: BTreeMap<Result<(AuditKey, u32), RunId>, BTreeSet<RunId>> = BTreeMap::new();
+        // Shards with seeds of their own belong together by their turn: each one's first seed, each one's second.
+        let (mut turns, mut names) = (BTreeMap::new(), BTreeMap::new());
+        for (_, id, audit) in runs {
+            let name = audit.map(|AuditInfo { key, part, basis, .. }| {
+                let name_by_turn = || {
+                    let turn = turns
+                        .entry((AuditKey { seed: 0, ..key }, basis, part.index()))
+                        .or_insert(u64::MAX);
+                    *turn -= 1;
+                    (AuditKey { seed: *turn, ..key }, basis)
+                };
+                match key.is_of_one_shard() {
+                    true => *names.entry((key, part.index())).or_insert_with(name_by_turn),
+                    false => (key, 0),
+                }
+            });
+            audits.entry(name.ok_or(id)).or_default().insert(id);
+        }
+        audits.into_values().collect()
     }
 
     /// What these runs prove. They have recounted the sample of one audit. It leaves out their independence.
     pub(crate) fn audit(&self, runs: &BTreeSet<RunId>) -> AuditSummary {
-        let infos: Vec<AuditInfo> = runs.iter().filter_map(|&run| self.info(run).audit).collect();
+        let mut infos = Vec::from_iter(runs.iter().filter_map(|&run| self.info(run).audit));
+        infos.sort_by_key(|info| info.part.index());
         let (mut saved, mut recounted, mut all_stand) = (0, 0, true);
         for counted in self.all_counted() {
             saved += 1;
@@ -61,16 +87,10 @@ impl Ruling {
         let key = infos.first().map(|info| info.key);
         // The plain search finds an error, even for a fast audit.
         let is_own = |run: &RunId| {
+            let audit = self.records.runs.get(run).and_then(|it| it.info.audit);
             runs.contains(run)
-                || key.is_some_and(|key| {
-                    key.is_fast
-                        && self
-                            .records
-                            .runs
-                            .get(run)
-                            .and_then(|it| it.info.audit)
-                            .is_some_and(|it| it.key == key)
-                })
+                || audit
+                    .is_some_and(|it| it.key.is_fast && infos.iter().any(|own| own.key == it.key))
         };
         let found = || self.wrong.iter().filter(|(_, audits)| audits.iter().any(is_own));
         let corrections = found().count() as u64;
@@ -87,11 +107,25 @@ impl Ruling {
         let basis = self.basis();
         let is_outdated = infos.iter().any(|info| info.basis != basis);
         let is_clean = is_complete && corrections == 0 && !is_outdated;
-        let sources = || infos.iter().filter_map(|info| info.seed_source);
+        // An audit with a drawn seed can be repeated by giving that seed.
+        let was_drawn = |seed: u64| {
+            infos.iter().any(|it| it.key.seed == seed && it.seed_source == Some(SeedSource::Drawn))
+        };
+        let mut sources = infos.iter().map(|it| {
+            if was_drawn(it.key.seed) { Some(SeedSource::Drawn) } else { it.seed_source }
+        });
+        let mut shard_seeds = Vec::from_iter(
+            infos.iter().filter(|it| it.key.is_of_one_shard()).map(|it| it.key.seed),
+        );
+        shard_seeds.dedup();
         AuditSummary {
             seed: key.map(|key| key.seed),
-            // An audit with a drawn seed can be repeated by giving that seed.
-            seed_source: sources().find(|&source| source == SeedSource::Drawn).or(sources().next()),
+            seed_source: sources
+                .clone()
+                .find(|&it| it != Some(SeedSource::Drawn))
+                .or(sources.next())
+                .flatten(),
+            shard_seeds,
             recounted,
             corrections,
             is_complete,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Ruling;
-use crate::checkpoint::record::{RunId, RunInfo};
+use crate::checkpoint::record::{RunId, RunInfo, is_numbered};
 
 /// How far some recounts are independent of the counts that they agree with, in units. It displays
 /// as a sentence.
@@ -58,6 +58,12 @@ fn means(info: &RunInfo, suits_devices: bool) -> Option<(Kernels, Option<&str>)>
     })
 }
 
+/// A host that a published file has numbered may be any host that has a name.
+pub(super) fn are_on_other_hosts(one: &RunInfo, other: &RunInfo) -> bool {
+    let hosts = one.host.as_deref().zip(other.host.as_deref());
+    hosts.is_some_and(|(one, other)| one != other && is_numbered(one) == is_numbered(other))
+}
+
 impl Ruling {
     /// That of the runs which are `recounts`, from the other runs that are no audit or check.
     /// `suits_devices` says of a unit whether a device would count it by its own kernels.
@@ -75,11 +81,10 @@ impl Ruling {
             for (id, recount) in runs().filter(|&(id, info)| is_recount(id, info)) {
                 for (_, count) in runs().filter(|&(other, info)| other != id && info.is_count()) {
                     let both = means(recount, suits).zip(means(count, suits));
-                    let hosts = recount.host.as_ref().zip(count.host.as_ref());
                     agrees = true;
                     kernels |= both.as_ref().is_some_and(|(one, other)| one.0 != other.0);
                     hardware |= both.is_some_and(|(one, other)| one.1 != other.1)
-                        || hosts.is_some_and(|(one, other)| one != other);
+                        || are_on_other_hosts(recount, count);
                 }
             }
             tally.units += u64::from(agrees);

@@ -31,8 +31,12 @@ impl Ruling {
 
     pub(crate) fn missing_shards_of(&self, count: u32) -> MissingShards {
         let shards = (1..=count).map_while(|index| Shard::new(index, count).ok());
+        let all = self.records.header.job.units;
+        let lacks_recounts = self.recounts(0..all).missing > 0;
         let lacks_units = |shard: &Shard| {
-            self.missing(shard.units(self.records.header.job.units)).next().is_some()
+            let units = shard.units(all);
+            let standing = self.counted(units.clone()).filter_map(|it| it.subtotal()).count();
+            standing < units.clone().count() || lacks_recounts && self.recounts(units).missing > 0
         };
         MissingShards { indices: shards.filter(lacks_units).map(Shard::index).collect(), count }
     }

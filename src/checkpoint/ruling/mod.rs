@@ -1,15 +1,18 @@
 //! The one rule for what a count can trust. It is a pure function of a set of records.
 //!
-//! 1. What a dropped run has saved is ignored.
+//! 1. What a dropped run or a damaged line says is *discarded*: it gives no subtotal.
 //! 2. A subtotal is *proved* if both a fast count and the plain search gave it. A run that gave
-//!    another for that unit is *caught*, and is trusted with no unit.
-//! 3. A unit *stands* if the trusted runs agree on it. It needs one of them, or two if any run differs.
+//!    another for that unit is *caught*, and is trusted with no unit. Nor is any run of a caught device.
+//! 3. A unit *stands* if the trusted runs agree on it. It needs one of them, or two if anything
+//!    differs, even what is discarded.
 //!
 //! So no single run, not even an audit, can overrule another. `docs/checkpoint-format.md` has the details.
 
 mod audits;
+mod devices;
 mod independence;
 mod missing;
+mod recounts;
 mod runs;
 mod status;
 
@@ -29,11 +32,13 @@ use crate::error::Error;
 pub(crate) struct Ruling {
     /// Its entries are in order, each once, and without those of dropped runs.
     records: Records,
-    /// Those of dropped runs, in order. They count for nothing, but may show that a unit needs an audit.
+    /// Those of dropped runs, in order.
     dropped: Vec<Entry>,
     /// The entries that their runs were caught by, each with the audits that caught it.
     wrong: BTreeMap<Entry, BTreeSet<RunId>>,
     caught: BTreeSet<RunId>,
+    /// The runs by which a device was caught.
+    caught_devices: Vec<RunId>,
     /// Whether any count, not just an audit, has saved a subtotal under this rule.
     has_new_count: bool,
 }
@@ -75,6 +80,12 @@ fn differ(entries: &[Entry]) -> bool {
     entries.first().map(|entry| entry.subtotal) != entries.last().map(|entry| entry.subtotal)
 }
 
+/// Those of some entries, which are in order, that are of these units.
+fn within(entries: &[Entry], units: Range<u64>) -> &[Entry] {
+    let at = |unit: u64| entries.partition_point(|entry| entry.unit < unit);
+    &entries[at(units.start)..at(units.end)]
+}
+
 impl Ruling {
     pub(crate) fn of(mut records: Records) -> Self {
         // A void repeats the entry that it contests, so the loss of that line changes nothing.
@@ -92,10 +103,12 @@ impl Ruling {
             dropped,
             wrong: BTreeMap::new(),
             caught: BTreeSet::new(),
+            caught_devices: Vec::new(),
             has_new_count,
         };
         ruling.wrong = ruling.wrong_entries();
         ruling.caught = ruling.wrong.keys().map(|entry| entry.run).collect();
+        ruling.catch_devices();
         ruling
     }
 
@@ -164,11 +177,20 @@ impl Ruling {
         if trusted().any(|other| other != first) || is_contradicted && !self.is_from_before(entries)
         {
             Standing::Disputed
-        } else if self.is_contest(entries) && trusted().count() < 2 {
+        } else if (self.is_contest(entries) || self.is_doubted(entries[0].unit, first))
+            && trusted().count() < 2
+        {
             Standing::Suspect
         } else {
             Standing::Stands(first)
         }
+    }
+
+    /// Whether something that is discarded gives the unit another subtotal.
+    fn is_doubted(&self, unit: u64, subtotal: u128) -> bool {
+        let damaged = self.records.doubts.range((unit, 0)..(unit + 1, 0)).map(|doubt| doubt.1);
+        let dropped = within(&self.dropped, unit..unit + 1).iter().map(|entry| entry.subtotal);
+        damaged.chain(dropped).any(|other| other != subtotal)
     }
 
     pub(crate) fn trusts(&self, run: RunId) -> bool {
@@ -190,8 +212,7 @@ impl Ruling {
     }
 
     fn entries(&self, units: Range<u64>) -> &[Entry] {
-        let at = |unit: u64| self.records.entries.partition_point(|entry| entry.unit < unit);
-        &self.records.entries[at(units.start)..at(units.end)]
+        within(&self.records.entries, units)
     }
 
     /// Those of `units` that have an entry, in order.
@@ -234,20 +255,21 @@ impl Ruling {
             .flat_map(|(&entry, audits)| audits.iter().map(move |&audit| (entry, audit)))
     }
 
-    /// The dropped entries that differ from a subtotal which stands on one run's word. Without the
-    /// drop, that word would not do.
-    fn erased_dissent(&self) -> impl Iterator<Item = &Entry> {
-        self.dropped.iter().filter(|dropped| {
-            self.unit(dropped.unit).is_some_and(|counted| {
-                counted.subtotal().is_some_and(|subtotal| subtotal != dropped.subtotal)
-                    && counted.agreeing().filter(|entry| self.trusts(entry.run)).count() < 2
-            })
-        })
+    /// The subtotal of a suspect unit that has one trusted run, and needs a second.
+    pub(crate) fn unconfirmed(&self, counted: &Counted<'_>) -> Option<u128> {
+        let trusted = || counted.entries.iter().find(|entry| self.trusts(entry.run));
+        (counted.standing == Standing::Suspect).then(trusted)?.map(|entry| entry.subtotal)
     }
 
-    /// Their units, each once.
+    /// The units that rest on one run, from which a dropped run or a damaged line differs.
     pub(crate) fn units_to_audit(&self) -> Vec<u64> {
-        BTreeSet::from_iter(self.erased_dissent().map(|entry| entry.unit)).into_iter().collect()
+        let discarded =
+            self.dropped.iter().map(|it| it.unit).chain(self.records.doubts.iter().map(|it| it.0));
+        let is_doubted = |&unit: &u64| {
+            let subtotal = self.unit(unit).and_then(|counted| self.unconfirmed(&counted));
+            subtotal.is_some_and(|subtotal| self.is_doubted(unit, subtotal))
+        };
+        BTreeSet::from_iter(discarded.filter(is_doubted)).into_iter().collect()
     }
 
     /// The caught runs that have a suspect unit.
@@ -260,7 +282,7 @@ impl Ruling {
         BTreeSet::from_iter(runs).iter().map(RunId::to_string).collect()
     }
 
-    /// The count, if every unit stands.
+    /// The count, if every unit stands, and the CPU has recounted enough of the devices' units.
     pub(crate) fn total(&self) -> Result<u128, Error> {
         let disputed = Vec::from_iter(self.units_that_are(Standing::Disputed));
         let suspect = self.units_that_are(Standing::Suspect).count() as u64;
@@ -268,7 +290,10 @@ impl Ruling {
         match units - self.all_counted().count() as u64 {
             _ if !disputed.is_empty() => Err(Error::Disputed { units: disputed }),
             _ if suspect > 0 => Err(Error::Suspect { runs: self.suspect_runs(), units: suspect }),
-            0 => Ok(self.all_counted().filter_map(|it| it.subtotal()).sum()),
+            0 => match self.recounts(0..units).missing {
+                0 => Ok(self.all_counted().filter_map(|it| it.subtotal()).sum()),
+                missing => Err(Error::Unchecked { missing }),
+            },
             missing => Err(Error::Incomplete { missing, units }),
         }
     }
@@ -290,21 +315,23 @@ impl Ruling {
     /// All the records, and again each that tells of an error. So the loss of one line clears no run.
     pub(crate) fn evidence(&self) -> impl Iterator<Item = Record> {
         let voids = self.findings().map(|(entry, audit)| Record::Void { entry, audit });
-        let dropped = self.records.runs.iter().filter(|(_, run)| run.is_dropped);
+        let runs = self.records.runs.iter();
+        let marked = runs.filter(|&(id, run)| run.is_dropped || self.caught_devices.contains(id));
+        let doubts =
+            self.records.doubts.iter().map(|&(unit, subtotal)| Record::Doubt(unit, subtotal));
         let contested = self.all_counted().filter(Counted::is_contested).flat_map(|it| it.entries);
-        // What a drop has erased is kept, so that the warning outlasts the merge.
-        let erased = self.dropped.iter().filter(|it| {
-            self.unit(it.unit)
-                .is_some_and(|unit| unit.entries.iter().any(|other| other.subtotal != it.subtotal))
-        });
-        let again = contested
-            .chain(erased.clone())
-            .chain(erased)
-            .map(|&entry| Record::Unit(entry, Duration::ZERO));
-        self.records
-            .iter()
-            .chain(voids)
-            .chain(dropped.map(|(&id, _)| Record::Drop(id)))
-            .chain(again)
+        // A dropped entry is kept only if it differs from another, so that the doubt outlasts the merge.
+        let dropped = self.dropped.iter().filter(|it| self.rivals(it).next().is_some());
+        let again = contested.chain(dropped.clone()).chain(dropped);
+        (self.records.iter().chain(voids).chain(doubts))
+            .chain(marked.flat_map(|(&id, run)| run.records(id)))
+            .chain(again.map(|&entry| Record::Unit(entry, Duration::ZERO)))
+    }
+
+    /// The entries that give its unit another subtotal, even dropped ones.
+    fn rivals(&self, entry: &Entry) -> impl Iterator<Item = &Entry> + Clone {
+        let (unit, subtotal) = (entry.unit..entry.unit + 1, entry.subtotal);
+        let all = self.entries(unit.clone()).iter().chain(within(&self.dropped, unit));
+        all.filter(move |other| other.subtotal != subtotal)
     }
 }

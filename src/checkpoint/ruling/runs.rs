@@ -54,6 +54,8 @@ pub struct RunStatus {
     pub is_check: bool,
     /// Who or what ran it, in the user's words.
     pub label: Option<String>,
+    /// Its device's UUID or PCI address, where the driver gave one.
+    pub address: Option<String>,
 }
 
 /// Whether a run is still at work, as far as its records show.
@@ -68,7 +70,7 @@ pub enum RunState {
     Ended,
     /// Its subtotals are void.
     Dropped,
-    /// An audit caught it in an error, and its other units have not all been counted again.
+    /// It or its device was caught in an error, and its other units have not all been counted again.
     Suspect,
     /// Its clock or this machine's is off: its times lie in the future, or are old while it is
     /// plainly at work.
@@ -96,7 +98,7 @@ impl Ruling {
             (tally(sound.map(|it| it.run)), tally(self.wrong.keys().map(|it| it.run)));
         let suspect = self.suspect_runs();
         let mut runs: Vec<(&RunId, &RunRecord)> = self.records.runs.iter().collect();
-        runs.sort_by_key(|(_, run)| (run.info.started, run.info.is_check, run.info.device_number));
+        runs.sort_by_key(|(_, run)| run.info.order());
         let status = |(id, run): (&RunId, &RunRecord)| RunStatus {
             run: id.to_string(),
             host: run.info.host.clone(),
@@ -118,6 +120,7 @@ impl Ruling {
                 .map_or(0.0, |_| run.elapsed.as_secs_f64() / 3600.0),
             is_check: run.info.is_check,
             label: run.info.label.clone(),
+            address: run.info.address.clone(),
             last_seen: run.last_seen().and_then(date),
             state: if suspect.contains(&id.to_string()) {
                 RunState::Suspect

@@ -1,8 +1,9 @@
 //! How far the count in some checkpoints has come.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::time::Duration;
 
+use super::independence::are_on_other_hosts;
 use super::{Counted, Ruling, Standing};
 use crate::checkpoint::record::{RunRecord, Shard};
 use crate::method::{Method, Plan};
@@ -32,9 +33,10 @@ pub struct Status {
     pub units_confirmed: u64,
     /// Those on which runs on two named hosts agree. Only this speaks against faulty hardware.
     pub units_confirmed_across_hosts: u64,
-    /// Those that must be counted again, because a run that counted them was caught in an error.
+    /// Those that must be counted again, because their run or its device was caught in an error, or
+    /// because another has differed from their only run.
     pub units_suspect: u64,
-    /// The ids of those runs.
+    /// The ids of the caught runs that have such units.
     pub suspect_runs: Vec<String>,
     /// Whether the files hold one audit's recounts alone. The units are then those that it chose.
     pub is_audit: bool,
@@ -46,14 +48,22 @@ pub struct Status {
     pub elapsed: Duration,
     /// How much more of such time the other units would take at that pace, once enough are done to tell.
     pub remaining: Option<Duration>,
-    /// The units that rest on one run, from which a dropped run differs. An audit of them settles that.
+    /// The suspect units that rest on one run, from which a dropped run or a damaged line differs.
+    /// A count or an audit settles them.
     pub units_to_audit: Vec<u64>,
+    /// The units of devices that a check or an audit on the CPU has confirmed.
+    pub units_checked: u64,
+    /// How many more of those a total needs.
+    pub units_to_check: u64,
+    /// The ids of the devices' runs of which the CPU has confirmed no unit.
+    pub unchecked_runs: Vec<String>,
 }
 
 impl Status {
-    /// Whether every unit has a subtotal, and none is disputed or suspect.
+    /// Whether every unit has a subtotal, and none is disputed or suspect or still to be checked.
     pub fn is_complete(&self) -> bool {
-        self.units_done == self.units && self.units_disputed == 0 && self.units_suspect == 0
+        self.units_done == self.units
+            && self.units_disputed + self.units_suspect + self.units_to_check == 0
     }
 }
 
@@ -62,7 +72,12 @@ impl Ruling {
         let (records, own, planned) =
             (&self.records, self.records.own_units(), self.planned_recounts());
         let (job, shard, elapsed) = (&records.header.job, records.header.shard, records.elapsed());
-        let units_done = self.all_counted().count() as u64;
+        // An audit's file also has fast recounts beside its sample.
+        let is_done = |it: &Counted<'_>| {
+            planned.is_none() || it.entries.iter().any(|it| self.info(it.run).is_recount())
+        };
+        let (units_done, recounts) =
+            (self.all_counted().filter(is_done).count() as u64, self.recounts(own.clone()));
         let units = planned.unwrap_or(own.end - own.start).max(units_done);
         let [units_suspect, units_disputed] = [Standing::Suspect, Standing::Disputed]
             .map(|standing| self.units_that_are(standing).count() as u64);
@@ -89,7 +104,10 @@ impl Ruling {
             units_skipped,
             elapsed,
             units_to_audit: self.units_to_audit(),
-            remaining: match units_done - units_suspect {
+            units_checked: recounts.checked,
+            units_to_check: recounts.missing,
+            unchecked_runs: recounts.unchecked_runs.iter().map(ToString::to_string).collect(),
+            remaining: match units_done.saturating_sub(units_suspect) {
                 done if done + units_skipped == units => Some(Duration::ZERO),
                 0 => None,
                 done if planned.is_some() => Progress::at_even_pace(done, units, elapsed).remaining,
@@ -102,10 +120,8 @@ impl Ruling {
     fn confirmed(&self) -> [u64; 2] {
         let confirmed = || self.all_counted().filter(|it| it.agreeing().count() > 1);
         let spans_hosts = |unit: &Counted<'_>| {
-            let entries = unit.agreeing();
-            BTreeSet::from_iter(entries.filter_map(|entry| self.info(entry.run).host.as_ref()))
-                .len()
-                > 1
+            let infos = || unit.agreeing().map(|entry| self.info(entry.run));
+            infos().any(|one| infos().any(|other| are_on_other_hosts(one, other)))
         };
         [confirmed().count() as u64, confirmed().filter(spans_hosts).count() as u64]
     }

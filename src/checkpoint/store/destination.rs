@@ -3,18 +3,25 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::folder::files_in;
 use super::reader::Reader;
 use crate::board::Board;
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{Header, Job, Records, board_text};
+use crate::checkpoint::record::{Header, Job, Records, RunId, Shard, board_text};
 use crate::checkpoint::ruling::Ruling;
 use crate::error::{Error, FileProblem};
 use crate::method::PlanId;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) enum Destination {
+    #[default]
     Nowhere,
     File(PathBuf),
+    /// A new file in this folder, whose other files are heeded.
+    Folder {
+        folder: PathBuf,
+        prefix: String,
+    },
     /// A file in this folder, named after the job. A `held` one outlasts its count.
     Automatic {
         folder: PathBuf,
@@ -24,9 +31,41 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
+    /// A folder if it is one, or ends in a slash. Otherwise a file.
+    pub(crate) fn named(path: PathBuf) -> Self {
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            Self::Folder { folder: path, prefix: String::new() }
+        } else {
+            Self::File(path)
+        }
+    }
+
+    pub(crate) fn automatic(folder: PathBuf) -> Self {
+        Self::Automatic { folder, prefix: String::new(), held: false }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        if let Self::Folder { folder, .. } = self { Some(folder) } else { None }
+    }
+
+    /// The checkpoints in its folder, if that is there yet.
+    pub(crate) fn neighbours(&self) -> Result<Vec<PathBuf>, Error> {
+        self.folder().filter(|folder| folder.is_dir()).map_or(Ok(Vec::new()), files_in)
+    }
+
+    /// The file to write. In a folder its name is random, so that no other machine chooses it, and names no host.
+    pub(super) fn home(&self, Header { job, shard }: &Header) -> Option<PathBuf> {
+        let Self::Folder { folder, prefix } = self else { return self.path(&job.board, job.plan) };
+        let part = (*shard != Shard::WHOLE)
+            .then(|| format!("-shard-{}-of-{}", shard.index(), shard.count()));
+        let (size, part) = (job.board.size(), part.unwrap_or_default());
+        Some(folder.join(format!("{prefix}n{size}{part}.{}.ckpt", RunId::new())))
+    }
+
+    /// The file to resume from.
     pub(crate) fn path(&self, board: &Board, plan: PlanId) -> Option<PathBuf> {
         match self {
-            Self::Nowhere => None,
+            Self::Nowhere | Self::Folder { .. } => None,
             Self::File(path) => Some(path.clone()),
             Self::Automatic { folder, prefix, .. } => {
                 let blocked = (!board.is_open())
@@ -41,11 +80,17 @@ impl Destination {
         }
     }
 
-    /// The job in a named file. Any trouble with the file shows when it is opened in earnest.
+    /// The job in a named file or folder. Any trouble with a file shows when it is opened in earnest.
     pub(crate) fn saved_job(&self) -> Option<Job> {
-        let Self::File(path) = self else { return None };
-        let file = path.is_file().then(|| File::open(path))?.ok()?;
-        Some(Reader::new(&file, path).header().ok()??.job)
+        let job = |path: &PathBuf| {
+            let file = path.is_file().then(|| File::open(path))?.ok()?;
+            Some(Reader::new(&file, path).header().ok()??.job)
+        };
+        if let Self::File(path) = self {
+            job(path)
+        } else {
+            self.neighbours().ok()?.iter().find_map(job)
+        }
     }
 
     /// Of `plans`, the one whose automatic file has come furthest, if any has one. On a tie it is the first.

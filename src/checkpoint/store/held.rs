@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Saver;
 use crate::checkpoint::Notice;
 
-/// A longer count's automatic file is worth keeping for an audit.
+/// An automatic file that holds more of one core's work is worth keeping for an audit.
 const KEEP_AFTER: Duration = Duration::from_secs(600);
 
 /// A finished count's [automatic checkpoint](crate::Counter::auto_checkpoint), which stays until
@@ -30,15 +30,17 @@ pub struct Held {
 }
 
 impl Held {
-    pub(crate) fn new(mut saver: Saver, total_elapsed: Duration, is_mismatch: bool) -> Self {
-        let is_evidence = is_mismatch || total_elapsed > KEEP_AFTER;
+    /// `modelled_seconds` is what its units would take one core, which a GPU's own time does not show.
+    pub(crate) fn new(mut saver: Saver, modelled_seconds: f64, shows_an_error: bool) -> Self {
+        let seconds = modelled_seconds.max(saver.records().thread_time().as_secs_f64());
+        let is_evidence = shows_an_error || seconds > KEEP_AFTER.as_secs_f64();
         if is_evidence {
             saver.create();
         }
         Self { saver, is_evidence }
     }
 
-    /// Removes the file, or renames it if the count was long or differs from the published one.
+    /// Removes the file, or renames it if the count was large or differs from the published one.
     pub fn release(mut self) -> Vec<Notice> {
         self.saver.retire(self.is_evidence);
         self.saver.notices()

@@ -1,18 +1,24 @@
 //! A checkpoint file that one process holds, and appends to.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::lock::{self, is_at};
-use super::reader::Reader;
+use super::reader::{LONGEST_LINE, Reader};
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{Header, Record, Records, Seal};
 use crate::error::{Error, FileProblem};
 
 /// The most finished work that a power cut can take. A killed process loses none of this.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+
+#[cfg(test)]
+thread_local! {
+    /// Stands in for a full disk.
+    pub(crate) static LARGEST_FILE_IN_TESTS: std::cell::Cell<u64> = const { std::cell::Cell::new(u64::MAX) };
+}
 
 #[derive(Debug)]
 pub(super) struct Journal {
@@ -99,10 +105,30 @@ impl Journal {
         let mut out = BufWriter::with_capacity(1 << 16, &self.file);
         let written = lines.into_iter().try_for_each(|line| {
             self.len += line.len() as u64;
+            #[cfg(test)]
+            if self.len > LARGEST_FILE_IN_TESTS.get() {
+                return Err(ErrorKind::StorageFull.into());
+            }
             self.unsynced_since.get_or_insert_with(Instant::now);
             out.write_all(line.as_bytes())
         });
         written.and_then(|()| out.flush()).map_err(unwritable)
+    }
+
+    /// Cuts off the last lines, of at least `bytes` in all, but never the header.
+    pub(super) fn cut(&mut self, bytes: u64) -> Result<(), Error> {
+        let (start, mut tail) = (self.len.saturating_sub(bytes + LONGEST_LINE), Vec::new());
+        let read =
+            self.file.seek(SeekFrom::Start(start)).and_then(|_| self.file.read_to_end(&mut tail));
+        read.map_err(Error::io(&self.path))?;
+        let mut ends =
+            (start + 1..).zip(tail).filter(|&(_, byte)| byte == b'\n').map(|(end, _)| end);
+        let first = ends.next();
+        if let Some(end) = ends.take_while(|end| end + bytes <= self.len).last().or(first) {
+            self.file.set_len(end).map_err(Error::io(&self.path))?;
+            (self.len, self.at_line_start) = (end, true);
+        }
+        Ok(())
     }
 
     pub(super) fn sync(&mut self) -> Result<(), Error> {

@@ -1,6 +1,8 @@
 //! Keeping records in files, whatever happens to those.
 
 mod destination;
+mod folder;
+mod full_disk;
 mod held;
 mod journal;
 mod lock;
@@ -9,7 +11,10 @@ mod reader;
 mod saver;
 
 pub(crate) use destination::Destination;
+pub(crate) use folder::{Folder, files_in};
 pub use held::Held;
+#[cfg(test)]
+pub(crate) use journal::LARGEST_FILE_IN_TESTS;
 pub(super) use output::{Draft, Input};
 pub(super) use reader::Reader;
 pub(crate) use saver::Saver;

@@ -1,40 +1,44 @@
 //! Reading a checkpoint file, damage and all.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{BadHeader, Header, MAGIC, Record, Records, RunId, Seal};
+use crate::checkpoint::record::{
+    BadHeader, Header, MAGIC, Record, Records, RunId, Seal, Shard, doubts,
+};
 use crate::error::{Error, FileProblem};
 
 /// A longer line is damage. The longest real one has about 400 bytes.
-const LONGEST_LINE: u64 = 4096;
+pub(super) const LONGEST_LINE: u64 = 4096;
 /// About 4 times a whole count of the board with the most units.
 const LARGEST_FILE: u64 = 2_000_000_000;
 
 /// How the files of xz, gzip, zstd, bzip2 and zip begin.
 const PACKED: [&[u8]; 5] = [b"\xfd7zXZ", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh", b"PK\x03\x04"];
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct Reader<R> {
     path: PathBuf,
-    input: BufReader<io::Take<&'a File>>,
+    input: BufReader<io::Take<R>>,
     line: Vec<u8>,
     line_number: u64,
+    /// That of the last header.
+    shard: Shard,
     /// Whether the last line that was read had its line end.
     pub(super) at_line_start: bool,
     /// The run that began last in the file.
     pub(crate) last_run: Option<RunId>,
 }
 
-impl<'a> Reader<'a> {
-    pub(crate) fn new(file: &'a File, path: &Path) -> Self {
+impl<R: Read> Reader<R> {
+    pub(crate) fn new(file: R, path: &Path) -> Self {
         let input = BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE));
         Self {
             path: path.to_owned(),
             input,
             line: Vec::new(),
             line_number: 0,
+            shard: Shard::WHOLE,
             at_line_start: true,
             last_run: None,
         }
@@ -98,7 +102,10 @@ impl<'a> Reader<'a> {
             && begins_as_header(&self.line)
             && is_plain;
         let problem = match parsed {
-            Ok(header) => return Ok(Some(header)),
+            Ok(header) => {
+                self.shard = header.shard;
+                return Ok(Some(header));
+            }
             Err(BadHeader::Foreign | BadHeader::Damaged) if is_cut_short => return Ok(None),
             Err(BadHeader::Foreign)
                 if self.line.starts_with(b"\xff\xfe") || self.line.starts_with(b"\xfe\xff") =>
@@ -126,19 +133,26 @@ impl<'a> Reader<'a> {
                 if let Record::Run { run, .. } = record {
                     self.last_run = Some(run);
                 }
+                // The length of a pipe is not known ahead, so only here can it prove too long.
+                all.entries.try_reserve(1).map_err(|it| Error::io(&self.path)(it.into()))?;
                 all.add(record);
                 continue;
             }
             let (torn, header) = split_at_header(line);
             let (record, is_blank) = (Record::parse(torn, &job, &seal), torn.is_empty());
-            if let Some(header) = header {
-                all.join(&header, &self.path)?;
-            }
             if let Some(record) = record {
                 all.add(record);
-            } else if !is_blank && last_line != self.line_number {
-                (records, last_line) = (records + 1, self.line_number);
+            } else if !is_blank {
+                doubts(&self.line, &seal, self.shard.units(job.units))
+                    .into_iter()
+                    .for_each(|it| all.add(it));
+                records +=
+                    u64::from(std::mem::replace(&mut last_line, self.line_number) != last_line);
                 first_line.get_or_insert(last_line);
+            }
+            if let Some(header) = header {
+                all.join(&header, &self.path)?;
+                self.shard = header.shard;
             }
         }
         Ok(first_line.map(|first_line| Notice::Damaged {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::destination::{Destination, of_this_shard};
+use super::full_disk;
 use super::journal::{Journal, Upset, folder_of};
 use super::lock::PATIENCE;
 use crate::checkpoint::Notice;
@@ -20,14 +21,17 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a run writes its file again at the end, before it gives up.
 const LAST_ATTEMPTS: usize = 3;
 
-/// Trouble with a named file is an error. Trouble with an automatic one is only a notice.
 #[derive(Debug)]
 pub(crate) struct Saver {
     /// Where the file belongs. `None` if nothing is saved.
     home: Option<PathBuf>,
-    /// `None` until an automatic file is made, and while it cannot be written.
+    /// `None` until the file is made, and while it cannot be written.
     journal: Option<Journal>,
+    /// The file that last held its records, even if it can no longer be written.
+    last_file: Option<PathBuf>,
     is_automatic: bool,
+    /// Whether failing to save is an error. An automatic file's is one only until a run with a time limit has begun.
+    must_save: bool,
     has_failed: bool,
     has_warned_of_syncing: bool,
     /// The time within the run at which to make the automatic file.
@@ -43,12 +47,23 @@ pub(crate) struct Saver {
 }
 
 impl Saver {
-    /// Reads what earlier runs have saved. Nothing is written before [`begin`](Self::begin).
-    pub(crate) fn open(destination: &Destination, header: Header) -> Result<Self, Error> {
+    /// Reads what earlier runs have saved. No file is made or written before [`begin`](Self::begin).
+    /// A run that `will_stop` by itself would lose all its work without one.
+    pub(crate) fn open(
+        destination: &Destination,
+        header: Header,
+        will_stop: bool,
+    ) -> Result<Self, Error> {
+        let is_automatic = matches!(destination, Destination::Automatic { .. });
+        if let Destination::File(path) = destination {
+            folder_of(path).metadata().map_err(Error::io(path))?;
+        }
         let mut saver = Self {
-            home: destination.path(&header.job.board, header.job.plan),
+            home: destination.home(&header),
             journal: None,
-            is_automatic: matches!(destination, Destination::Automatic { .. }),
+            last_file: None,
+            is_automatic,
+            must_save: !is_automatic || will_stop,
             has_failed: false,
             has_warned_of_syncing: false,
             due: SAVE_AFTER,
@@ -60,7 +75,7 @@ impl Saver {
             notices: Vec::new(),
         };
         saver.attempt(|saver, home| {
-            if saver.is_automatic && !home.exists() {
+            if !home.exists() {
                 return Ok(());
             }
             let tell = &mut |notice| saver.notices.push(notice);
@@ -83,30 +98,44 @@ impl Saver {
         &self.records
     }
 
-    /// Starts runs side by side, with `done` of `total` units behind them, and saves the `warnings` first.
+    /// Starts runs side by side, and saves the `warnings` first.
     pub(crate) fn begin(
         &mut self,
         infos: Vec<RunInfo>,
         warnings: Vec<Record>,
-        (done, total): (u64, u64),
     ) -> Result<Vec<RunId>, Error> {
         let runs = Vec::from_iter(infos.iter().map(|_| RunId::new()));
         self.runs.clone_from(&runs);
-        if !std::mem::replace(&mut self.has_begun, true) {
-            if self.records.has_begun() {
-                self.notices.extend(self.path().map(|path| Notice::Resumed { path, done, total }));
-            }
-            self.attempt(|saver, _| {
-                saver.journal.iter_mut().try_for_each(|it| it.begin(&saver.records.header))
-            })?;
-        }
+        self.prepare_file()?;
         let details = runs.iter().zip(infos).map(|(&run, info)| {
             let beside = (run != runs[0]).then_some(runs[0]);
             Record::Run { run, details: RunInfo { beside, ..info }.to_string() }
         });
         // Each warning is written twice, so that the loss of one line clears no run.
         self.save([warnings.clone(), details.collect(), warnings].concat(), Duration::ZERO)?;
+        self.must_save = !self.is_automatic;
         Ok(runs)
+    }
+
+    fn prepare_file(&mut self) -> Result<(), Error> {
+        if std::mem::replace(&mut self.has_begun, true) {
+            return Ok(());
+        }
+        self.attempt(|saver, home| match &mut saver.journal {
+            Some(journal) => journal.begin(&saver.records.header),
+            None if saver.must_save => saver.restore(home),
+            None => Ok(()),
+        })
+    }
+
+    /// Records a run whose device gave a wrong result before it could begin.
+    pub(crate) fn record_fault(&mut self, info: &RunInfo) {
+        let run = RunId::new();
+        let records = [Record::Run { run, details: info.to_string() }, Record::Fault(run)];
+        let records = [&records[..], &[Record::Stop(run, Duration::ZERO)], &records[1..]].concat();
+        // What cannot be written is kept in memory, and the last step makes room for it.
+        let _ = (self.prepare_file(), self.save(records, Duration::ZERO));
+        self.secure_errors();
     }
 
     /// Call it often, even with no records.
@@ -130,6 +159,21 @@ impl Saver {
         Ok(())
     }
 
+    /// Call it once records that tell of an error have been given to [`save`](Self::save), whether or
+    /// not that failed. It sees that they reach the disk, even a full one, and gives the file.
+    pub(crate) fn secure_errors(&mut self) -> Option<PathBuf> {
+        self.create();
+        if self.journal.as_mut().is_some_and(|journal| journal.sync().is_ok()) {
+            return self.path();
+        }
+        self.journal = None;
+        let path = self.last_file.clone().filter(|path| path.is_file())?;
+        let notice = full_disk::record_errors(&path, &self.records)?;
+        let is_recorded = matches!(notice, Notice::MadeRoom { .. });
+        self.notices.push(notice);
+        is_recorded.then_some(path)
+    }
+
     /// Ends one run, while the others go on.
     pub(crate) fn end_early(&mut self, run: RunId, elapsed: Duration) -> Record {
         self.runs.retain(|&other| other != run);
@@ -146,25 +190,19 @@ impl Saver {
     /// Makes the automatic file of a run that has ended without one.
     pub(crate) fn create(&mut self) {
         if self.journal.is_none() {
-            // Only an automatic file can be missing, and its trouble is a notice.
+            // Only an automatic file is still to be made, and its trouble is a notice.
             let _ = self.attempt(Self::secure);
         }
     }
 
-    /// Tells where a run that stopped early has left `done` of `total` units, `new` of them its own.
-    pub(crate) fn announce(&mut self, (done, total): (u64, u64), new: u64) {
-        let moved = self.path() != self.home;
-        self.notices.extend(self.path().map(|path| Notice::Saved {
-            path,
-            done,
-            total,
-            new,
-            moved,
-        }));
+    /// Whether its file is not the one that the same settings would resume from.
+    pub(crate) fn has_moved(&self) -> bool {
+        self.path() != self.home
     }
 
     /// Takes a finished automatic file out of the way of the next count, while it is locked.
     pub(super) fn retire(&mut self, keep: bool) {
+        self.last_file = None;
         let Some(journal) = self.journal.take().filter(|_| self.is_automatic) else { return };
         let (path, is_ours) = (&journal.path, journal.upset().is_none());
         let kept = path.with_extension(format!("finished-{}.ckpt", RunId::new()));
@@ -195,7 +233,7 @@ impl Saver {
     ) -> Result<(), Error> {
         if let Some(Err(error)) = self.home.clone().map(|home| step(self, &home)) {
             self.journal = None;
-            if !self.is_automatic {
+            if self.must_save {
                 self.home = None;
                 return Err(error);
             }
@@ -204,6 +242,7 @@ impl Saver {
             }
         } else if let Some(journal) = &self.journal {
             self.has_failed = false;
+            self.last_file = Some(journal.path.clone());
             if journal.cannot_sync && !std::mem::replace(&mut self.has_warned_of_syncing, true) {
                 self.notices.push(Notice::NoSync { path: journal.path.clone() });
             }
@@ -284,11 +323,11 @@ mod tests {
     /// Gives a function that finishes a unit after so many seconds.
     fn automatic(folder: &Path) -> impl FnMut(u64, u64) -> Vec<Notice> + use<> {
         let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
-        let destination =
-            Destination::Automatic { folder: folder.into(), prefix: String::new(), held: false };
+        let destination = Destination::automatic(folder.into());
         let mut saver =
-            Saver::open(&destination, Header { job: Job::of(&plan), shard: Shard::WHOLE }).unwrap();
-        let run = saver.begin(vec![RunInfo::default()], Vec::new(), (0, 4)).unwrap()[0];
+            Saver::open(&destination, Header { job: Job::of(&plan), shard: Shard::WHOLE }, false)
+                .unwrap();
+        let run = saver.begin(vec![RunInfo::default()], Vec::new()).unwrap()[0];
         move |unit, seconds| {
             let finished = Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO);
             saver.save(vec![finished], Duration::from_secs(seconds)).unwrap();

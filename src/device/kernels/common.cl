@@ -17,6 +17,7 @@
 typedef struct {
     uint fault;   // why this launch, or one before it, is void
     uint cursor;  // deals out room, or tasks
+    uint groups;  // how many have run to their end
 } Outcome;
 
 // After a fault no launch does anything, so the host can go on from the first that failed.
@@ -24,4 +25,9 @@ HELPER bool follows_a_fault(global Outcome *own) {
     uint fault = own[-1].fault;
     if (fault && get_group_id(0) == 0 && get_local_id(0) == 0) own->fault = fault;
     return fault;
+}
+
+// A driver may cut a launch short and still report success. Call this after the group's last barrier.
+HELPER void sign_off(global Outcome *own) {
+    if (get_local_id(0) == 0) atomic_inc(&own->groups);
 }

@@ -65,4 +65,5 @@ ENTRY void grow(Level level, global const uint *parents, global const ulong *fro
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (me == 0) grown[task] = (uint2)(start, kept);
+    sign_off(outcome);
 }

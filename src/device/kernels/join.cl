@@ -115,7 +115,7 @@ ENTRY void join(Batch batch, global const ulong *placements, global const uint2 
         if (me == 0) drawn = next;
         barrier(CLK_LOCAL_MEM_FENCE);
         uint task = drawn;
-        if (task >= batch.lanes * batch.heads) return;
+        if (task >= batch.lanes * batch.heads) break;
         if (me == 0) next = get_num_groups(0) + atomic_inc(&outcome->cursor);
 
         uint lane = batch.first_lane + task / batch.heads, head = task % batch.heads, full = min(lane, batch.full_lanes);
@@ -158,4 +158,5 @@ ENTRY void join(Batch batch, global const ulong *placements, global const uint2 
             }
         }
     }
+    sign_off(outcome);
 }

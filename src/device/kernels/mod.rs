@@ -67,7 +67,7 @@ macro_rules! shared {
 }
 
 shared! {
-    Outcome { fault: u32, cursor: u32 }
+    Outcome { fault: u32, cursor: u32, groups: u32 }
     Level {
         first_list: u32, lists_per_lane: u32, parents: u32, first_parent: u32, sets: u32,
         left: u32, right: u32, open: u32, is_tight: u32,

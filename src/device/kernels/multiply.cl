@@ -9,9 +9,12 @@
 // step saturates, so a sum that is too large comes back as ULONG_MAX, which the host refuses.
 
 // Zeroes the cells of the members in `stale`.
-ENTRY void clear(global uint *cells, uint first_value, uint values, uint stride, ulong stale) {
+ENTRY void clear(global uint *cells, uint first_value, uint values, uint stride, ulong stale,
+                 global Outcome *outcomes, uint launch) {
     for (uint at = get_group_id(0) * GROUP + get_local_id(0); at < values; at += get_num_groups(0) * GROUP)
         if (stale >> at % stride & 1) cells[first_value + at] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sign_off(outcomes + launch);
 }
 
 HELPER ulong weigh(ulong sum, uint weight) { return mul_hi(sum, (ulong)weight) ? ULONG_MAX : sum * weight; }
@@ -46,7 +49,7 @@ typedef struct {
 } Cut;
 
 ENTRY void multiply_cut(Cut cut, uint first_even, global const Slide *light_slides, global const Slide *dark_slides,
-                        global const uint4 *cells, global ulong *sums) {
+                        global const uint4 *cells, global ulong *sums, global Outcome *outcomes, uint launch) {
     local ulong parts[GROUP];
     uint me = get_local_id(0), even = first_even + get_group_id(0), quad = me % cut.quads, teams = GROUP / cut.quads;
     ulong4 sum = 0;
@@ -62,6 +65,7 @@ ENTRY void multiply_cut(Cut cut, uint first_even, global const Slide *light_slid
     UNROLLED for (uint i = 0; i < MOST_MEMBERS; i++)
         if (i / 4 == quad) total = add_sat(total, weigh(of_member[i % 4], cut.weight[i]));
     gather(total, parts, sums + even);
+    sign_off(outcomes + launch);
 }
 
 typedef struct {
@@ -70,7 +74,7 @@ typedef struct {
 
 // SLICES groups take one set of even columns. `weight_rows` says where that set's weights start.
 ENTRY void multiply_tile(Tile tile, uint first_even, global const uint *weight_rows, global const uint *weights,
-                         global const uint *cells, global ulong *sums) {
+                         global const uint *cells, global ulong *sums, global Outcome *outcomes, uint launch) {
     local ulong parts[GROUP];
     uint slice = first_even * SLICES + get_group_id(0), even = slice / SLICES;
     ulong total = 0;
@@ -85,4 +89,5 @@ ENTRY void multiply_tile(Tile tile, uint first_even, global const uint *weight_r
         total = add_sat(total, weigh(sum, weights[weight_rows[even] + odd]));
     }
     gather(total, parts, sums + slice);
+    sign_off(outcomes + launch);
 }

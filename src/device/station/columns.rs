@@ -25,7 +25,7 @@ pub(super) struct Columns {
 }
 
 impl Way {
-    fn lead_to(&mut self, queue: &Queue, packed_sets: Vec<u32>) -> Result<(), Failure> {
+    fn lead_to(&mut self, queue: &mut Queue, packed_sets: Vec<u32>) -> Result<(), Failure> {
         self.ladder = Ladder::new(packed_sets);
         // A head of no queens needs no ladder.
         if self.ladder.parents.is_empty() {
@@ -40,7 +40,7 @@ impl Columns {
     /// So many of the first `lanes` are full, and so many of the first `sets` are at the edge.
     pub(super) fn set(
         &mut self,
-        queue: &Queue,
+        queue: &mut Queue,
         (lanes, full_lanes): (&[u32], usize),
         (sets, edge_sets): (Vec<u32>, usize),
     ) -> Result<(), Failure> {

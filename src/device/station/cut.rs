@@ -96,7 +96,7 @@ impl Station {
                 {
                     let sets = shapes.sets.iter().map(|set| set.columns).collect();
                     colour.set(
-                        &self.queue,
+                        &mut self.queue,
                         (&shapes.lanes, shapes.full_lanes),
                         (sets, shapes.sets_at_the_edge),
                     )?;

@@ -16,15 +16,15 @@ use super::pace::{Pace, is_tight};
 use crate::board::bits::{self, EVEN};
 use crate::board::{Board, MAX_SIZE};
 use crate::device::failure::Failure;
-use crate::device::kernels::{ARENA_FULL, Batch, Kernel, Level, Outcome};
-use crate::device::opencl::{Argument, Buffer, Launch, Queue, value};
+use crate::device::kernels::{ARENA_FULL, Batch, CELL_WRAPPED, Kernel, Level, Outcome};
+use crate::device::opencl::{Argument, Buffer, Launch, MOST_LAUNCHES, Queue, value};
 use crate::device::room::{ARENAS, Room};
 use crate::device::tables::Part;
 use crate::search::CancelToken;
 
-/// The most launches that are sent before the host looks at them. A few hundred hide the wait.
-const LONGEST_FLIGHT: usize = 256;
 const MOST_QUEENS: usize = MAX_SIZE / 2;
+/// No further job joins a flight of this many launches. A few hundred hide the wait.
+const LONGEST_FLIGHT: usize = MOST_LAUNCHES - 2 * MOST_QUEENS;
 /// The arena for the lanes' lists, and one more that holds only the placement of no queens.
 const LANES: usize = ARENAS - 1;
 const ROOT: usize = ARENAS;
@@ -54,13 +54,10 @@ struct Sent {
 
 pub(super) struct Filler {
     arenas: [Arena; ARENAS + 1],
-    outcomes: Buffer,
-    /// Those of the flight so far. The first outcome belongs to none.
-    launches: u32,
     room: Room,
     batch_seconds: f64,
     /// By the queens in the even columns: for the lanes' lists, and for heads.
-    paces: [[Pace; 2]; MOST_QUEENS + 1],
+    pub(super) paces: [[Pace; 2]; MOST_QUEENS + 1],
     #[cfg(test)]
     pub(super) full_arenas: usize,
 }
@@ -89,19 +86,16 @@ fn open_columns(board: &Board, row: usize, parity: usize) -> u32 {
 }
 
 impl Filler {
-    pub(super) fn new(queue: &Queue, room: Room, batch_seconds: f64) -> Result<Self, Failure> {
-        let (mut arenas, mut outcomes) = (<[Arena; ARENAS + 1]>::default(), Buffer::default());
+    pub(super) fn new(queue: &mut Queue, room: Room, batch_seconds: f64) -> Result<Self, Failure> {
+        let mut arenas = <[Arena; ARENAS + 1]>::default();
         for Arena { placements, lists } in &mut arenas[..ROOT] {
             queue.reserve(placements, room.placements * size_of::<u64>())?;
             queue.reserve(lists, room.lists() * size_of::<[u32; 2]>())?;
         }
         queue.upload(&mut arenas[ROOT].placements, &[0u64])?;
         queue.upload(&mut arenas[ROOT].lists, &[0u32, 1])?;
-        queue.upload(&mut outcomes, &[Outcome::zeroed(); LONGEST_FLIGHT + MOST_QUEENS + 1])?;
         Ok(Self {
             arenas,
-            outcomes,
-            launches: 0,
             room,
             batch_seconds,
             paces: [[Pace::CAUTIOUS; 2]; MOST_QUEENS + 1],
@@ -130,11 +124,9 @@ impl Filler {
         let mut jobs =
             Vec::from_iter(jobs.map(|(number, fill)| fill.job(board, number, None, 1.0)));
         while !jobs.is_empty() {
-            let used = std::mem::take(&mut self.launches) as usize + 1;
-            queue.zero(&mut self.outcomes, 0, used * size_of::<Outcome>() / size_of::<u32>())?;
             let (mut flight, mut seconds) = (Vec::new(), 0.0);
             while seconds < self.batch_seconds
-                && (self.launches as usize) < LONGEST_FLIGHT
+                && queue.launches_in_flight() < LONGEST_FLIGHT
                 && let Some(job) = self.next_batch(fills, &mut jobs)
             {
                 let (fill, rest) = (&fills[job.fill], jobs.clone());
@@ -148,11 +140,7 @@ impl Filler {
                 seconds += self.pace(fills, &job).seconds(job.size());
                 flight.push(Sent { job, rest, launches });
             }
-            if let Some(last) = flight.last().and_then(|sent| sent.launches.last()) {
-                queue.wait(last, stop)?;
-            }
-            let outcomes = queue.download(&mut self.outcomes, self.launches as usize + 1)?;
-            jobs = self.land(fills, flight, &outcomes[1..])?.unwrap_or(jobs);
+            jobs = self.land(fills, flight, &queue.finish(stop)?)?.unwrap_or(jobs);
         }
         Ok(())
     }
@@ -174,11 +162,10 @@ impl Filler {
         &mut self,
         fills: &[Fill<'_>],
         flight: Vec<Sent>,
-        mut outcomes: &[Outcome],
+        outcomes: &[Outcome],
     ) -> Result<Option<Vec<Job>>, Failure> {
         for Sent { job, mut rest, launches } in flight {
-            let own;
-            (own, outcomes) = outcomes.split_at(launches.len());
+            let own = &outcomes[launches[0].place..][..launches.len()];
             let grown = &own[..own.len() - usize::from(job.part.is_some())];
             let room = grown.iter().map(|it| it.cursor).max().unwrap_or(0) as f64
                 / self.room.placements as f64;
@@ -195,14 +182,15 @@ impl Filler {
                     rest.push(job);
                     return Ok(Some(rest));
                 }
-                _ => return Err(Failure::Overflow),
+                CELL_WRAPPED if job.may_wrap() => return Err(Failure::Overflow),
+                _ => return Err(Failure::Noise),
             }
         }
         Ok(None)
     }
 
     fn send(
-        &mut self,
+        &self,
         queue: &mut Queue,
         board: &Board,
         (fill, job): (&Fill<'_>, &Job),
@@ -225,7 +213,6 @@ impl Filler {
                 open: job.open[level].into(),
                 is_tight: is_tight(job.size()).into(),
             };
-            self.launches += 1;
             launches.push(queue.launch(
                 Kernel::Grow,
                 job.lanes.len() * rung.sets,
@@ -237,8 +224,6 @@ impl Filler {
                     Argument::Buffer(&self.arenas[to].placements),
                     Argument::Buffer(&self.arenas[to].lists),
                     value(&(self.room.placements as u32)),
-                    Argument::Buffer(&self.outcomes),
-                    value(&self.launches),
                 ],
             )?);
             (from, first_list, lists_per_lane) = (to, 0, step.sets);
@@ -246,7 +231,6 @@ impl Filler {
         if let Some(part) = job.part {
             let batch = Batch { first_list, ..batch(board, fill, &fill.parts[part], job) };
             let groups = queue.groups_in_flight().min(job.lanes.len() * way.ladder.sets());
-            self.launches += 1;
             launches.push(queue.launch(
                 Kernel::Join,
                 groups,
@@ -257,8 +241,6 @@ impl Filler {
                     Argument::Buffer(&fill.columns.tails),
                     Argument::Buffer(&fill.columns.tail_ends),
                     Argument::Buffer(cells),
-                    Argument::Buffer(&self.outcomes),
-                    value(&self.launches),
                 ],
             )?);
         }
@@ -278,7 +260,7 @@ fn batch(board: &Board, fill: &Fill<'_>, part: &Part, job: &Job) -> Batch {
         edge_sets: fill.columns.edge_sets as u32,
         size: board.size() as u32,
         pairs: part.pairs.len() as u32,
-        may_wrap: (job.share < 1.0).into(),
+        may_wrap: job.may_wrap().into(),
         ..Batch::zeroed()
     };
     for (slot, row) in batch.slot.iter_mut().zip(bits::members(part.tail_rows)) {

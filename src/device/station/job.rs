@@ -23,6 +23,11 @@ impl Job {
         self.lanes.len() as f64 * self.share
     }
 
+    /// The lists in one arena cannot wrap a cell, but a lane that takes several launches can.
+    pub(super) fn may_wrap(&self) -> bool {
+        self.share < 1.0
+    }
+
     /// A first job of nearer that size, and the rest. `None` if it is small enough, or cannot be cut.
     ///
     /// One lane is cut by dealing one queen's columns to two jobs. Each placement is then in one of

@@ -9,6 +9,7 @@ mod pace;
 mod testing;
 mod tile;
 
+use std::mem::swap;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -34,8 +35,10 @@ pub(super) struct Station {
     colours: [Columns; 2],
     /// A cut's slides for each colour, or a tile's weights and where each set's start.
     terms: [Buffer; 2],
-    sums: Buffer,
     held: Option<Held>,
+    /// What stands in for the four above during a self-test.
+    spare: (Buffer, [Columns; 2], [Buffer; 2], Option<Held>),
+    sums: Buffer,
     products: Pace,
     batch_seconds: f64,
     queue: Queue,
@@ -47,15 +50,16 @@ impl Station {
         room: Room,
         tuning: &Tuning,
     ) -> Result<Self, Failure> {
-        let (queue, mut cells) = (Queue::new(Arc::clone(program))?, Buffer::default());
+        let (mut queue, mut cells) = (Queue::new(Arc::clone(program))?, Buffer::default());
         queue.reserve(&mut cells, room.values * size_of::<u32>())?;
         Ok(Self {
-            filler: Filler::new(&queue, room, tuning.batch_seconds)?,
+            filler: Filler::new(&mut queue, room, tuning.batch_seconds)?,
             cells,
             colours: Default::default(),
             terms: Default::default(),
             sums: Buffer::default(),
             held: None,
+            spare: Default::default(),
             products: Pace::CAUTIOUS,
             batch_seconds: tuning.batch_seconds,
             queue,
@@ -67,6 +71,26 @@ impl Station {
     pub(super) fn reset_paces(&mut self, lanes: f64) {
         self.products = Pace::starting_at(lanes);
         self.filler.set_paces(self.products);
+    }
+
+    /// Runs `test` to its end, even after a stop. A walk's cells and the paces are then as they were.
+    pub(super) fn aside<T>(&mut self, test: impl FnOnce(&mut Self) -> T) -> T {
+        let paces = (self.products, self.filler.paces);
+        self.swap_spare();
+        self.queue.heeds_stop = false;
+        let result = test(self);
+        self.queue.heeds_stop = true;
+        self.swap_spare();
+        (self.products, self.filler.paces) = paces;
+        result
+    }
+
+    fn swap_spare(&mut self) {
+        let (cells, colours, terms, held) = &mut self.spare;
+        swap(cells, &mut self.cells);
+        swap(colours, &mut self.colours);
+        swap(terms, &mut self.terms);
+        swap(held, &mut self.held);
     }
 
     pub(super) fn is_hung(&self) -> bool {
@@ -111,7 +135,7 @@ impl Station {
                     Argument::Buffer(&self.sums),
                 ],
             )?;
-            self.queue.wait(&launch, stop)?;
+            self.queue.finish(stop)?;
             self.products.note(batch as f64 * lanes_per_even, launch.seconds_until(&launch)?, 0.0);
             first += batch;
         }

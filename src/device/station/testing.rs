@@ -27,7 +27,7 @@ impl Station {
         start: u32,
     ) -> Result<u32, Failure> {
         self.forget_all();
-        self.colours[0].set(&self.queue, (&[columns[0]], 1), (vec![columns[1]], 0))?;
+        self.colours[0].set(&mut self.queue, (&[columns[0]], 1), (vec![columns[1]], 0))?;
         self.queue.upload(&mut self.cells, &[start])?;
         let parts =
             &Part::all(&Rows { lanes: rows[0], family: vec![rows[1]] }, vec![0], board.size());

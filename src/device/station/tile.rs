@@ -60,9 +60,9 @@ impl Station {
         let others = |sets: &[u32], parity: u32| {
             Vec::from_iter(sets.iter().map(|set| bits::lowest(size) & parity & !set))
         };
-        self.colours[0].set(&self.queue, (&evens, evens.len()), (odds.clone(), 0))?;
+        self.colours[0].set(&mut self.queue, (&evens, evens.len()), (odds.clone(), 0))?;
         self.colours[1].set(
-            &self.queue,
+            &mut self.queue,
             (&others(&evens, EVEN), evens.len()),
             (others(&odds, ODD), 0),
         )?;

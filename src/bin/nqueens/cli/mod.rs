@@ -4,6 +4,8 @@ mod completions;
 mod man;
 mod parse;
 
+use std::io;
+
 use nqueens::Error;
 
 use self::parse::Command;
@@ -33,10 +35,14 @@ pub fn run() -> anyhow::Result<Exit> {
         Command::Completions(args) => completions::run(args),
         Command::Man => man::run(),
     };
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match (result, monitor.signal()) {
         (Err(error), Some(exit)) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {
             monitor.note("stopped");
             Ok(exit)
+        }
+        (Err(error), _) if error.downcast_ref().is_some_and(is_closed_pipe) => {
+            Ok(monitor.verdict())
         }
         (result, _) => result,
     }

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use nqueens::{Audit, AuditReport, Correction, Shard, Status};
 
 use super::count::report::Report;
-use crate::args::{DeviceArgs, Label, Threads, checkpoint_files, duration};
+use crate::args::{DeviceArgs, Label, Threads, bytes, checkpoint_files, duration};
 use crate::exit::Exit;
 use crate::records::AuditRecord;
 use crate::state;
@@ -24,7 +24,7 @@ pub struct Args {
     /// Recount with the fast kernels; the plain search then counts only what differs
     #[arg(long)]
     fast: bool,
-    /// The seed of the sample [default: random]
+    /// The seed of the sample [default: random, and for each shard its own]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Recount this unit, numbered from 0 as in the file; repeatable
@@ -33,8 +33,8 @@ pub struct Args {
     /// Write the files as one checkpoint, with the recounts and corrections
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Save the recounts to FILE and resume from it [default: an automatic file, after 30 s]
-    #[arg(long, value_name = "FILE")]
+    /// Save the recounts to FILE and resume from it, or heed all files in FOLDER/ and add one [default: an automatic file, after 30 s]
+    #[arg(long, value_name = "FILE|FOLDER/")]
     checkpoint: Option<PathBuf>,
     /// Recount part I of K of the chosen units, from 1; needs --checkpoint
     #[arg(long, value_name = "I/K")]
@@ -50,6 +50,9 @@ pub struct Args {
     sample_time: Option<Duration>,
     #[command(flatten)]
     threads: Threads,
+    /// The most that the whole process may use, such as 8G [default: what is available]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
     /// How to write the result
     #[arg(long, default_value = "text")]
     format: Format,
@@ -89,7 +92,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         args.shard.is_none() || args.checkpoint.is_some() || args.dry_run,
         "a shard's result is its checkpoint; add --checkpoint FILE"
     );
-    let mut checkpoints = monitor.read_checkpoints(&checkpoint_files(&args.files)?)?;
+    let mut checkpoints = monitor.read_checkpoints(&checkpoint_files(&args.files)?, args.memory)?;
     monitor.catch_signals()?;
     if let Some(path) = &args.output {
         checkpoints.check_output(path)?;
@@ -101,6 +104,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     audit = if args.fast { audit.fast() } else { audit };
     audit = args.label.label.iter().fold(audit, Audit::label);
     audit = args.devices.get().into_iter().fold(audit, Audit::devices);
+    audit = args.memory.into_iter().fold(audit, Audit::memory);
     audit = args.seed.into_iter().fold(audit, Audit::seed);
     audit = args.shard.into_iter().fold(audit, Audit::shard);
     audit = args.time_limit.into_iter().fold(audit, Audit::time_limit);
@@ -113,11 +117,12 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let meter = monitor.meter(work.clone(), if args.dry_run { "s" } else { "units" });
     let audit = audit.on_progress(meter).on_notice(|notice| monitor.notice(notice));
     if args.dry_run {
-        return Report { records, monitor, names_size: false }.projection(size, &audit.project()?);
+        return Report { records, monitor, names_size: false, has_devices: false }
+            .projection(size, &audit.project()?);
     }
     let report = match audit.run() {
         Ok(report) => report,
-        Err(error) => return monitor.stopped(&work, error.into()),
+        Err(error) => return monitor.stopped(&work, state::explain(error.into())),
     };
 
     // The findings took long, so neither kind of output may cost the other.
@@ -156,7 +161,7 @@ fn text(report: &AuditReport, shard: Option<Shard>) -> String {
             (1e4 * bound).ceil() / 100.0
         ),
         None if !report.suspect_runs.is_empty() => format!(
-            "these runs were caught in an error, so all their units are suspect: {}\ncount those again, or drop them with 'merge --drop-run'",
+            "these runs were caught in an error, so all their units are suspect: {}\nmerge this audit with the count's files to learn which shards to run again",
             report.suspect_runs.join(", ")
         ),
         None if !report.corrections.is_empty() => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
-use nqueens::{Checkpoints, Counter, Error, Shard};
+use nqueens::{Checkpoints, Counter, Error, Shard, Status};
 
 use super::count::report::{Report, Total};
 use crate::args::{Threads, checkpoint_files};
@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let (start, files) = (Instant::now(), checkpoint_files(&args.files)?);
     let mut checkpoints = match Checkpoints::read(&files) {
-        Err(error @ Error::NothingSaved) => return incomplete(&error, None, args),
+        Err(error @ Error::NothingSaved) => return unfinished(&error, None, args, monitor),
         checkpoints => checkpoints?,
     };
     args.drop_run.iter().try_for_each(|run| checkpoints.drop_run(run))?;
@@ -52,13 +52,24 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     }
     ensure!(monitor.signal().is_none(), Error::Cancelled);
     let solutions = match checkpoints.solutions() {
-        Err(error @ Error::Incomplete { .. }) => {
-            return incomplete(&error, Some(&checkpoints), args);
+        Err(
+            error @ (Error::Incomplete { .. }
+            | Error::Unchecked { .. }
+            | Error::Suspect { .. }
+            | Error::Disputed { .. }),
+        ) => {
+            return unfinished(&error, Some(&checkpoints), args, monitor);
         }
         solutions => solutions?,
     };
 
     let status = checkpoints.status();
+    if !status.unchecked_runs.is_empty() {
+        terminal::warn(format_args!(
+            "the CPU has confirmed no unit of these runs of devices: {}; run their shards again, or audit the files",
+            status.unchecked_runs.join(", ")
+        ));
+    }
     let mut symmetric = None;
     if args.unique {
         let counter = Counter::for_board(checkpoints.board())
@@ -92,7 +103,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     );
     let counting = checkpoints.runs().into_iter().filter(|run| !run.is_audit && run.units_done > 0);
     let devices = BTreeSet::from_iter(counting.filter_map(|run| run.device));
+    let units_checked = (!devices.is_empty()).then_some(status.units_checked);
     let total = Total {
+        units_checked,
         size: status.size,
         solutions,
         published: status.published,
@@ -105,37 +118,51 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             units_confirmed_across_hosts: status.units_confirmed_across_hosts,
         }),
     };
-    Report { records: Records::new(args.format), monitor, names_size: false }.total(total)
+    Report { records: Records::new(args.format), monitor, names_size: false, has_devices: false }
+        .total(total)
 }
 
 /// With no `checkpoints`, no file has got as far as its header.
-fn incomplete(
+fn unfinished(
     error: &Error,
     checkpoints: Option<&Checkpoints>,
     args: &Args,
+    monitor: &Monitor,
 ) -> anyhow::Result<Exit> {
     let status = checkpoints.map(Checkpoints::status);
     let shards = checkpoints.and_then(|checkpoints| match args.shards {
         Some(count) => Some(checkpoints.missing_shards_of(count)),
         None => checkpoints.missing_shards(),
     });
-    let (done, units) = match *error {
-        Error::Incomplete { missing, units, .. } => (units - missing, Some(units)),
-        _ => (0, None),
+    let is_contested = matches!(error, Error::Suspect { .. } | Error::Disputed { .. });
+    let advice = match &shards {
+        Some(shards) if matches!(error, Error::Incomplete { .. }) => {
+            format!("missing shards of {}: {shards}", shards.count)
+        }
+        Some(shards) => format!(
+            "run these shards again, with --checkpoint FOLDER/ for a folder that has all the files\nmissing shards of {}: {shards}",
+            shards.count
+        ),
+        None if matches!(error, Error::Disputed { .. }) => {
+            "audit the files, or resume the count with --checkpoint FOLDER/".to_owned()
+        }
+        None => "resume the count with --checkpoint".to_owned(),
     };
-    terminal::tell(match &shards {
-        Some(shards) => format!("{error}\nmissing shards of {}: {shards}", shards.count),
-        None => format!("{error}\nresume the count with --checkpoint"),
-    });
+    terminal::tell(format_args!("{}{error}\n{advice}", if is_contested { "error: " } else { "" }));
+    let number = |of: fn(&Status) -> u64| status.as_ref().map_or(0, of);
     let record = UnfinishedMerge {
         n: status.as_ref().map(|status| status.size),
         complete: false,
         missing_shards: shards.as_ref().map(|shards| &shards.indices[..]),
         shards: shards.as_ref().map(|shards| shards.count),
-        units_done: done,
-        units,
-        plan: status.map(|status| status.plan),
+        units_done: checkpoints.map_or(0, Checkpoints::units_done),
+        units: checkpoints.map(Checkpoints::units),
+        plan: status.as_ref().map(|status| status.plan.clone()),
+        units_suspect: number(|it| it.units_suspect),
+        units_disputed: number(|it| it.units_disputed),
+        units_checked: number(|it| it.units_checked),
     };
+    monitor.decide(if is_contested { Exit::No } else { Exit::Unfinished });
     Records::new(args.format).write("", &record)?;
-    Ok(Exit::Unfinished)
+    Ok(monitor.verdict())
 }

@@ -2,34 +2,58 @@
 
 use std::path::PathBuf;
 
-use nqueens::Report;
+use nqueens::{Counter, Report};
 
-use crate::args::checkpoint_files;
+use crate::args::{Threads, checkpoint_files};
 use crate::exit::Exit;
 use crate::records::ReportRecord;
-use crate::terminal::{Format, Monitor, Records};
+use crate::terminal::{Format, Monitor, Records, human};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Checkpoints of one count, and of its audits, or their folders
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Number the hosts and folders in place of their names, and leave out the jobs
+    /// Also write all that is to be published to FOLDER: the page, and one merged checkpoint
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+    /// Name the hosts, jobs, cards and folders
+    #[arg(long, overrides_with = "no_hosts")]
+    hosts: bool,
+    /// Number the hosts and folders, and leave out the jobs and cards [default]
     #[arg(long)]
     no_hosts: bool,
+    #[command(flatten)]
+    threads: Threads,
     /// How to write the result; text is Markdown
     #[arg(long, default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
-    let report = Report::of(&monitor.read_checkpoints(&checkpoint_files(&args.files)?)?)?;
-    let report = if args.no_hosts { report.without_hosts() } else { report };
-    Records::new(args.format).write(report.to_string().trim_end(), &ReportRecord::new(&report))?;
+    let mut checkpoints = monitor.read_checkpoints(&checkpoint_files(&args.files)?, None)?;
+    // A signal that ended the program would leave a temporary file behind.
+    monitor.catch_signals()?;
+    args.output.iter().try_for_each(|folder| Report::check_folder(&checkpoints, folder))?;
+    let label = format!("n = {}, modulo 8", checkpoints.board().size());
+    let counter = Counter::for_board(checkpoints.board())
+        .threads(args.threads.get()?)
+        .cancel_token(monitor.token());
+    let report = Report::checked_by(
+        &checkpoints,
+        counter.on_progress(monitor.meter(label, "symmetric subtrees")),
+    )?;
+    let mut report = if args.hosts { report } else { report.without_hosts() };
+    if let Some(folder) = &args.output {
+        report = report.publish(&mut checkpoints, folder)?;
+        monitor.note(format_args!("wrote the page and its checkpoint to {}", human::path(folder)));
+    }
     let is_contested = report.status.units_disputed + report.status.units_suspect > 0;
-    Ok(match report.solutions {
+    monitor.decide(match report.solutions {
         None if !is_contested => Exit::Unfinished,
         _ if report.passes() => Exit::Done,
         _ => Exit::No,
-    })
+    });
+    Records::new(args.format).write(report.to_string().trim_end(), &ReportRecord::new(&report))?;
+    Ok(monitor.verdict())
 }

@@ -32,8 +32,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             state::folder().display()
         ));
     }
-    let (mut records, mut exit) = (Records::new(args.format), Exit::Done);
-    let mut readable = Vec::new();
+    let (mut records, mut readable) = (Records::new(args.format), Vec::new());
     for (file, read) in files.iter().zip(Checkpoints::read_each(&files)) {
         match read {
             Ok(checkpoints) => {
@@ -49,7 +48,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             // One bad file should not hide the state of a thousand.
             Err(error) => {
                 terminal::tell(format_args!("error: {error}"));
-                exit = Exit::BadInput;
+                monitor.decide(Exit::BadInput);
             }
         }
     }
@@ -58,15 +57,18 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         let counts = readable.chunks(if args.files.is_empty() { 1 } else { readable.len() });
         let runs = counts.map(|files| Ok(Checkpoints::read(files)?.runs()));
         write_runs(&mut records, &runs.collect::<Result<Vec<Vec<RunStatus>>, Error>>()?.concat())?;
-    } else if files.len() > 1
-        && !args.files.is_empty()
-        && let Ok(all) = Checkpoints::read(&files)
-    {
+    } else if files.len() > 1 && !args.files.is_empty() {
+        let all = match Checkpoints::read(&files) {
+            Ok(all) => all,
+            Err(error @ Error::NotEnoughMemory { .. }) => return Err(error.into()),
+            // Files of different counts have no sum, and any other trouble has been told.
+            Err(_) => return Ok(monitor.verdict()),
+        };
         let of_all = all.notices().iter().filter(|it| matches!(it, Notice::DropErases { .. }));
         of_all.for_each(|notice| monitor.notice(notice));
         write(&mut records, None, &all.status())?;
     }
-    Ok(exit)
+    Ok(monitor.verdict())
 }
 
 /// With no file, it is the status of them all.
@@ -76,11 +78,17 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         (status.elapsed.as_secs_f64(), status.remaining.map(|left| left.as_secs_f64()));
     let outlook = match left {
         _ if units_disputed > 0 => format!("{} DISPUTED", human::plural(units_disputed, "unit")),
-        _ if status.units_suspect > 0 => format!(
+        _ if !status.suspect_runs.is_empty() => format!(
             "{} SUSPECT, from runs caught in an error: {}",
             human::plural(status.units_suspect, "unit"),
             status.suspect_runs.join(", ")
         ),
+        _ if status.units_suspect > 0 => {
+            format!("{} SUSPECT", human::plural(status.units_suspect, "unit"))
+        }
+        _ if units_done == units && status.units_to_check > 0 => {
+            format!("the CPU must still recount {}", human::plural(status.units_to_check, "unit"))
+        }
         _ if status.is_complete() => "complete".to_owned(),
         _ if units_done + status.units_skipped == units => "the rest is in other files".to_owned(),
         Some(left) => format!("about {} left", human::seconds(left)),
@@ -99,7 +107,7 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
 }
 
 fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> {
-    const HEADINGS: [&str; 13] = [
+    const HEADINGS: [&str; 14] = [
         "run",
         "state",
         "host",
@@ -113,6 +121,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
         "device",
         "device-hours",
         "label",
+        "address",
     ];
     let cells = |run: &RunStatus| {
         let cells = [
@@ -138,6 +147,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
                 .map(|(name, number)| format!("{number}: {name}")),
             run.device.as_ref().map(|_| format!("{:.2}", run.device_hours)),
             run.label.clone(),
+            run.address.clone(),
         ];
         cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
     };
@@ -152,6 +162,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
     let is_shown = |heading: &str| match heading {
         "device" | "device-hours" => has(|run| run.device.is_some()),
         "label" => has(|run| run.label.is_some()),
+        "address" => has(|run| run.address.is_some()),
         _ => true,
     };
     let shown = HEADINGS.map(is_shown);

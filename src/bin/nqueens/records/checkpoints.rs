@@ -28,6 +28,7 @@ pub struct StatusRecord<'a> {
     units_suspect: u64,
     suspect_runs: &'a [String],
     units_to_audit: &'a [u64],
+    units_to_check: u64,
 }
 
 impl<'a> StatusRecord<'a> {
@@ -50,6 +51,7 @@ impl<'a> StatusRecord<'a> {
             units_suspect: status.units_suspect,
             suspect_runs: &status.suspect_runs,
             units_to_audit: &status.units_to_audit,
+            units_to_check: status.units_to_check,
         }
     }
 }
@@ -72,6 +74,7 @@ pub struct RunRecord<'a> {
     device_hours: f64,
     check: bool,
     label: Option<&'a str>,
+    address: Option<&'a str>,
 }
 
 impl<'a> RunRecord<'a> {
@@ -95,6 +98,7 @@ impl<'a> RunRecord<'a> {
             device_hours: run.device_hours,
             check: run.is_check,
             label: run.label.as_deref(),
+            address: run.address.as_deref(),
         }
     }
 }
@@ -115,4 +119,7 @@ pub struct UnfinishedMerge<'a> {
     pub units_done: u64,
     pub units: Option<u64>,
     pub plan: Option<String>,
+    pub units_suspect: u64,
+    pub units_disputed: u64,
+    pub units_checked: u64,
 }

@@ -53,6 +53,8 @@ pub struct TotalRecord<'a> {
     #[serde(flatten)]
     pub merge: Option<MergeDetails>,
     pub devices: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub units_checked: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -82,10 +84,12 @@ pub struct ShardRecord<'a> {
     checkpoint: Option<Cow<'a, str>>,
     units_skipped: u64,
     devices: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units_checked: Option<u64>,
 }
 
 impl<'a> ShardRecord<'a> {
-    pub fn new(count: &'a PartialCount) -> Self {
+    pub fn new(count: &'a PartialCount, units_checked: Option<u64>) -> Self {
         Self {
             n: count.run.size,
             shard: Text(count.shard),
@@ -94,6 +98,7 @@ impl<'a> ShardRecord<'a> {
             checkpoint: count.run.checkpoint.as_deref().map(Path::to_string_lossy),
             units_skipped: count.run.units_skipped,
             devices: &count.run.devices,
+            units_checked,
         }
     }
 }
@@ -191,11 +196,12 @@ pub struct DeviceRecord<'a> {
     kind: &'a str,
     memory_bytes: u64,
     driver: &'a str,
+    address: Option<&'a str>,
 }
 
 impl<'a> DeviceRecord<'a> {
     pub fn new(device: &'a Device) -> Self {
         let Device { number, ref name, kind, memory_bytes, ref driver, .. } = *device;
-        Self { number, name, kind, memory_bytes, driver }
+        Self { number, name, kind, memory_bytes, driver, address: device.address.as_deref() }
     }
 }

@@ -102,6 +102,8 @@ pub struct ReportRecord<'a> {
     second_count: Shares,
     device_checks: Shares,
     units_to_audit: &'a [u64],
+    units_checked: u64,
+    unchecked_runs: &'a [String],
 }
 
 impl<'a> ReportRecord<'a> {
@@ -126,6 +128,8 @@ impl<'a> ReportRecord<'a> {
             second_count: report.second_count.into(),
             device_checks: report.device_checks.into(),
             units_to_audit: &status.units_to_audit,
+            units_checked: status.units_checked,
+            unchecked_runs: &status.unchecked_runs,
             mod_8: report.passes_mod_8(),
             estimate: report
                 .estimate
@@ -162,6 +166,7 @@ struct PastAudit {
     outdated: bool,
     #[serde(flatten)]
     independence: Shares,
+    shard_seeds: Vec<u64>,
 }
 
 impl PastAudit {
@@ -178,6 +183,7 @@ impl PastAudit {
             drawn_from: audit.drawn_from,
             outdated: audit.is_outdated,
             independence: audit.independence.into(),
+            shard_seeds: audit.shard_seeds.clone(),
         }
     }
 }

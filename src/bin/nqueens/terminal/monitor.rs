@@ -1,6 +1,6 @@
 //! A command's link to its user while it works: notes, progress and signals.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,6 +19,7 @@ pub struct Monitor {
     token: CancelToken,
     meter: RefCell<Option<Meter>>,
     saved: RefCell<Option<Notice>>,
+    verdict: Cell<Exit>,
 }
 
 /// Clears the bar when the work that it was for lets go of its callback.
@@ -40,6 +41,17 @@ impl Monitor {
         if !self.quiet {
             tell(message);
         }
+    }
+
+    /// Sets the exit status. Call it before writing the result, so that a closed pipe cannot turn a
+    /// no into a yes.
+    pub fn decide(&self, exit: Exit) {
+        self.verdict.set(exit);
+    }
+
+    /// The status that was decided, or else that all is well.
+    pub fn verdict(&self) -> Exit {
+        self.verdict.get()
     }
 
     /// From now on a signal cancels the [`token`](Self::token), by way of the
@@ -124,8 +136,12 @@ impl Monitor {
         Ok(exit)
     }
 
-    pub fn read_checkpoints(&self, files: &[PathBuf]) -> Result<Checkpoints, Error> {
-        Checkpoints::read(files).inspect(|checkpoints| {
+    pub fn read_checkpoints(
+        &self,
+        files: &[PathBuf],
+        memory: Option<u64>,
+    ) -> Result<Checkpoints, Error> {
+        Checkpoints::read_within(files, memory).inspect(|checkpoints| {
             checkpoints.notices().iter().for_each(|notice| self.notice(notice))
         })
     }

@@ -14,13 +14,14 @@ pub fn list(format: Format) -> anyhow::Result<Exit> {
         }
         devices => devices?,
     };
-    let cells = |Device { number, name, kind, memory_bytes, driver, .. }: &Device| {
+    let cells = |Device { number, name, kind, memory_bytes, driver, address, .. }: &Device| {
         [
             number.to_string(),
             name.clone(),
             (*kind).to_owned(),
             human::bytes(*memory_bytes),
             driver.clone(),
+            address.clone().unwrap_or_default(),
         ]
     };
     let mut records = Records::new(format);

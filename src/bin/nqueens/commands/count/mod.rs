@@ -57,8 +57,8 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Saving {
-    /// Save to FILE and resume from it [default: an automatic file, after 30 s]
-    #[arg(long, value_name = "FILE")]
+    /// Save to FILE and resume from it, or heed all files in FOLDER/ and add one [default: an automatic file, after 30 s]
+    #[arg(long, value_name = "FILE|FOLDER/")]
     checkpoint: Option<PathBuf>,
     /// Save nothing, and resume nothing
     #[arg(long, conflicts_with = "checkpoint")]
@@ -106,17 +106,19 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
     args.engine.lost_speed().inspect(|note| monitor.note(note));
     let mut command = Command { args, monitor, start: Instant::now(), held: Vec::new() };
-    let mut report = Report { records: Records::new(args.format), monitor, names_size: is_range };
-    let mut exit = Exit::Done;
+    let mut report = Report {
+        records: Records::new(args.format),
+        monitor,
+        names_size: is_range,
+        has_devices: args.devices.get().is_some(),
+    };
     for board in &boards {
-        match command.count(board, &mut report) {
-            Ok(Exit::Done) => {}
-            Ok(other) => exit = other,
-            Err(error) => return command.stopped(board.size(), error),
+        if let Err(error) = command.count(board, &mut report) {
+            return command.stopped(board.size(), error);
         }
     }
     command.settle(Held::release);
-    Ok(exit)
+    Ok(monitor.verdict())
 }
 
 struct Command<'a> {
@@ -149,7 +151,9 @@ impl<'a> Command<'a> {
             counter = counter.time_limit(limit.saturating_sub(spent));
         }
         if !saving.skip_done.is_empty() {
-            counter = match monitor.read_checkpoints(&checkpoint_files(&saving.skip_done)?) {
+            counter = match monitor
+                .read_checkpoints(&checkpoint_files(&saving.skip_done)?, args.memory)
+            {
                 Err(Error::NothingSaved) => counter,
                 files => counter.skip_done(files?),
             };
@@ -211,6 +215,8 @@ impl<'a> Command<'a> {
 
     /// After an error, the files that exist stay. After a stop, every finished n gets one.
     fn stopped(&mut self, size: usize, error: anyhow::Error) -> anyhow::Result<Exit> {
+        let is_automatic = self.args.saving.checkpoint.is_none();
+        let error = if is_automatic { state::explain(error) } else { error };
         let exit = self.monitor.stopped(&format!("n = {size}"), error)?;
         self.settle(Held::keep);
         Ok(exit)

@@ -13,6 +13,8 @@ pub struct Report<'a> {
     pub monitor: &'a Monitor,
     /// Whether text names n before its count.
     pub names_size: bool,
+    /// Whether devices were asked for.
+    pub has_devices: bool,
 }
 
 /// A whole count, however it was made.
@@ -26,6 +28,8 @@ pub struct Total<'a> {
     pub how: String,
     pub merge: Option<MergeDetails>,
     pub devices: &'a [String],
+    /// If devices had a part in it.
+    pub units_checked: Option<u64>,
 }
 
 fn how(run: &Run) -> String {
@@ -33,9 +37,10 @@ fn how(run: &Run) -> String {
         [run.elapsed, run.total_elapsed].map(|time| human::seconds(time.as_secs_f64()));
     let in_all = if run.resumed { format!(" (resumed; {total} in all)") } else { String::new() };
     let threads = human::plural(run.threads, "thread");
-    match &run.devices[..] {
-        [] => format!("{time}{in_all}, {}, {}, {threads}", run.method, run.simd),
-        devices => format!(
+    match (&run.devices[..], run.threads) {
+        ([], 0) => format!("{time}{in_all}, {}", run.method),
+        ([], _) => format!("{time}{in_all}, {}, {}, {threads}", run.method, run.simd),
+        (devices, _) => format!(
             "{time}{in_all}, {}, on {}, checked by {threads}",
             run.method,
             human::tally(devices)
@@ -43,7 +48,18 @@ fn how(run: &Run) -> String {
     }
 }
 
+fn recounts(units_checked: Option<u64>, units: u64) -> String {
+    units_checked
+        .map(|checked| format!("; the CPU recounted {checked} of {units} units"))
+        .unwrap_or_default()
+}
+
 impl Report<'_> {
+    /// The rows of a range must all have the same columns.
+    fn units_checked(&self, run: &Run) -> Option<u64> {
+        (self.has_devices || run.units_checked > 0 && !self.names_size).then_some(run.units_checked)
+    }
+
     pub fn count(&mut self, count: &Count, symmetric: Option<Symmetric>) -> anyhow::Result<Exit> {
         let Count { solutions, published, ref run, .. } = *count;
         self.total(Total {
@@ -55,11 +71,23 @@ impl Report<'_> {
             how: how(run),
             merge: None,
             devices: &run.devices,
+            units_checked: self.units_checked(run),
         })
     }
 
     pub fn total(&mut self, total: Total<'_>) -> anyhow::Result<Exit> {
-        let Total { size, solutions, published, symmetric, making, how, merge, devices } = total;
+        let Total {
+            size,
+            solutions,
+            published,
+            symmetric,
+            making,
+            how,
+            merge,
+            devices,
+            units_checked,
+        } = total;
+        let how = how + &recounts(units_checked, making.units);
         let verdict = Verdict::of(solutions, published);
         let answer = symmetric.map_or(Some(solutions), |symmetric| symmetric.unique(solutions));
         let turns = symmetric.map(|symmetric| Turns::new(symmetric, solutions));
@@ -71,11 +99,12 @@ impl Report<'_> {
             turns,
             merge,
             devices,
+            units_checked,
         };
         let text = answer.map(|answer| {
             if self.names_size { format!("{size} {answer}") } else { answer.to_string() }
         });
-        self.records.write(text.unwrap_or_default(), &record)?;
+        let written = self.records.write(text.unwrap_or_default(), &record);
 
         let mut findings = vec![(!verdict.is_mismatch(), format!("{how}; {verdict}"))];
         if let Some(symmetric @ Symmetric { half_turn, quarter_turn, .. }) = symmetric {
@@ -86,21 +115,22 @@ impl Report<'_> {
             };
             findings.push((fault.is_empty(), format!("Q = {solutions}, half turn H = {half_turn}, quarter turn T = {quarter_turn}{fault}")));
         }
-        let mut exit = Exit::Done;
         for (is_well, finding) in findings {
-            if is_well {
-                self.monitor.note(format_args!("n = {size}: {finding}"));
-            } else {
+            if !is_well {
                 terminal::warn(format_args!("n = {size}: {finding}"));
-                exit = Exit::No;
+                self.monitor.decide(Exit::No);
+            } else if written.is_ok() {
+                self.monitor.note(format_args!("n = {size}: {finding}"));
             }
         }
-        Ok(exit)
+        Ok(written.map(|()| self.monitor.verdict())?)
     }
 
     pub fn shard(&mut self, count: &PartialCount) -> anyhow::Result<Exit> {
-        let (PartialCount { shard, run, .. }, how) = (count, how(&count.run));
-        self.records.write("", &ShardRecord::new(count))?;
+        let (PartialCount { shard, run, .. }, units_checked) =
+            (count, self.units_checked(&count.run));
+        let how = how(run) + &recounts(units_checked, run.units);
+        self.records.write("", &ShardRecord::new(count, units_checked))?;
         let skipped = match run.units_skipped {
             0 => String::new(),
             units => format!(", but for {} in the skipped files", human::plural(units, "unit")),

@@ -2,18 +2,23 @@
 
 mod execute;
 mod sample;
+mod work;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Checkpoints, Destination, Independence, Notice, Shard};
+use self::execute::Request;
+use crate::checkpoint::{Checkpoints, Destination, Independence, Notice, Shard};
+#[cfg(feature = "gpu")]
 use crate::device::Devices;
 use crate::error::Error;
-use crate::run::{Callback, Progress, Projection, Watcher};
+use crate::job::settings::Settings;
+use crate::run::{Progress, Projection};
 use crate::search::CancelToken;
+use crate::worker::Threads;
 
-/// Sets up a recount of a random sample of units, of one unit of each run that the sample misses,
-/// and of every unit on which runs disagree.
+/// Sets up a recount of a random sample of units, and of every unit on which runs disagree. Fast
+/// kernels also recount each unit that is in doubt, and one of each run that nothing has confirmed.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -27,19 +32,8 @@ use crate::search::CancelToken;
 #[must_use = "an audit does nothing until it is run"]
 pub struct Audit<'a> {
     checkpoints: &'a mut Checkpoints,
-    sample: Option<u64>,
-    seed: Option<u64>,
-    units: Vec<u64>,
-    threads: Option<usize>,
-    is_fast: bool,
-    devices: Option<Devices>,
-    label: Option<String>,
-    shard: Shard,
-    destination: Destination,
-    time_limit: Option<Duration>,
-    sample_time: Option<Duration>,
-    on_notice: Callback<'a, Notice>,
-    watcher: Watcher<'a>,
+    request: Request,
+    settings: Settings<'a>,
 }
 
 /// What an [`Audit`] found.
@@ -52,8 +46,8 @@ pub struct AuditReport {
     pub sampled: u64,
     /// Those of them that no earlier audit had recounted. A bound rests on these alone.
     pub fresh: u64,
-    /// The units that were recounted: the sample, one of each run that it missed, the disputed ones
-    /// and the ones asked for.
+    /// The units that were recounted: the sample, the disputed ones, the ones asked for, those in
+    /// doubt, and one of each run that nothing had confirmed.
     pub recounted: u64,
     /// The units that have a subtotal in the files.
     pub saved: u64,
@@ -87,109 +81,126 @@ pub struct Correction {
     pub run: String,
 }
 
-impl<'a> Audit<'a> {
-    pub(super) fn new(checkpoints: &'a mut Checkpoints) -> Self {
-        Self {
-            checkpoints,
-            sample: None,
-            seed: None,
-            shard: Shard::WHOLE,
-            destination: Destination::Nowhere,
-            time_limit: None,
-            sample_time: None,
-            on_notice: Box::new(|_| {}),
-            units: Vec::new(),
-            threads: None,
-            is_fast: false,
-            devices: None,
-            label: None,
-            watcher: Watcher::default(),
+impl Checkpoints {
+    /// Sets up a recount of some units. Its corrections are made here, not in the files.
+    pub fn audit(&mut self) -> Audit<'_> {
+        Audit {
+            checkpoints: self,
+            request: Request {
+                sample: None,
+                seed: None,
+                units: Vec::new(),
+                is_fast: false,
+                shard: Shard::WHOLE,
+            },
+            settings: Settings::default(),
         }
     }
+}
 
+impl<'a> Audit<'a> {
     /// How many units to draw. The default is 100, or none if a [`unit`](Self::unit) is named.
-    pub fn sample(self, units: u64) -> Self {
-        Self { sample: Some(units), ..self }
+    pub fn sample(mut self, units: u64) -> Self {
+        self.request.sample = Some(units);
+        self
     }
 
     /// The same seed draws the same sample from the same units. The default is that of the
-    /// checkpoint, or for a shard one that all shards share, or else a random one.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+    /// checkpoint, or else a random one. Each shard then draws its own, for its own part of the units.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.request.seed = Some(seed);
+        self
     }
 
     /// Also recounts this unit.
     pub fn unit(mut self, unit: u64) -> Self {
-        self.units.push(unit);
+        self.request.units.push(unit);
         self
     }
 
     /// As [`Counter::threads`](crate::Counter::threads).
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = Some(Threads::UpTo(threads));
+        self
+    }
+
+    /// As [`Counter::memory`](crate::Counter::memory).
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.settings.memory = Some(bytes);
+        self
     }
 
     /// Recounts with the CPU's fast kernels, in about a hundredth of the time. That checks the hardware
     /// of a count, and the kernels only of one that a device made. A unit that differs still goes to
     /// the plain search.
-    pub fn fast(self) -> Self {
-        Self { is_fast: true, ..self }
+    pub fn fast(mut self) -> Self {
+        self.request.is_fast = true;
+        self
     }
 
     /// As [`fast`](Self::fast), but on these devices.
     #[cfg(feature = "gpu")]
-    pub fn devices(self, devices: Devices) -> Self {
-        Self { devices: Some(devices), ..self.fast() }
+    pub fn devices(mut self, devices: Devices) -> Self {
+        self.settings.devices = Some(Box::new(devices));
+        self.fast()
     }
 
     /// As [`Counter::label`](crate::Counter::label).
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: Some(label.into()), ..self }
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.settings.label = Some(label.into());
+        self
     }
 
     /// As [`Counter::on_progress`](crate::Counter::on_progress).
     pub fn on_progress(mut self, callback: impl FnMut(&Progress) + 'a) -> Self {
-        self.watcher.on_progress = Some(Box::new(callback));
+        self.settings.watcher.on_progress = Some(Box::new(callback));
         self
     }
 
     /// As [`Counter::cancel_token`](crate::Counter::cancel_token).
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
-        self.watcher.cancel = token;
+        self.settings.watcher.cancel = token;
         self
     }
 
     /// Recounts only this part of the chosen units. Its checkpoint is its result.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.request.shard = shard;
+        self
     }
 
     /// Saves each recount to this file, and resumes from it. It merges with the count's files.
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { destination: Destination::File(path.into()), ..self }
+    ///
+    /// A folder is taken as by [`Counter::checkpoint`](crate::Counter::checkpoint). The audit goes on with
+    /// an unfinished one there that has the same settings, and otherwise begins a new one.
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.settings.destination = Destination::named(path.into());
+        self
     }
 
     /// As [`Counter::auto_checkpoint`](crate::Counter::auto_checkpoint). The file is also kept if
     /// the audit corrects anything.
-    pub fn auto_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
-        let destination =
-            Destination::Automatic { folder: folder.into(), prefix: String::new(), held: false };
-        Self { destination, ..self }
+    pub fn auto_checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.destination = Destination::automatic(folder.into());
+        self
     }
 
     /// As [`Counter::time_limit`](crate::Counter::time_limit).
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.time_limit = Some(limit);
+        self
     }
 
     /// As [`Counter::sample_time`](crate::Counter::sample_time).
-    pub fn sample_time(self, time: Duration) -> Self {
-        Self { sample_time: Some(time), ..self }
+    pub fn sample_time(mut self, time: Duration) -> Self {
+        self.settings.sample_time = Some(time);
+        self
     }
 
     /// As [`Counter::on_notice`](crate::Counter::on_notice).
-    pub fn on_notice(self, callback: impl FnMut(&Notice) + 'a) -> Self {
-        Self { on_notice: Box::new(callback), ..self }
+    pub fn on_notice(mut self, callback: impl FnMut(&Notice) + 'a) -> Self {
+        self.settings.on_notice = Some(Box::new(callback));
+        self
     }
 
     /// Recounts. A unit whose recount differs gets a third count, which decides who was wrong.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::checkpoint::Shard;
-use crate::method::Method;
+use crate::method::{Method, Plan};
 use crate::run::Published;
 use crate::search::SimdLevel;
 
@@ -70,8 +70,31 @@ pub struct Run {
     pub resumed: bool,
     /// The units that were left to [other files](crate::Counter::skip_done).
     pub units_skipped: u64,
-    /// The file that held every unit of the run when it ended.
+    /// The file or the folder that held every unit of the run when it ended.
     pub checkpoint: Option<PathBuf>,
     /// The names of the devices that counted. If there are any, the CPU's threads checked them.
     pub devices: Vec<String>,
+    /// The units of devices, from this run or earlier ones, that the CPU has counted again.
+    pub units_checked: u64,
+}
+
+impl Run {
+    /// One that has counted nothing yet.
+    pub(super) fn of(plan: &Plan, simd: SimdLevel) -> Self {
+        Self {
+            size: plan.board().size(),
+            method: plan.id().method(),
+            plan: plan.id().to_string(),
+            units: 0,
+            simd,
+            threads: 0,
+            elapsed: Duration::ZERO,
+            total_elapsed: Duration::ZERO,
+            resumed: false,
+            units_skipped: 0,
+            checkpoint: None,
+            devices: Vec::new(),
+            units_checked: 0,
+        }
+    }
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Notice;
-use super::record::{Entry, RunId, RunInfo};
+use crate::checkpoint::{Entry, Notice, RunId, RunInfo};
 use crate::error::Error;
 use crate::run::{Check, Engine};
-use crate::worker::{Finished, Worker};
+use crate::worker::{Finished, Profile, Worker};
 
 pub(super) struct Crew<'a> {
     engine: &'a Engine,
@@ -21,11 +20,12 @@ pub(super) struct Crew<'a> {
 
 impl<'a> Crew<'a> {
     pub(super) fn infos(engine: &Engine) -> impl Iterator<Item = RunInfo> {
+        let info = |profile: &Profile| RunInfo::new(&profile.search, profile.threads);
         let checker = engine
             .checker
             .iter()
-            .map(|cpu| RunInfo { is_check: true, ..RunInfo::new(&cpu.profile()) });
-        engine.profiles.iter().map(RunInfo::new).chain(checker)
+            .map(move |cpu| RunInfo { is_check: true, ..info(&cpu.profile()) });
+        engine.profiles.iter().map(info).chain(checker)
     }
 
     pub(super) fn new(engine: &'a Engine, runs: Vec<RunId>) -> Self {
@@ -37,7 +37,7 @@ impl<'a> Crew<'a> {
         worker: usize,
         Finished { unit, subtotal, .. }: Finished,
     ) -> Entry {
-        if self.engine.checker.is_some() && self.engine.is_own_work(worker, unit) {
+        if self.engine.checker.is_some() && self.engine.plan.suits_devices(unit) {
             self.is_checked.entry(worker).or_insert(false);
         }
         Entry { unit, subtotal, run: self.runs[worker] }
@@ -52,8 +52,8 @@ impl<'a> Crew<'a> {
             return vec![recount];
         }
         self.difference.get_or_insert((worker, unit));
-        // Both sides once more, so that one lost line cannot hide the difference.
-        vec![recount, Entry { unit, subtotal: claim, run: self.runs[worker] }, recount]
+        // Both sides twice, so that one lost line cannot hide the difference.
+        [Entry { unit, subtotal: claim, run: self.runs[worker] }, recount].repeat(2)
     }
 
     pub(super) fn differs(&self) -> bool {

@@ -6,10 +6,12 @@ use std::time::Duration;
 use super::{Count, PartialCount};
 use crate::board::Board;
 use crate::checkpoint::{Checkpoints, Destination, Held, Notice, Shard};
+#[cfg(feature = "gpu")]
 use crate::device::Devices;
 use crate::error::Error;
+use crate::job::settings::Settings;
 use crate::method::Method;
-use crate::run::{self, Callback, Progress, Projection, Symmetric, Watcher};
+use crate::run::{self, Progress, Projection, Symmetric};
 use crate::search::{CancelToken, SimdLevel};
 use crate::worker::Threads;
 
@@ -35,17 +37,8 @@ pub struct Counter<'a> {
     pub(super) method: Method,
     pub(super) split_rows: Option<usize>,
     pub(super) plan: Option<String>,
-    pub(super) threads: Option<Threads>,
-    pub(super) memory: Option<u64>,
-    pub(super) sample_time: Option<Duration>,
     pub(super) done_elsewhere: Option<Checkpoints>,
-    pub(super) devices: Option<Devices>,
-    pub(super) label: Option<String>,
-    pub(super) simd: Option<SimdLevel>,
-    pub(super) destination: Destination,
-    pub(super) time_limit: Option<Duration>,
-    pub(super) watcher: Watcher<'a>,
-    pub(super) on_notice: Callback<'a, Notice>,
+    pub(super) settings: Settings<'a>,
 }
 
 impl<'a> Counter<'a> {
@@ -57,23 +50,18 @@ impl<'a> Counter<'a> {
             method: Method::Auto,
             split_rows: None,
             plan: None,
-            destination: Destination::Nowhere,
-            time_limit: None,
-            on_notice: Box::new(|_| {}),
-            threads: None,
-            memory: None,
-            sample_time: None,
             done_elsewhere: None,
-            devices: None,
-            label: None,
-            simd: None,
-            watcher: Watcher::default(),
+            settings: Settings::default(),
         }
     }
 
     /// A count for a board that may have fixed queens and blocked squares.
     pub fn for_board(board: &Board) -> Self {
-        Self { board: Some(board.bare()), ..Self::new(board.size()) }
+        Self::new(0).on_board(board)
+    }
+
+    pub(crate) fn on_board(self, board: &Board) -> Self {
+        Self { size: board.size(), board: Some(board.bare()), ..self }
     }
 
     pub(super) fn board(&self) -> Result<Board, Error> {
@@ -94,24 +82,28 @@ impl<'a> Counter<'a> {
     }
 
     /// The default is one for each CPU that this process may use, as far as they fit in memory.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(Threads::Exactly(threads)), ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = Some(Threads::Exactly(threads));
+        self
     }
 
     /// So many threads, or as many of them as fit in memory.
-    pub fn max_threads(self, threads: usize) -> Self {
-        Self { threads: Some(Threads::UpTo(threads)), ..self }
+    pub fn max_threads(mut self, threads: usize) -> Self {
+        self.settings.threads = Some(Threads::UpTo(threads));
+        self
     }
 
     /// The most bytes that the count may use. The default is what the machine has free. Limits
     /// from control groups, `ulimit` and Slurm hold either way.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.settings.memory = Some(bytes);
+        self
     }
 
     /// How long a [projection](Self::project) samples. The default is at most 30 s.
-    pub fn sample_time(self, time: Duration) -> Self {
-        Self { sample_time: Some(time), ..self }
+    pub fn sample_time(mut self, time: Duration) -> Self {
+        self.settings.sample_time = Some(time);
+        self
     }
 
     /// Leaves out the units that `files` hold, and takes their plan by default. A whole count
@@ -121,32 +113,45 @@ impl<'a> Counter<'a> {
     }
 
     /// The default is [`SimdLevel::best`].
-    pub fn simd(self, level: SimdLevel) -> Self {
-        Self { simd: Some(level), ..self }
+    pub fn simd(mut self, level: SimdLevel) -> Self {
+        self.settings.simd = Some(level);
+        self
     }
 
     /// Counts on these devices, by [`Method::Checkerboard`]. Each must first pass a self-test. The
     /// [`threads`](Self::threads) then count random units again, and a difference ends the count.
+    /// A device that the checkpoints show to have been caught in an error is left out.
     #[cfg(feature = "gpu")]
-    pub fn devices(self, devices: Devices) -> Self {
-        Self { devices: Some(devices), ..self }
+    pub fn devices(mut self, devices: Devices) -> Self {
+        self.settings.devices = Some(Box::new(devices));
+        self
+    }
+
+    #[cfg(test)]
+    pub(crate) fn simulated_devices(
+        mut self,
+        devices: impl crate::worker::DeviceSource + 'static,
+    ) -> Self {
+        self.settings.devices = Some(Box::new(devices));
+        self
     }
 
     /// Says in the checkpoint who or what ran the count. The first 80 characters are kept.
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: Some(label.into()), ..self }
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.settings.label = Some(label.into());
+        self
     }
 
     /// Calls `callback` on the calling thread: at the start, many times a second, and at
     /// the end.
     pub fn on_progress(mut self, callback: impl FnMut(&Progress) + 'a) -> Self {
-        self.watcher.on_progress = Some(Box::new(callback));
+        self.settings.watcher.on_progress = Some(Box::new(callback));
         self
     }
 
     /// Stops the count, within about a second, once `token` is cancelled.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
-        self.watcher.cancel = token;
+        self.settings.watcher.cancel = token;
         self
     }
 
@@ -157,32 +162,33 @@ impl<'a> Counter<'a> {
     }
 
     /// Saves each finished unit to this file, and resumes from it. The default saves nothing.
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { destination: Destination::File(path.into()), ..self }
+    ///
+    /// If the path is a folder, or ends in a slash, the run heeds every checkpoint there, and writes
+    /// a new one. It then also settles by itself any unit on which runs disagree.
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.settings.destination = Destination::named(path.into());
+        self
     }
 
     /// Saves to a file in this folder once the run passes 30 s or is stopped, and resumes from
-    /// it. A finished count's file is removed, or renamed if the count took over ten minutes or
-    /// differs from the published one. Trouble with the file is a [`Notice`], not an error.
-    pub fn auto_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
-        Self {
-            destination: Destination::Automatic {
-                folder: folder.into(),
-                prefix: String::new(),
-                held: false,
-            },
-            ..self
-        }
+    /// it. A finished count's file is removed, or renamed if it holds over ten minutes of one core's
+    /// work or differs from the published count. Trouble with the file is a [`Notice`], not an
+    /// error, except at the start of a run with a [`time_limit`](Self::time_limit).
+    pub fn auto_checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.destination = Destination::automatic(folder.into());
+        self
     }
 
     /// Saves and stops with [`Error::TimeLimit`] after this long.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.time_limit = Some(limit);
+        self
     }
 
     /// Calls `callback`, on the calling thread, with what happens to the checkpoint.
-    pub fn on_notice(self, callback: impl FnMut(&Notice) + 'a) -> Self {
-        Self { on_notice: Box::new(callback), ..self }
+    pub fn on_notice(mut self, callback: impl FnMut(&Notice) + 'a) -> Self {
+        self.settings.on_notice = Some(Box::new(callback));
+        self
     }
 
     /// Counts.
@@ -193,7 +199,7 @@ impl<'a> Counter<'a> {
     /// memory, or it is stopped.
     pub fn run(mut self) -> Result<Count, Error> {
         let (count, held) = self.count_whole()?;
-        held.release().iter().for_each(self.on_notice);
+        self.settings.tell(held.release());
         Ok(count)
     }
 
@@ -204,7 +210,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn run_held(mut self) -> Result<(Count, Held), Error> {
-        if let Destination::Automatic { held, .. } = &mut self.destination {
+        if let Destination::Automatic { held, .. } = &mut self.settings.destination {
             *held = true;
         }
         self.count_whole()
@@ -217,7 +223,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run), or if the checkpoint is an automatic one.
     pub fn run_shard(mut self, shard: Shard) -> Result<PartialCount, Error> {
-        if matches!(self.destination, Destination::Automatic { .. }) {
+        if matches!(self.settings.destination, Destination::Automatic { .. }) {
             return Err(Error::ShardNeedsFile);
         }
         self.count_shard(shard)
@@ -234,8 +240,8 @@ impl<'a> Counter<'a> {
         if !board.is_symmetric() {
             return Err(Error::NoSymmetry);
         }
-        let threads = self.threads.map(Threads::most);
-        run::count_symmetric(&board, threads, self.time_limit, &mut self.watcher)
+        let threads = self.settings.threads.map(Threads::most);
+        run::count_symmetric(&board, threads, self.settings.time_limit, &mut self.settings.watcher)
     }
 
     /// Times a sample, and projects from it what the checkpoint, if any,
