@@ -120,28 +120,36 @@ fn split_at_header<'a>(line: &'a str, path: &str) -> (&'a str, Option<(&'a str, 
     (trim(&line[..at]), Some(job))
 }
 
-/// The units and subtotals that a damaged line reads as: as it stands, and with one byte put right.
-fn doubts(line: &str, prefix: &str) -> Vec<(usize, u128)> {
+/// A damaged line with one byte put right. The difference of two CRCs, run backwards, shrinks to that byte.
+fn mended(line: &str, prefix: &str) -> Option<String> {
+    let (text, checksum) = line.split_at_checked(line.len().checked_sub(9)?)?;
+    let right = crc32(&format!("{prefix}{text}"));
+    if format!(" {right:08x}").bytes().zip(checksum.bytes()).filter(|(one, other)| one != other).count() == 1 {
+        return Some(format!("{text} {right:08x}"));
+    }
+    let (mut difference, mut bytes) =
+        (right ^ u32::from_str_radix(checksum.get(1..)?, 16).ok()?, line.as_bytes().to_vec());
+    let back = |crc: u32, _| if crc >> 31 == 1 { (crc ^ 0xedb8_8320) << 1 | 1 } else { crc << 1 };
+    let at = (0..text.len()).rfind(|_| {
+        difference = (0..8).fold(difference, back);
+        difference < 256
+    })?;
+    bytes[at] ^= difference as u8;
+    String::from_utf8(bytes).ok()
+}
+
+/// A `doubt` for each unit that a damaged line reads as, mended or not. A mended `run` line is kept.
+fn salvage(line: &str, prefix: &str, header: (&str, &str)) -> Vec<String> {
     let line = line.replace('\u{fffd}', "?");
-    // The difference of two CRCs, run backwards, shrinks to one byte where that was changed.
-    let mend = || {
-        let (text, checksum) = line.split_at_checked(line.len().checked_sub(9)?)?;
-        let mut difference = crc32(&format!("{prefix}{text}")) ^ u32::from_str_radix(checksum.get(1..)?, 16).ok()?;
-        let back = |crc: u32, _| if crc >> 31 == 1 { (crc ^ 0xedb8_8320) << 1 | 1 } else { crc << 1 };
-        let mut bytes = line.clone().into_bytes();
-        let at = (0..text.len()).rfind(|_| {
-            difference = (0..8).fold(difference, back);
-            difference < 256
-        })?;
-        bytes[at] ^= difference as u8;
-        String::from_utf8(bytes).ok()
+    let mended = mended(&line, prefix).unwrap_or_default();
+    let doubt = |words: &[&str]| {
+        let is_kind = ["unit", "void", "doubt"].iter().any(|kind| words[0].ends_with(kind)) || words[3].len() == 12;
+        let (unit, subtotal) = (words[1].parse().ok()?, words[2].parse::<u128>().ok()?);
+        (is_kind && is_in_shard(unit, header)).then(|| format!("doubt {unit} {subtotal}"))
     };
-    let reading = |words: &[&str]| {
-        let is_kind = ["unit", "void", "doubt"].iter().any(|kind| words[0].ends_with(kind));
-        Some((words[1].parse().ok()?, words[2].parse().ok()?)).filter(|_| is_kind || words[3].len() == 12)
-    };
-    let readings = |line: &str| Vec::from_iter(Vec::from_iter(line.split(' ')).windows(4).filter_map(reading));
-    [readings(&line), readings(&mend().unwrap_or_default())].concat()
+    let doubts = |line: &str| Vec::from_iter(Vec::from_iter(line.split(' ')).windows(4).filter_map(doubt));
+    let run = unseal(&mended, prefix).filter(|record| record.starts_with("run ")).map(str::to_owned);
+    [doubts(&line), doubts(&mended), Vec::from_iter(run)].concat()
 }
 
 /// Whether a unit is one of those that a header names.
@@ -153,7 +161,7 @@ fn is_in_shard(unit: usize, (job, shard): (&str, &str)) -> bool {
     (end(index.saturating_sub(1))..end(index)).contains(&(unit as u128))
 }
 
-/// A file's sound records, and a `doubt` for what each damaged line reads as. Each of its headers must be of `job`,
+/// A file's sound records, and what can be salvaged of the others. Each of its headers must be of `job`,
 /// which the first of all sets.
 fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Vec<Cow<'a, str>> {
     let begins_as_header = |text: &str| text.starts_with(MAGIC) || MAGIC.starts_with(text);
@@ -168,8 +176,7 @@ fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Ve
             (Some((prefix, header)), (line, _)) => match unseal(line, prefix) {
                 Some(record) => records.push(record.into()),
                 None => {
-                    let doubts = doubts(line, prefix).into_iter().filter(|doubt| is_in_shard(doubt.0, *header));
-                    records.extend(doubts.map(|(unit, subtotal)| format!("doubt {unit} {subtotal}").into()));
+                    records.extend(salvage(line, prefix, *header).into_iter().map(Cow::from));
                     damaged += 1;
                 }
             },

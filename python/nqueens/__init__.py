@@ -38,8 +38,8 @@ def count(
     """Counts the solutions on an n × n board, for n up to 32.
 
     `queens` and `blocked` are squares, as (row, column) from 0. With `unique`, solutions that
-    differ by a rotation or a reflection count once. `checkpoint` names a file to save to and to
-    resume from, which the command can resume too. `progress` is a callable that takes the share
+    differ by a rotation or a reflection count once. `checkpoint` names a file or a folder to save
+    to and to resume from, as in the command. `progress` is a callable that takes the share
     done, or True for a tqdm bar. `gpu` is True for the strongest GPU, or a list of OpenCL devices'
     numbers. A count that contradicts a published one raises RuntimeError.
     """

@@ -128,7 +128,7 @@ def test_a_lost_device_is_a_warning_unless_it_is_the_last(
 
 def test_a_wrong_device_names_the_audit_that_settles_it(faulty_opencl: str, tmp_path: Path) -> None:
     file, program = tmp_path / "a count", COUNT.format("16, gpu=[0], checkpoint=sys.argv[1]")
-    ran = python(program, file, OPENCL_DYLIB_PATH=faulty_opencl, FAULT=f"wrong {SOON}")
+    ran = python(program, file, OPENCL_DYLIB_PATH=faulty_opencl, FAULT="slips 10")
     assert "RuntimeError: device 0" in ran.stderr, ran
     audit = ran.stderr.split("run: nqueens ")[1].splitlines()[0]
     # Other checks may have differed at the same moment, and the audit settles those too.

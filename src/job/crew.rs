@@ -52,8 +52,9 @@ impl<'a> Crew<'a> {
             return vec![recount];
         }
         self.difference.get_or_insert((worker, unit));
-        // Both sides twice, so that one lost line cannot hide the difference.
-        [Entry { unit, subtotal: claim, run: self.runs[worker] }, recount].repeat(2)
+        // Both sides twice, so that one lost line cannot hide the difference. The claim may still be
+        // provisional, so it comes second, and no kill can leave it alone.
+        [recount, Entry { unit, subtotal: claim, run: self.runs[worker] }].repeat(2)
     }
 
     pub(super) fn differs(&self) -> bool {

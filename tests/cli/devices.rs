@@ -153,11 +153,7 @@ fn the_others_take_the_units_of_a_lost_device() {
 #[test]
 fn a_device_that_goes_wrong_is_stopped_and_the_advice_ends_in_the_right_count() {
     let Some(home) = home() else { return };
-    let stopped = faulty(
-        &home,
-        &format!("wrong {SOON}"),
-        "16 --plan checkerboard-3 --devices 0 --checkpoint f",
-    );
+    let stopped = faulty(&home, "slips 10", "16 --plan checkerboard-3 --devices 0 --checkpoint f");
     let stopped = stopped.gives(1, "").says("device 0 (").says("and the CPU disagree on unit");
     assert_eq!(home.run("merge f").status, 1);
     let advice = stopped.err.split("run: nqueens ").nth(1).unwrap().lines().next().unwrap();

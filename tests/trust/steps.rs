@@ -27,7 +27,7 @@ pub const STEPS: [(&str, Step); 14] = [
     ("count again and drop", Model::count_again_and_drop),
     ("damage after a merge", Model::damage_a_merged_line),
     ("damage", Model::damage_any_line),
-    ("damage a byte", Model::damage_a_byte_of_a_unit),
+    ("damage a byte", Model::damage_a_byte),
     ("count on a card", Model::count_on_a_card),
 ];
 
@@ -143,14 +143,14 @@ impl Model {
         self.contradicted = 0;
     }
 
-    /// The line still tells its subtotal, though it no longer catches a run.
-    fn damage_a_byte_of_a_unit(&mut self) {
+    /// A unit's line still tells its subtotal, though it no longer catches a run.
+    fn damage_a_byte(&mut self) {
         let file = self.files.choose(&mut self.random).unwrap();
         let text = fs::read_to_string(file).unwrap();
         let units = Vec::from_iter(
             (0..)
                 .zip(text.lines())
-                .filter(|(_, line)| line.starts_with("unit ") && is_sound(&text, line)),
+                .filter(|(_, line)| !line.starts_with("nqueens") && is_sound(&text, line)),
         );
         if let Some(&(at, line)) = units.choose(&mut self.random) {
             let place = self.random.random_range(0..line.len());

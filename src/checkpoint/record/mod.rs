@@ -8,7 +8,7 @@ mod set;
 mod shard;
 
 pub(super) use anonymous::is_numbered;
-pub(super) use damage::doubts;
+pub(super) use damage::salvage;
 pub(super) use format::{BadHeader, MAGIC, Seal};
 pub(crate) use format::{Entry, Header, Job, Record, RunId, board_text};
 pub use run::SeedSource;

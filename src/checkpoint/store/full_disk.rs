@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::destination::of_this_shard;
 use super::journal::Journal;
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{Entry, Records, RunId};
+use crate::checkpoint::record::{Entry, Record, Records, RunId};
 use crate::error::Error;
 
 /// The bytes to cut off in each try. Another program may take a block that is freed.
@@ -49,8 +49,14 @@ fn cut_and_write(path: &Path, bytes: u64, mut records: Records) -> Result<(), Er
     of_this_shard(found, &records.header, path)?;
     journal.cut(bytes)?;
     let found = journal.read_back().unwrap_or_else(|| Records::new(records.header.clone()));
+    // So that one lost line cannot hide an error, each that tells of one is there twice.
+    let again = Vec::from_iter(
+        records
+            .iter()
+            .filter(|it| matches!(it, Record::Unit(..) | Record::Void { .. } | Record::Fault(_))),
+    );
     let lacking = records.exchange(found);
     journal.begin(&records.header)?;
-    journal.append(lacking.iter())?;
+    journal.append(lacking.iter().chain(again))?;
     journal.sync()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{
-    BadHeader, Header, MAGIC, Record, Records, RunId, Seal, Shard, doubts,
+    BadHeader, Header, MAGIC, Record, Records, RunId, Seal, Shard, salvage,
 };
 use crate::error::{Error, FileProblem};
 
@@ -143,7 +143,7 @@ impl<R: Read> Reader<R> {
             if let Some(record) = record {
                 all.add(record);
             } else if !is_blank {
-                doubts(&self.line, &seal, self.shard.units(job.units))
+                salvage(&self.line, (&job, &seal), self.shard.units(job.units))
                     .into_iter()
                     .for_each(|it| all.add(it));
                 records +=

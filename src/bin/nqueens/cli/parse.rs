@@ -23,7 +23,7 @@ pub const EXIT_STATUSES: &str = "  \
   0              done
   1              the answer is no: invalid, no solution, or counts that disagree
   2              bad arguments, or a file or a device that cannot be used
-  3              unfinished: the time limit came, or a merge lacks units
+  3              unfinished: the time limit came, or a merge lacks units or recounts
   128 + SIGNAL   stopped by SIGHUP, INT, TERM, USR1, USR2 or XCPU, after saving";
 
 #[derive(Parser)]

@@ -112,10 +112,20 @@ impl Monitor {
                 (Exit::Unfinished, "stopped at the time limit")
             }
             _ => {
-                // A lost device leaves its finished units behind.
-                self.saved.take().inspect(|saved| {
-                    tell(format_args!("{work}: {saved}; the same command continues"))
-                });
+                let is_caught = matches!(
+                    error.downcast_ref(),
+                    Some(Error::SelfTest { .. } | Error::DeviceNoise { .. })
+                );
+                match self.saved.take() {
+                    Some(Notice::Saved { path, .. }) if is_caught => tell(format_args!(
+                        "{work}: {} records the fault; the same command goes on without that device, and counts its units again",
+                        human::path(&path)
+                    )),
+                    Some(saved) => {
+                        tell(format_args!("{work}: {saved}; the same command continues"))
+                    }
+                    None => {}
+                }
                 return Err(error);
             }
         };

@@ -50,6 +50,7 @@ fn how(run: &Run) -> String {
 
 fn recounts(units_checked: Option<u64>, units: u64) -> String {
     units_checked
+        .filter(|&checked| checked > 0)
         .map(|checked| format!("; the CPU recounted {checked} of {units} units"))
         .unwrap_or_default()
 }
