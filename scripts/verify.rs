@@ -147,7 +147,7 @@ fn salvage(line: &str, prefix: &str, header: (&str, &str)) -> Vec<String> {
         let (unit, subtotal) = (words[1].parse().ok()?, words[2].parse::<u128>().ok()?);
         (is_kind && is_in_shard(unit, header)).then(|| format!("doubt {unit} {subtotal}"))
     };
-    let doubts = |line: &str| Vec::from_iter(Vec::from_iter(line.split(' ')).windows(4).filter_map(doubt));
+    let doubts = |line: &str| Vec::from_iter(Vec::from_iter(line.split_whitespace()).windows(4).filter_map(doubt));
     let run = unseal(&mended, prefix).filter(|record| record.starts_with("run ")).map(str::to_owned);
     [doubts(&line), doubts(&mended), Vec::from_iter(run)].concat()
 }
@@ -166,7 +166,8 @@ fn is_in_shard(unit: usize, (job, shard): (&str, &str)) -> bool {
 fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Vec<Cow<'a, str>> {
     let begins_as_header = |text: &str| text.starts_with(MAGIC) || MAGIC.starts_with(text);
     let (mut records, mut damaged, mut prefix) = (Vec::new(), 0, None::<(String, (&str, &str))>);
-    for line in text.lines().map(|line| split_at_header(line, path)).filter(|&line| line != ("", None)) {
+    let mut first_half = String::new();
+    for (whole, line) in text.lines().map(|line| (line, split_at_header(line, path))).filter(|it| it.1 != ("", None)) {
         match (&prefix, line) {
             (None, (torn, Some(_))) if begins_as_header(torn) => {}
             // A crash can leave a file that ends within its header.
@@ -176,7 +177,9 @@ fn sound_records<'a>(path: &str, text: &'a str, job: &mut Option<&'a str>) -> Ve
             (Some((prefix, header)), (line, _)) => match unseal(line, prefix) {
                 Some(record) => records.push(record.into()),
                 None => {
-                    records.extend(salvage(line, prefix, *header).into_iter().map(Cow::from));
+                    // A byte that became a line end has cut one line in two.
+                    let joined = std::mem::replace(&mut first_half, format!("{whole}?")) + whole;
+                    records.extend([line, &joined].iter().flat_map(|it| salvage(it, prefix, *header)).map(Cow::from));
                     damaged += 1;
                 }
             },
@@ -227,14 +230,13 @@ fn share_a_device(one: &[&str], other: &[&str]) -> bool {
 fn catch_devices<'a>(
     records: &[Vec<&'a str>],
     [units, dropped_units]: [&BTreeMap<usize, Entries<'a>>; 2],
-    dropped: &BTreeSet<&str>,
+    (lines, dropped): (&BTreeMap<&'a str, &[&'a str]>, &BTreeSet<&str>),
     caught: &mut BTreeSet<&'a str>,
 ) {
-    let (mut lines, mut runs, mut culprits) = (BTreeMap::new(), BTreeSet::new(), caught.clone());
+    let (mut runs, mut culprits) = (BTreeSet::new(), caught.clone());
     let mut voids = BTreeSet::<(usize, u128, &str)>::new();
     for record in records {
         match record[..] {
-            ["run", run, ..] => _ = lines.insert(run, &record[..]),
             ["unit", _, _, run, time] | ["seen", run, time, _] if time != "0" => _ = runs.insert(run),
             ["stop", run, _] => _ = runs.insert(run),
             ["fault", run] => _ = (runs.insert(run), culprits.insert(run)),
@@ -263,10 +265,15 @@ fn catch_devices<'a>(
 
 fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
     let [mut dropped, mut plain, mut named_a_rule, mut audits] = [(); 4].map(|()| BTreeSet::new());
+    let mut lines = BTreeMap::new();
     for record in records {
         match record[..] {
             ["drop", run] => _ = dropped.insert(run),
             ["run", run, ..] => {
+                // A published copy, whose hosts are numbered, must not hide which card a run was on.
+                let names_its_host = |line: &[&str]| field(line, "host").is_some_and(|host| !host.starts_with("host#"));
+                let line = lines.entry(run).or_insert(&record[..]);
+                *line = if names_its_host(record) || !names_its_host(line) { record } else { line };
                 plain.extend((field(record, "simd") == Some("plain")).then_some(run));
                 named_a_rule.extend(field(record, "rule").map(|_| run));
                 audits.extend(field(record, "seed").map(|_| run));
@@ -311,7 +318,7 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
         let best = entries.iter().map(|entry| proof(entries, entry.0)).max().unwrap_or(0);
         caught.extend(entries.iter().filter(|entry| proof(entries, entry.0) < best).map(|entry| entry.1));
     }
-    catch_devices(records, [&units, &dropped_units], &dropped, &mut caught);
+    catch_devices(records, [&units, &dropped_units], (&lines, &dropped), &mut caught);
 
     let mut subtotals = BTreeMap::new();
     for (&unit, entries) in &units {
@@ -326,9 +333,15 @@ fn trusted_subtotals(records: &[Vec<&str>]) -> BTreeMap<usize, u128> {
         if trusted.first() != trusted.last() || has_doubtful_proof || trusted.first().is_some_and(lacks_proof) {
             fault(&format!("runs disagree on unit {unit}"));
         }
-        let Some(&subtotal) = trusted.first().filter(|_| !lacks_witnesses) else { continue };
+        let Some(&subtotal) = trusted.first() else { continue };
         let mut discarded = [&dropped_units, &doubts].into_iter().flat_map(|units| units.get(&unit)).flatten();
-        if trusted.len() > 1 || discarded.all(|entry| entry.0 == subtotal) {
+        let is_doubted = is_contested && !is_from_before(entries) || discarded.any(|entry| entry.0 != subtotal);
+        // One device does not confirm itself.
+        let runs = Vec::from_iter(entries.iter().filter(|entry| !caught.contains(entry.1)).map(|entry| entry.1));
+        let device = |run: &str| lines.get(run).filter(|line| field(line, "simd") == Some("opencl"));
+        let is_second =
+            |run: &&str| device(runs[0]).zip(device(run)).is_none_or(|(one, other)| !share_a_device(one, other));
+        if !is_doubted || runs[1..].iter().any(is_second) {
             subtotals.insert(unit, subtotal);
         }
     }

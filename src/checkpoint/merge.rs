@@ -1,11 +1,12 @@
 //! Reading any mix of one count's files as a whole.
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::record::{Header, Job, Record, Records, RunId, unix_time};
-use super::store::{Draft, Input, Reader, files_in};
+use super::store::{Draft, Input, Reader, files_in, mark_errors};
 use super::{AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
 use crate::board::Board;
 use crate::error::{Error, FileProblem};
@@ -68,10 +69,12 @@ impl Checkpoints {
         let paths = Vec::from_iter(paths);
         let bytes: u64 =
             paths.iter().flat_map(|path| path.as_ref().metadata()).map(|it| it.len()).sum();
-        let lines = bytes / BYTES_PER_LINE;
-        if bytes > SMALL_FILES {
-            Memory::expect_room(&Memory::limits(memory), lines * MEMORY_PER_LINE)?;
-        }
+        let (lines, limits) = (bytes / BYTES_PER_LINE, LazyCell::new(|| Memory::limits(memory)));
+        let expect_room = |bytes: u64| match bytes {
+            ..=SMALL_FILES => Ok(()),
+            _ => Memory::expect_room(&limits, bytes / BYTES_PER_LINE * MEMORY_PER_LINE),
+        };
+        expect_room(bytes)?;
         let nothing = |header: &Header| Records {
             entries: Vec::with_capacity(lines as usize),
             ..Records::new(header.clone())
@@ -93,6 +96,8 @@ impl Checkpoints {
                 last_run: reader.last_run,
             });
         }
+        // Only now is the length of a pipe known.
+        expect_room(inputs.iter().map(|input| input.len).sum())?;
         let ruling = Ruling::of(merged.ok_or(Error::NothingSaved)?);
         notices.extend(Notice::of_drops(&ruling));
         Ok(Self { ruling, inputs, notices, plan: Arc::default() })
@@ -260,6 +265,14 @@ impl Checkpoints {
         let is_synced =
             Draft::new(&self.inputs, path)?.finish(&self.ruling).map_err(Error::io(path))?;
         Ok((!is_synced).then(|| Notice::NoSync { path: path.to_owned() }))
+    }
+
+    /// Adds to each file that was read the errors that are now known in it, such as by an audit. No
+    /// file then gives a wrong total by itself. It tells what it has done, and what it could not do.
+    pub fn mark_errors(&self) -> Vec<Notice> {
+        let shows_an_error = self.ruling.shows_an_error();
+        let files = self.inputs.iter().filter(|input| shows_an_error && input.path.is_file());
+        files.filter_map(|input| mark_errors(&input.path, &self.ruling)).collect()
     }
 
     /// Tells ahead of a long audit whether [`write`](Self::write) would be refused.

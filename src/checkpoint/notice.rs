@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Ruling;
-use crate::error::{name_units, shown};
+use crate::error::{FileProblem, name_units, shown};
 use crate::run::Projection;
 
 /// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
@@ -89,6 +89,12 @@ pub enum Notice {
     /// An error could not be recorded in a file, which has this new name so that nothing trusts it.
     #[non_exhaustive]
     SetAside { path: PathBuf },
+    /// A file that was read now records an error that was found in it.
+    #[non_exhaustive]
+    Marked { path: PathBuf },
+    /// Such a file could not be changed.
+    #[non_exhaustive]
+    NotMarked { reason: String },
 }
 
 impl Notice {
@@ -113,6 +119,7 @@ impl Notice {
                 | Self::Kept { .. }
                 | Self::SmallerPieces { .. }
                 | Self::Recounting { .. }
+                | Self::Marked { .. }
         )
     }
 }
@@ -196,10 +203,11 @@ impl fmt::Display for Notice {
                 "{} cannot grow, so its last units gave way to the record of the error",
                 shown(path)
             ),
-            Self::SetAside { path } => write!(
+            Self::SetAside { path } => write!(formatter, "{}", FileProblem::SetAside.at(path)),
+            Self::Marked { path } => write!(formatter, "recorded the error in {}", shown(path)),
+            Self::NotMarked { reason } => write!(
                 formatter,
-                "the error cannot be recorded, so the checkpoint is renamed to {}; merge it only with --drop-run for each run of that device",
-                shown(path)
+                "{reason}\nthat file does not record its error, so merge it only with this audit's checkpoint"
             ),
             Self::DeviceLost { reason } => {
                 write!(formatter, "{reason}\nthe other devices take its units")

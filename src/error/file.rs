@@ -71,6 +71,11 @@ pub enum FileProblem {
     /// It would be overwritten with something that does not include it.
     #[error("this file exists and is not among the inputs; name a new file")]
     NotAnInput,
+    /// It was renamed, since an error could not be recorded in it.
+    #[error(
+        "an error showed while the disk was full, and only this name tells of it; move the file out of its folder, and then audit that unit, or drop all runs of that run's device"
+    )]
+    SetAside,
     /// It is in the way of a file that is to be published.
     #[error("this file exists; remove it, or name another folder")]
     Exists,

@@ -173,6 +173,7 @@ impl Report {
         for run in &self.runs {
             let role = match run.state {
                 RunState::Dropped | RunState::Suspect => run.state.to_string(),
+                _ if run.is_caught => "caught in an error".to_owned(),
                 _ if run.is_audit => "audit".to_owned(),
                 _ => if run.is_check { "check" } else { "count" }.to_owned(),
             };

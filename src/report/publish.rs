@@ -1,6 +1,6 @@
 //! Making a [`Report`] fit to publish: without the names of machines, and with one checkpoint beside it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::hash::Hash;
 use std::io::Write;
@@ -17,28 +17,31 @@ fn number<K: Eq + Hash>(numbers: &mut HashMap<K, usize>, key: K) -> usize {
     *numbers.entry(key).or_insert(next)
 }
 
-/// Whether the host's name, without its domain, stands in the file's as whole words.
-fn is_named_after(file: &str, host: &str) -> bool {
-    let words = |text: &str| {
-        format!(" {} ", text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), " "))
-    };
-    words(file).contains(&words(host.split('.').next().unwrap_or(host)))
+/// Whether a file is named after a host, a job or a card. A short name must stand there as a whole word.
+fn is_named_after(file: &str, name: &str) -> bool {
+    const SHORT: usize = 4;
+    let words = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), " ");
+    let (file, name) = (words(file), words(name));
+    file.split(' ').any(|word| word == name) || name.len() > SHORT && file.contains(&name)
 }
 
 impl Report {
     /// Numbers the hosts in place of their names, and so the files' folders, and any file that is named
-    /// after a host. It leaves out jobs and the addresses of cards, but not labels. The files
+    /// after a machine or a job. It leaves out jobs and the addresses of cards, but not labels. The files
     /// themselves still name them, unless it is [published](Self::publish).
     #[must_use]
     pub fn without_hosts(mut self) -> Self {
         let (mut hosts, mut folders) = (HashMap::new(), HashMap::new());
+        let mut names = BTreeSet::new();
         for run in &mut self.runs {
+            let short_host =
+                run.host.as_deref().and_then(|host| host.split('.').next()).map(str::to_owned);
+            names.extend([short_host, run.job.take(), run.address.take()].into_iter().flatten());
             run.host = run.host.take().map(|name| format!("host {}", number(&mut hosts, name)));
-            (run.job, run.address) = (None, None);
         }
         for (place, FileDigest { path, .. }) in (1..).zip(&mut self.files) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if hosts.keys().any(|host| is_named_after(&name, host)) {
+            if names.iter().any(|private| is_named_after(&name, private)) {
                 path.set_file_name(format!("file-{place}.ckpt"));
             }
             if let (Some(folder), Some(name)) = (path.parent(), path.file_name())

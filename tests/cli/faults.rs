@@ -175,10 +175,10 @@ fn a_closed_pipe_changes_no_status_and_hides_no_mismatch() {
         ("8 --checkpoint wrong", 1, "MISMATCH"),
         ("merge wrong", 1, "MISMATCH"),
         ("report wrong", 1, ""),
-        ("audit wrong", 1, ""),
         ("merge half --format json", 3, "missing"),
         ("merge half wrong --format json", 1, "disagree"),
         ("status absent half", 2, "absent"),
+        ("audit wrong", 1, ""),
     ] {
         let (_, closed) = std::io::pipe().unwrap();
         Ran::wait(home.command(command).stdout(closed).spawn().unwrap())

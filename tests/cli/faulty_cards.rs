@@ -75,6 +75,8 @@ fn a_caught_card_is_known_by_its_address_in_every_run() {
     assert_eq!(unchecked.as_array().unwrap().len(), 2);
     assert!(home.run("report q").out.contains(unchecked[1].as_str().unwrap()));
 
+    // A published copy has other names for the same runs.
+    home.run("report q -o q/published");
     faulty(&home, "uuid 7, wrong 0", &shard(3)).gives(1, "").says("failed its self-test");
     let suspect =
         Vec::from_iter(runs(&home, "q").into_iter().filter(|run| run["state"] == "suspect"));
@@ -85,6 +87,7 @@ fn a_caught_card_is_known_by_its_address_in_every_run() {
         faulty(&home, "uuid 7", &shard(index)).gives(0, "").says("is left out");
     }
     home.run("merge q").gives(0, "365596\n").says("confirmed no unit of these runs");
+    assert!(home.run("report q").out.contains("| caught in an error | 1 |"));
     assert!(!home.run("report q -o out --format json").out.contains("00000000-"));
     assert!(!fs::read_to_string(home.path("out/q14.ckpt")).unwrap().contains("00000000-"));
 }
@@ -101,4 +104,28 @@ fn a_result_says_how_many_units_were_recounted_and_rare_errors_reach_none() {
     let count = format!("{BOARD} --gpu --checkpoint q/");
     faulty(&home, "gpu, slips 50", &count).gives(1, "").says("run the same command again");
     faulty(&home, "gpu, slips 50", &count).gives(0, RIGHT).says("is left out");
+}
+
+#[test]
+fn a_card_neither_confirms_itself_nor_escapes_its_recounts_by_losing_its_line() {
+    let Some(home) = home() else { return };
+    home.run(&format!("{BOARD} --devices 0 --checkpoint f")).gives(0, RIGHT);
+    let text = fs::read_to_string(home.path("f")).unwrap();
+    let card = &text.split_once("\nrun ").unwrap().1[..12];
+    let lines =
+        text.split_inclusive('\n').filter(|line| !line.starts_with("unit ") || line.contains(card));
+    let unchecked: String = lines.collect();
+    fs::write(home.path("lost"), unchecked.replacen(" version=", " XXrsion=", 1)).unwrap();
+    home.run("merge lost").gives(3, "").says("must still recount");
+
+    // A second run of the card, from which a damaged line differs.
+    fs::write(home.path("a"), unchecked.clone() + "unit 7 1 000000000001 0 00000000\n").unwrap();
+    fs::write(home.path("b"), unchecked).unwrap();
+    rewrite(&home.path("b"), |record| record.replace(card, "000000000002"));
+    home.run("merge a b").gives(1, "").says("1 units rest on one run");
+    assert_eq!(
+        home.run("audit a b --devices 0 --unit 7 -o c --format json").json()["recounted"],
+        1
+    );
+    assert_eq!(home.run("status c --format json").json()["units_suspect"], 0);
 }

@@ -122,7 +122,15 @@ fn a_queen_that_lacks_its_row_or_column_is_no_heading() {
     {
         with(&layout.replace('_', value)).refuses("line 5");
     }
-    for damaged in ["5,three", "5;3x", "5 -> lost", "5,2.5"] {
+    for damaged in [
+        "5,three",
+        "5;3x",
+        "5 -> lost",
+        "5,2.5",
+        "5,not found",
+        "5, None # last",
+        r#"{"row":5,"col":null}"#,
+    ] {
         with(damaged).refuses("line 5");
     }
     for heading in ["4 queens", "Total,4", "1 solution, 4 queens", "None"] {

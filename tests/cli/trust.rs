@@ -177,3 +177,49 @@ fn large_checkpoints_count_against_the_memory() {
     fs::write(home.path("f"), text.repeat(10_000_000 / text.len())).unwrap();
     home.run(&format!("{B} --checkpoint f --memory 20M")).refuses("allow more memory");
 }
+
+#[test]
+fn an_audit_records_an_error_in_the_file_that_holds_it() {
+    for audit in ["audit f --unit 3", "audit f --unit 3 --checkpoint a", "audit f --unit 3 -o m"] {
+        let home = counted(&[3, 5]);
+        assert_eq!(home.run(audit).says("recorded the error in f").status, 1);
+        home.run("merge f").gives(1, "");
+        home.run(&format!("{B} --checkpoint f")).gives(0, RIGHT);
+    }
+    let home = counted(&[]);
+    let before = fs::read(home.path("f")).unwrap();
+    assert!(home.run("audit f").status == 0 && fs::read(home.path("f")).unwrap() == before);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_difference_that_a_full_disk_cannot_hold_still_bars_a_total() {
+    for bytes in [300, 450, 700, 1000] {
+        let home = counted(&[3]);
+        fs::create_dir(home.path("q")).unwrap();
+        fs::rename(home.path("f"), home.path("q/f.ckpt")).unwrap();
+        let mut limited = home
+            .wrapped(&["prlimit", &format!("--fsize={bytes}")], "audit q --unit 3 --checkpoint q/");
+        let audit = crate::support::Ran::wait(limited.spawn().unwrap());
+        // With too little room it does not begin.
+        let has_begun = !audit.err.starts_with("error");
+        assert!(bytes < 450 || has_begun, "{audit:?}");
+        assert_eq!(home.run("merge q").out.is_empty(), has_begun, "{audit:?}");
+    }
+}
+
+#[test]
+fn an_audit_that_an_earlier_release_began_can_be_finished() {
+    let home = Home::new();
+    (1..=3).for_each(|index| {
+        drop(home.run(&format!("{B} --shard {index}/3 --checkpoint {index}")).gives(0, ""))
+    });
+    home.run("audit 1 2 3 --sample 1 --checkpoint a --time-limit 1ns").gives(3, "");
+    // It planned a plain recount for each run.
+    rewrite(&home.path("a"), |it| {
+        it.replace("rule=3", "rule=2")
+            .replace("planned=1", "planned=3")
+            .replace(" simd=", " simd=plain was=")
+    });
+    assert!(home.run("audit 1 2 3 --checkpoint a").out.contains("with 95%"));
+}

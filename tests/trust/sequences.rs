@@ -128,8 +128,9 @@ fn no_changed_byte_hides_a_difference_even_after_a_merge() {
     let text = fs::read_to_string(&files[0]).unwrap();
     let (at, line) = (0..).zip(text.lines()).find(|(_, line)| line.starts_with("unit 3 ")).unwrap();
     for place in 0..line.len() {
-        for byte in
-            [b'7', b'x', b' ', 0xff].into_iter().filter(|&byte| byte != line.as_bytes()[place])
+        for byte in [b'7', b'x', b' ', b'\n', 0xff]
+            .into_iter()
+            .filter(|&byte| byte != line.as_bytes()[place])
         {
             fs::write(&files[0], &text).unwrap();
             change_a_byte(&files[0], at, |line| line[place] = byte);

@@ -17,6 +17,12 @@ fn number<K: Eq + std::hash::Hash>(numbers: &mut HashMap<K, usize>, key: K) -> u
     *numbers.entry(key).or_insert(next)
 }
 
+impl RunInfo {
+    pub(super) fn names_its_host(&self) -> bool {
+        self.host.as_deref().is_some_and(|host| !is_numbered(host))
+    }
+}
+
 impl Records {
     /// Numbers the hosts and the cards in the order of their first runs, and leaves out the jobs.
     /// Runs that were on one host or one card still are.

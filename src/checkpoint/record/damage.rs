@@ -28,7 +28,7 @@ fn readings(line: &str) -> Vec<(u64, u128)> {
         Some((words[1].parse().ok()?, words[2].parse().ok()?))
             .filter(|_| is_kind || words[3].len() == RUN_DIGITS)
     };
-    Vec::from_iter(line.split(' ')).windows(4).filter_map(reading).collect()
+    Vec::from_iter(line.split_whitespace()).windows(4).filter_map(reading).collect()
 }
 
 /// A CRC is linear, so the difference of two checksums, run backwards, shrinks to one byte where that was changed.

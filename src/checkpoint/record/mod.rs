@@ -13,6 +13,6 @@ pub(super) use format::{BadHeader, MAGIC, Seal};
 pub(crate) use format::{Entry, Header, Job, Record, RunId, board_text};
 pub use run::SeedSource;
 pub(crate) use run::{AuditInfo, AuditKey, RunInfo};
-pub(super) use run::{HEARTBEAT, LONGEST_SILENCE, RULE_OF_RECOUNTS, RunRecord, unix_time};
+pub(super) use run::{HEARTBEAT, LONGEST_SILENCE, RunRecord, unix_time};
 pub(crate) use set::Records;
 pub use shard::Shard;

@@ -24,7 +24,7 @@ const OPENCL: &str = "opencl";
 /// The number of the rule of trust that runs are made under. Before it, they named none.
 const RULE: u32 = 3;
 /// From this rule on, a device's units give no total until the CPU has recounted its share of them.
-pub(crate) const RULE_OF_RECOUNTS: u32 = 3;
+const RULE_OF_RECOUNTS: u32 = 3;
 /// A shard of an audit draws one of these seeds for itself, so that shards need not agree on one.
 const SEEDS_OF_SHARDS: Range<u64> = 1 << 52..(1 << 52) + (1 << 48);
 /// Keeps a line short, whatever a host or a job is called.
@@ -174,6 +174,11 @@ impl RunInfo {
     /// Whether it is known to have counted on the CPU.
     pub(crate) fn is_on_cpu(&self) -> bool {
         self.search.as_deref().is_some_and(|search| search != OPENCL)
+    }
+
+    /// Whether it is of a count on devices that gives no total without the CPU's recounts.
+    pub(crate) fn owes_recounts(&self) -> bool {
+        (self.is_on_device() || self.is_check) && self.rule >= Some(RULE_OF_RECOUNTS)
     }
 
     pub(crate) fn is_on_device(&self) -> bool {

@@ -43,7 +43,11 @@ impl Records {
         match record {
             Record::Run { run, details } => {
                 let run = self.run_at(run, Duration::ZERO);
-                (run.info, run.details) = (RunInfo::parse(&details), Some(details));
+                let info = RunInfo::parse(&details);
+                // A published copy must not hide which host and card a run was on.
+                if info.names_its_host() || !run.info.names_its_host() {
+                    (run.info, run.details) = (info, Some(details));
+                }
                 run.epoch = run.epoch.max(run.info.started.unwrap_or(0));
             }
             Record::Unit(entry, elapsed) => {

@@ -94,14 +94,16 @@ impl Ruling {
         };
         let found = || self.wrong.iter().filter(|(_, audits)| audits.iter().any(is_own));
         let corrections = found().count() as u64;
-        // A repeat draws nothing fresh, but takes nothing from the first.
-        let mut parts: BTreeMap<u32, [u64; 2]> = BTreeMap::new();
-        for info in &infos {
-            let [planned, fresh] = parts.entry(info.part.index()).or_default();
-            (*planned, *fresh) = (info.planned.max(*planned), info.fresh.max(*fresh));
+        // A repeat draws nothing fresh, but takes nothing from the first. A later rule plans fewer plain recounts.
+        let mut parts: BTreeMap<u32, ((Option<u32>, u64), u64)> = BTreeMap::new();
+        for (rule, info) in
+            runs.iter().filter_map(|&run| Some((self.info(run).rule, self.info(run).audit?)))
+        {
+            let (planned, fresh) = parts.entry(info.part.index()).or_default();
+            (*planned, *fresh) = ((rule, info.planned).max(*planned), info.fresh.max(*fresh));
         }
-        let [planned, fresh] =
-            [0, 1].map(|at| parts.values().map(|part| part[at]).fold(0, u64::saturating_add));
+        let planned = parts.values().map(|part| part.0.1).fold(0, u64::saturating_add);
+        let fresh = parts.values().map(|part| part.1).fold(0, u64::saturating_add);
         let is_complete =
             key.is_some_and(|key| parts.len() == key.parts as usize) && recounted >= planned;
         let basis = self.basis();

@@ -65,7 +65,7 @@ pub(super) fn are_on_other_hosts(one: &RunInfo, other: &RunInfo) -> bool {
 }
 
 impl Ruling {
-    /// That of the runs which are `recounts`, from the other runs that are no audit or check.
+    /// That of the runs which are `recounts`, from the other trusted runs that are no audit or check.
     /// `suits_devices` says of a unit whether a device would count it by its own kernels.
     pub(crate) fn independence(
         &self,
@@ -74,7 +74,7 @@ impl Ruling {
     ) -> Independence {
         let mut tally = Independence::default();
         for counted in self.all_counted().filter(|counted| counted.entries.len() > 1) {
-            let runs = || counted.agreeing().map(|entry| (entry.run, self.info(entry.run)));
+            let runs = || self.witnesses(&counted);
             let suits =
                 runs().any(|(_, info)| info.device.is_some()) && suits_devices(counted.unit);
             let (mut agrees, mut kernels, mut hardware) = (false, false, false);

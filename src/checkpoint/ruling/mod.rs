@@ -41,6 +41,8 @@ pub(crate) struct Ruling {
     caught_devices: Vec<RunId>,
     /// Whether any count, not just an audit, has saved a subtotal under this rule.
     has_new_count: bool,
+    /// Whether any run [owes recounts](RunInfo::owes_recounts).
+    has_new_devices: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +101,7 @@ impl Ruling {
         let mut infos = entries.iter().map(|entry| &runs[&entry.run].info);
         let has_new_count = infos.any(|info| info.rule.is_some() && !info.is_audit());
         let mut ruling = Self {
+            has_new_devices: runs.values().any(|run| run.info.owes_recounts()),
             records,
             dropped,
             wrong: BTreeMap::new(),
@@ -178,12 +181,19 @@ impl Ruling {
         {
             Standing::Disputed
         } else if (self.is_contest(entries) || self.is_doubted(entries[0].unit, first))
-            && trusted().count() < 2
+            && !self.has_a_second(entries)
         {
             Standing::Suspect
         } else {
             Standing::Stands(first)
         }
+    }
+
+    /// Whether two trusted runs have counted the unit. One device does not confirm itself.
+    fn has_a_second(&self, entries: &[Entry]) -> bool {
+        let mut infos =
+            entries.iter().filter(|entry| self.trusts(entry.run)).map(|entry| self.info(entry.run));
+        infos.next().is_some_and(|first| infos.any(|other| !first.shares_device(other)))
     }
 
     /// Whether something that is discarded gives the unit another subtotal.
@@ -310,6 +320,32 @@ impl Ruling {
         let voids =
             self.findings().filter(concerns_it).map(|(entry, audit)| Record::Void { entry, audit });
         dropped.map(|(&id, _)| Record::Drop(id)).chain(voids).collect()
+    }
+
+    /// Whether any run is caught, or any unit disputed.
+    pub(crate) fn shows_an_error(&self) -> bool {
+        !self.caught.is_empty() || self.units_that_are(Standing::Disputed).next().is_some()
+    }
+
+    /// The voids, faults and doubts that `file` lacks, for it to give no wrong total by itself.
+    pub(crate) fn errors_in(&self, file: &Records) -> Vec<Record> {
+        let voids =
+            self.warnings_for(file).into_iter().filter(|it| matches!(it, Record::Void { .. }));
+        // A void can be overturned, so only a device's own fault is passed on to its other runs.
+        let culprits = Vec::from_iter(self.records.runs.values().filter(|run| run.is_faulty));
+        let faults = file.runs.iter().filter(|(_, run)| {
+            !run.is_faulty && culprits.iter().any(|it| it.info.shares_device(&run.info))
+        });
+        let disputed = file
+            .entries
+            .iter()
+            .filter(|it| self.unit(it.unit).is_some_and(|it| it.standing == Standing::Disputed));
+        let doubts = BTreeSet::from_iter(
+            disputed.flat_map(|it| self.rivals(it)).map(|it| (it.unit, it.subtotal)),
+        );
+        let doubts =
+            doubts.difference(&file.doubts).map(|&(unit, subtotal)| Record::Doubt(unit, subtotal));
+        voids.chain(faults.map(|(&run, _)| Record::Fault(run))).chain(doubts).collect()
     }
 
     /// All the records, and again each that tells of an error. So the loss of one line clears no run.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Counted, Ruling};
-use crate::checkpoint::record::{RULE_OF_RECOUNTS, RunId, RunInfo};
+use crate::checkpoint::record::{RunId, RunInfo};
 use crate::run::Published;
 
 /// The recounts that a total from devices needs, if no published value checks it. If all agree, then
@@ -28,24 +28,27 @@ pub(crate) struct Recounts {
 impl Ruling {
     pub(crate) fn recounts(&self, units: Range<u64>) -> Recounts {
         let (mut recounts, job) = (Recounts::default(), &self.records.header.job);
-        if !self.records.runs.values().any(|run| run.info.is_on_device()) {
+        if !self.has_new_devices && !self.records.runs.values().any(|run| run.info.is_on_device()) {
             return recounts;
         }
         let (mut from_devices, mut under_the_rule, mut checked_runs) = (0, 0, BTreeSet::new());
         for counted in self.counted(units.clone()) {
-            let has = |is_wanted: fn(&RunInfo) -> bool| {
+            let has = |is_wanted: &dyn Fn(&RunInfo) -> bool| {
                 self.witnesses(&counted).any(|(_, info)| is_wanted(info))
             };
-            let devices =
-                self.witnesses(&counted).filter(|(_, info)| info.is_on_device() && info.is_count());
-            let is_confirmed = has(RunInfo::is_on_cpu);
+            let devices = self
+                .witnesses(&counted)
+                .filter(|(_, info)| self.may_be_a_device(info) && info.is_count());
+            let is_confirmed = has(&RunInfo::is_on_cpu);
             if is_confirmed { &mut checked_runs } else { &mut recounts.unchecked_runs }
                 .extend(devices.map(|it| it.0));
-            if has(RunInfo::is_on_device) && !has(|info| info.is_on_cpu() && info.is_count()) {
+            if has(&|info| self.may_be_a_device(info))
+                && !has(&|info| info.is_on_cpu() && info.is_count())
+            {
                 from_devices += 1;
                 recounts.checked += u64::from(is_confirmed);
-                under_the_rule += u64::from(has(|it| {
-                    it.is_on_device() && it.is_count() && it.rule >= Some(RULE_OF_RECOUNTS)
+                under_the_rule += u64::from(has(&|it| {
+                    it.search.is_none() || it.is_on_device() && it.is_count() && it.owes_recounts()
                 }));
             }
         }
@@ -65,10 +68,15 @@ impl Ruling {
         recounts
     }
 
+    /// Beside devices, a run that has lost its line may have been on one.
+    fn may_be_a_device(&self, info: &RunInfo) -> bool {
+        info.is_on_device() || info.search.is_none() && self.has_new_devices
+    }
+
     /// Whether a unit stands on the word of devices alone.
     pub(crate) fn is_unchecked(&self, counted: &Counted<'_>) -> bool {
         let infos = || self.witnesses(counted).map(|(_, info)| info);
-        infos().any(RunInfo::is_on_device) && !infos().any(RunInfo::is_on_cpu)
+        infos().any(|info| self.may_be_a_device(info)) && !infos().any(RunInfo::is_on_cpu)
     }
 
     /// The trusted runs that a unit stands on.

@@ -56,6 +56,8 @@ pub struct RunStatus {
     pub label: Option<String>,
     /// Its device's UUID or PCI address, where the driver gave one.
     pub address: Option<String>,
+    /// Whether it or its device was caught in an error, so that no unit rests on it.
+    pub is_caught: bool,
 }
 
 /// Whether a run is still at work, as far as its records show.
@@ -121,6 +123,7 @@ impl Ruling {
             is_check: run.info.is_check,
             label: run.info.label.clone(),
             address: run.info.address.clone(),
+            is_caught: self.caught.contains(id),
             last_seen: run.last_seen().and_then(date),
             state: if suspect.contains(&id.to_string()) {
                 RunState::Suspect

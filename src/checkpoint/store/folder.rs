@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::errors::SET_ASIDE;
 use super::reader::Reader;
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{Header, Records};
-use crate::error::Error;
+use crate::error::{Error, FileProblem};
 
 /// This much of each end of a file holds the runs of a machine with dozens of devices.
 const END_BYTES: u64 = 16 << 10;
@@ -35,8 +36,10 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
                     .unwrap_or_else(|| io::Error::other("this link leads in a circle")),
             )
         })?;
-        if !entry.file_type().is_dir() && entry.path().extension().is_some_and(|it| it == "ckpt") {
-            files.push(entry.into_path());
+        match entry.path().extension().filter(|_| !entry.file_type().is_dir()) {
+            Some(kind) if kind == "ckpt" => files.push(entry.into_path()),
+            Some(kind) if kind == SET_ASIDE => return Err(FileProblem::SetAside.at(entry.path())),
+            _ => {}
         }
     }
     Ok(files)
@@ -126,5 +129,10 @@ fn uneventful(path: &Path) -> Option<Records> {
         BTreeSet::from_iter(ends.runs.iter().map(|(&id, run)| run.info.beside.unwrap_or(id)));
     let is_ordinary =
         ends.runs.values().all(|run| !run.is_dropped && !run.is_faulty && !run.info.is_audit());
-    (!is_damaged && is_ordinary && processes.len() == 1 && ends.voids.is_empty()).then_some(ends)
+    (!is_damaged
+        && is_ordinary
+        && processes.len() == 1
+        && ends.voids.is_empty()
+        && ends.doubts.is_empty())
+    .then_some(ends)
 }

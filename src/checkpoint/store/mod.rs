@@ -1,8 +1,8 @@
 //! Keeping records in files, whatever happens to those.
 
 mod destination;
+mod errors;
 mod folder;
-mod full_disk;
 mod held;
 mod journal;
 mod lock;
@@ -11,6 +11,7 @@ mod reader;
 mod saver;
 
 pub(crate) use destination::Destination;
+pub(super) use errors::mark_errors;
 pub(crate) use folder::{Folder, files_in};
 pub use held::Held;
 #[cfg(test)]

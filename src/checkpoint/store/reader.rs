@@ -128,6 +128,7 @@ impl<R: Read> Reader<R> {
         let job = all.header.job.clone();
         let seal = Seal::of(&job);
         let (mut records, mut first_line, mut last_line) = (0, None, 0);
+        let mut last_damaged = Vec::new();
         while let Some(line) = self.next_line()? {
             if let Some(record) = Record::parse(line, &job, &seal) {
                 if let Record::Run { run, .. } = record {
@@ -143,9 +144,18 @@ impl<R: Read> Reader<R> {
             if let Some(record) = record {
                 all.add(record);
             } else if !is_blank {
-                salvage(&self.line, (&job, &seal), self.shard.units(job.units))
-                    .into_iter()
-                    .for_each(|it| all.add(it));
+                // A byte that became a line end has cut one line in two.
+                let is_second_half = last_line + 1 == self.line_number;
+                let joined = is_second_half.then(|| {
+                    [last_damaged.strip_suffix(b"\n").unwrap_or_default(), b"?", &self.line]
+                        .concat()
+                });
+                for line in joined.iter().chain([&self.line]) {
+                    salvage(line, (&job, &seal), self.shard.units(job.units))
+                        .into_iter()
+                        .for_each(|it| all.add(it));
+                }
+                last_damaged.clone_from(&self.line);
                 records +=
                     u64::from(std::mem::replace(&mut last_line, self.line_number) != last_line);
                 first_line.get_or_insert(last_line);

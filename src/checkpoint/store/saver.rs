@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::destination::{Destination, of_this_shard};
-use super::full_disk;
+use super::errors;
 use super::journal::{Journal, Upset, folder_of};
 use super::lock::PATIENCE;
 use crate::checkpoint::Notice;
@@ -168,7 +168,7 @@ impl Saver {
         }
         self.journal = None;
         let path = self.last_file.clone().filter(|path| path.is_file())?;
-        let notice = full_disk::record_errors(&path, &self.records)?;
+        let notice = errors::make_room(&path, &self.records)?;
         let is_recorded = matches!(notice, Notice::MadeRoom { .. });
         self.notices.push(notice);
         is_recorded.then_some(path)

@@ -64,7 +64,8 @@ impl Work {
             units.sort_unstable();
             units.dedup();
         }
-        to_confirm.retain(|unit| chosen.binary_search(unit).is_err());
+        // A device may be the one in doubt, so only the plain search stands in for the CPU's fast kernels.
+        to_confirm.retain(|unit| key.is_fast || chosen.binary_search(unit).is_err());
 
         // A fast recount takes nothing from a later one by the plain search, which can see more.
         let is_other_audit = |entry: &Entry| {
@@ -90,6 +91,10 @@ impl Work {
         (self.chosen.len() + self.to_confirm.len()) as u64
     }
 
+    fn units(&self) -> BTreeSet<u64> {
+        self.chosen.iter().chain(&self.to_confirm).copied().collect()
+    }
+
     /// Its runs that have recounted the sample, but for dropped ones.
     fn recounts(&self, ruling: &Ruling) -> BTreeSet<RunId> {
         let is_recount =
@@ -110,8 +115,7 @@ impl Work {
         let is_open = |&unit: &u64| {
             !ruling.unit(unit).is_some_and(|it| it.agreeing().any(|it| is_own(it.run)))
         };
-        let all = BTreeSet::from_iter(self.chosen.iter().chain(&self.to_confirm).copied());
-        let open = all.into_iter().filter(is_open);
+        let open = self.units().into_iter().filter(is_open);
         match round {
             Round::Confirm => {
                 self.to_confirm.iter().copied().filter(|&unit| !has(unit, &is_own)).collect()
@@ -134,9 +138,12 @@ impl Work {
     pub(super) fn conclude(&self, files: &Checkpoints) -> AuditReport {
         let ruling = files.ruling();
         let recounts = self.recounts(ruling);
-        let is_own =
-            |audit: RunId| self.own.contains(&audit) && ruling.info(audit).started.is_some();
-        let found = ruling.findings().filter(|&(_, audit)| is_own(audit)).map(|(entry, _)| entry);
+        let is_own = |run: RunId| self.own.contains(&run) && ruling.info(run).started.is_some();
+        let was_recounted = |unit: u64| {
+            ruling.unit(unit).is_some_and(|it| it.entries.iter().any(|it| is_own(it.run)))
+        };
+        let found =
+            ruling.findings().map(|(entry, _)| entry).filter(|entry| was_recounted(entry.unit));
         let correction = |entry: Entry| {
             let recounted = ruling.unit(entry.unit)?.subtotal()?;
             Some(Correction {
@@ -150,7 +157,7 @@ impl Work {
             seed: self.info.key.seed,
             sampled: self.sampled,
             fresh: self.info.fresh,
-            recounted: self.total(),
+            recounted: self.units().len() as u64,
             saved: self.saved,
             corrections: BTreeSet::from_iter(found).into_iter().filter_map(correction).collect(),
             bad_share_bound: ruling.audit(&recounts).bad_share_bound,

@@ -67,7 +67,7 @@ impl Work {
                     unconfirmed.extend(ruling.unconfirmed(&counted).map(|_| counted.unit))
                 }
                 Standing::Disputed if is_held || is_total => disputed.push(counted.unit),
-                Standing::Stands(subtotal) if is_held => {
+                Standing::Stands(subtotal) if is_held && counted.entries.iter().any(is_own) => {
                     (done, partial_sum) = (done + 1, partial_sum + subtotal)
                 }
                 _ => skipped += 1,

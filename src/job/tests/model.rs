@@ -67,6 +67,11 @@ impl Model {
             .on_notice(|notice| is_set_aside |= matches!(notice, Notice::SetAside { .. }))
             .run_shard(Shard::new(index, SHARDS).unwrap());
         LARGEST_FILE_IN_TESTS.set(u64::MAX);
+        // The user has been told, and has moved it away.
+        let doubted = fs::read_dir(self.folder.path()).unwrap().map(|it| it.unwrap().path());
+        doubted
+            .filter(|it| it.extension().unwrap() == "doubted")
+            .for_each(|it| fs::remove_file(it).unwrap());
         self.story.push(format!(
             "shard {index}, {faults:?}, {cards:?}: {:?}",
             outcome.as_ref().map(drop)

@@ -121,7 +121,7 @@ fn may_be_damaged(line: &str) -> bool {
     let list = pattern!(
         r"\A[\h\[({]*\d+[\h,;]+\d+[\h,;]|\b\d+([\h,;()\[\]]+\d+){3}\b|\[.*\d,.*\d,|q\d*/\d*q|",
         r"\w\(\d+,\h*\d*\)|«|solution[\h#]*\d+:\h*\d+[\h,]+\d+\h*\z|",
-        r"(\A\h*\w*\[?\d+\]?\h*[:=]|solution[\h#]*\d+:|col\w*)[\h\[]*(-1|none|null|nan)\b"
+        r"(\A\h*\w*\[?\d+\]?\h*[:=]|solution[\h#]*\d+:|(col\w*|\brow):?)[\h\[]*(-1|none|null|nan)\b"
     );
     let is_suspect = list.is_match(line)
         || is_broken_pair(line)
@@ -136,7 +136,7 @@ fn may_be_damaged(line: &str) -> bool {
 /// blank, a word may begin a statistic such as `92 solutions`, so there it must say that a value is missing.
 fn is_broken_pair(line: &str) -> bool {
     let pair = pattern!(
-        r#"\A[\h\[({"]*\d+"?\h*([,;|]|->)\h*[^\h,;]+[\h,;]*\z|\A\h*(\w+\()?[\h\[({]*"#,
+        r#"\A[\h\[({"]*\d+"?\h*([,;|]|->)|\A\h*(\w+\()?[\h\[({]*"#,
         r#"([#<"]*(\d+|\?+|none|null|nil|nan|n/?a|inf|undefined|missing)[\h,;/|>"\])}.-]+){2}\z"#
     );
     pair.is_match(&format!("{line} "))

@@ -120,13 +120,15 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         return Report { records, monitor, names_size: false, has_devices: false }
             .projection(size, &audit.project()?);
     }
-    let report = match audit.run() {
+    let outcome = audit.run();
+    // The findings took long, so no kind of output may cost another.
+    let output = args.output.as_ref().filter(|_| outcome.is_ok());
+    let written = output.map_or(Ok(()), |path| monitor.write_checkpoints(&checkpoints, path));
+    checkpoints.mark_errors().iter().for_each(|notice| monitor.notice(notice));
+    let report = match outcome {
         Ok(report) => report,
         Err(error) => return monitor.stopped(&work, state::explain(error.into())),
     };
-
-    // The findings took long, so neither kind of output may cost the other.
-    let written = args.output.iter().try_for_each(|it| monitor.write_checkpoints(&checkpoints, it));
     let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
     written?;
     if report.independence.units > 0 {
@@ -161,7 +163,7 @@ fn text(report: &AuditReport, shard: Option<Shard>) -> String {
             (1e4 * bound).ceil() / 100.0
         ),
         None if !report.suspect_runs.is_empty() => format!(
-            "these runs were caught in an error, so all their units are suspect: {}\nmerge this audit with the count's files to learn which shards to run again",
+            "these runs were caught in an error, so all their units are suspect: {}\n'nqueens merge' names the shards to run again",
             report.suspect_runs.join(", ")
         ),
         None if !report.corrections.is_empty() => {

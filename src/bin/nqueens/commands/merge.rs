@@ -143,8 +143,9 @@ fn unfinished(
             "run these shards again, with --checkpoint FOLDER/ for a folder that has all the files\nmissing shards of {}: {shards}",
             shards.count
         ),
-        None if matches!(error, Error::Disputed { .. }) => {
-            "audit the files, or resume the count with --checkpoint FOLDER/".to_owned()
+        None if is_contested => {
+            "resume the count with --checkpoint FOLDER/, for a folder that has all the files"
+                .to_owned()
         }
         None => "resume the count with --checkpoint".to_owned(),
     };

@@ -1,28 +1,61 @@
-//! Recording an error in a file that cannot grow.
-//!
-//! Without that record the file would resume to a wrong total. So its last units give way.
+//! Seeing that a file records an error, without which it would resume to a wrong total.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
 use super::destination::of_this_shard;
 use super::journal::Journal;
+use super::lock::PATIENCE;
+use super::reader::Reader;
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{Entry, Record, Records, RunId};
+use crate::checkpoint::record::{Entry, Record, Records};
+use crate::checkpoint::ruling::Ruling;
 use crate::error::Error;
 
 /// The bytes to cut off in each try. Another program may take a block that is freed.
 const CUTS: [u64; 6] = [0, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10];
 
-/// Leaves in the file all of `records` that tells of an error. Failing that, it takes the file out of use.
-pub(super) fn record_errors(path: &Path, records: &Records) -> Option<Notice> {
+/// The extension of a file that is taken out of use.
+pub(super) const SET_ASIDE: &str = "doubted";
+
+/// Adds what the `ruling` knows against the file's own runs, if it lacks any of that.
+pub(crate) fn mark_errors(path: &Path, ruling: &Ruling) -> Option<Notice> {
+    let mut records = Reader::new(File::open(path).ok()?, path).all(&mut drop).ok()??;
+    let errors = Some(ruling.errors_in(&records)).filter(|errors| !errors.is_empty())?;
+    let mut journal = match Journal::open(path, PATIENCE, &mut drop) {
+        Ok((journal, _)) => journal,
+        Err(error) => return Some(Notice::NotMarked { reason: error.to_string() }),
+    };
+    let twice = errors.iter().chain(&errors).cloned();
+    if journal
+        .begin(&records.header)
+        .and_then(|()| journal.append(twice))
+        .and_then(|()| journal.sync())
+        .is_ok()
+    {
+        return Some(Notice::Marked { path: path.to_owned() });
+    }
+    drop(journal);
+    errors.into_iter().for_each(|record| records.add(record));
+    make_room(path, &records)
+}
+
+/// For a file that cannot grow: its last units give way to all of `records` that tells of an error.
+/// Failing that, it is taken out of use, under a name that tells what is in doubt.
+pub(super) fn make_room(path: &Path, records: &Records) -> Option<Notice> {
     let records = shortest_evidence(records.clone());
     if CUTS.into_iter().any(|bytes| cut_and_write(path, bytes, records.clone()).is_ok()) {
         return Some(Notice::MadeRoom { path: path.to_owned() });
     }
-    let aside = path.with_extension(format!("{}.doubted", RunId::new()));
+    let doubt = records.iter().find_map(|record| match record {
+        Record::Fault(run) => Some(format!("run-{run}")),
+        Record::Void { entry, .. } | Record::Unit(entry, _) => Some(format!("unit-{}", entry.unit)),
+        Record::Doubt(unit, _) => Some(format!("unit-{unit}")),
+        _ => None,
+    })?;
+    let aside = path.with_extension(format!("{doubt}.{SET_ASIDE}"));
     fs::rename(path, &aside).ok().map(|()| Notice::SetAside { path: aside })
 }
 
