@@ -1,19 +1,19 @@
 //! Simulates many threads and shards by replaying measured unit times:
 //! `cargo bench --bench schedule -- [N]`, with n = 22 by default.
 //!
-//! Each stint goes to the first free thread, as in a real run. The simulation leaves out
+//! Each segment goes to the first free thread, as in a real run. The simulation leaves out
 //! stolen pieces, which would help, and contention for caches and memory, which would not.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
-fn finish_time(stints: &[Duration], threads: u32) -> Duration {
+fn finish_time(segments: &[Duration], threads: u32) -> Duration {
     let mut free_at: BinaryHeap<Reverse<Duration>> =
         (0..threads).map(|_| Reverse(Duration::ZERO)).collect();
-    for &stint in stints {
+    for &segment in segments {
         if let Some(mut first_free) = free_at.peek_mut() {
-            first_free.0 += stint;
+            first_free.0 += segment;
         }
     }
     free_at.into_iter().map(|Reverse(time)| time).max().unwrap_or_default()
@@ -26,8 +26,8 @@ fn main() -> Result<(), nqueens::Error> {
     let total: Duration = units.iter().sum();
     println!("n = {size}: {} units, {total:.1?} in all (measured)", units.len());
     for threads in [16, 64, 256] {
-        let stints = measured.stints(threads as usize);
-        let efficiency = total.div_duration_f64(finish_time(&stints, threads) * threads);
+        let segments = measured.segments(threads as usize);
+        let efficiency = total.div_duration_f64(finish_time(&segments, threads) * threads);
         println!("{threads} threads: {:.1}% efficiency (simulated)", 100.0 * efficiency);
     }
     for shards in [4, 16] {

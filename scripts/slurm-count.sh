@@ -6,7 +6,7 @@
 #   slurm-count.sh 26 50 d26 --exclusive -- --block diagonals
 #   slurm-count.sh 30 200 q30 --audit=1% --gres=gpu:1 --cpus-per-task=4 -- --gpu
 #
-#   --audit=UNITS          end by recounting so many units, or a share such as 1%
+#   --audit=UNITS          end by recounting a number of units, or a share such as 1%
 #   --audit-with=HOW       plain, fast or device [default: device if the count uses one, else plain]
 #   --merge-option=OPTION  give this sbatch option to the merge alone; repeatable
 #
@@ -16,7 +16,7 @@
 #
 # All nodes must see FOLDER, and the `nqueens` that is on the PATH or named in NQUEENS.
 #
-# There is no `set -u`: before bash 4.4 it fails on an empty array, and older folders lack some settings.
+# There is no `set -u`: before bash 4.4 it fails on an empty array.
 set -eo pipefail
 
 HOST_MB_PER_DEVICE=420
@@ -458,7 +458,6 @@ if [[ -e device-faults.txt ]]; then sed -i '/ failed$/d' device-faults.txt; fi
 ask_for_memory
 
 # The jobs find all that they need in the folder, since a site may export nothing to them.
-# Jobs that an earlier release queued read these settings too, so no name may change its meaning.
 declare -p PATH nqueens size shards plan name throttle excluded devices audit audit_with variables array_variables \
   options array_options merge_options count_options audit_options >settings.sh.new
 mv settings.sh.new settings.sh

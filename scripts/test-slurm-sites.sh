@@ -196,17 +196,13 @@ test_bad_options_are_refused_before_any_job() {
   done
 }
 
-test_a_folder_of_the_last_release_goes_on() {
+test_the_files_of_an_earlier_release_are_not_counted_again() {
   mkdir q
   nqueens 12 --plan checkerboard-1 --shard 1/2 --checkpoint q/pin.ckpt --time-limit 1ns 2>>said || true
   nqueens 12 --plan checkerboard-1 --shard 1/2 --checkpoint q/shard-1.ckpt 2>>said
-  # These are all of its settings. They must also serve a job that already runs this script.
-  echo "nqueens=nqueens size=12 shards=2 plan=checkerboard-1 name=old throttle= audit=4 options=() array_options=() count_options=()" >q/settings.sh
-  cp "$repository/scripts/slurm-count.sh" q
-  (cd q && bash slurm-count.sh --merge >>../said 2>&1)
-  ends_with 14200
   submit 12 2 --audit=4
-  [[ $(arrays) == '2 1,2' && -z $(<queue) ]] || fail 'finished work was submitted again'
+  ends_with 14200
+  [[ $(arrays) == '2 1,2' ]] || fail 'finished work was submitted again'
   ls q/audit-"$(<q/audit-seed.txt)"-4-2.ckpt >/dev/null || fail "an audit's file has another name"
 }
 

@@ -679,8 +679,6 @@ impl Options {
                 "--unit" => _ = options.named_units.insert(number(&value())),
                 "--seed" => options.seed = number(&value()),
                 "--partial" => options.is_partial = true,
-                // Scripts may ask for so many orbits. They get all.
-                "--orbits" => _ = value(),
                 _ if arg.starts_with("--") => unreadable(USAGE),
                 _ => options.files.push(arg),
             }

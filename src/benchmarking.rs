@@ -8,15 +8,15 @@ use std::time::Duration;
 use crate::board::Board;
 #[cfg(feature = "gpu")]
 pub use crate::device::{HostWork, host_work};
+use crate::engine::{Engine, Event, Segments};
+use crate::engine::{Fast, Fit, Worker};
 use crate::error::Error;
-use crate::machine::usable_cpus;
+use crate::machine::default_threads;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace};
-use crate::method::checkerboard::kernel::{self, Chooser, Strategy, Tuning};
-use crate::method::checkerboard::{Edition, Layout, Room};
+use crate::method::checkerboard::kernel::{self, Chooser, KernelChoice, Strategy};
+use crate::method::checkerboard::{Budget, Edition, Layout};
 use crate::method::{Method, Plan, PlanId};
-use crate::run::{Engine, Event, Stints};
 use crate::search::{Backend, CancelToken, SimdLevel};
-use crate::worker::{Fast, Fit};
 
 /// A way to fill the checkerboard's tables.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ pub fn tile_counter(
 ) -> Option<impl FnMut() -> Option<u128>> {
     let board = Board::new(size).ok()?;
     let layout = Edition::numbered(2).lay_out(&board);
-    let tuning = Room::most(size, &layout).tuning();
+    let choice = Budget::most(size, &layout).choice();
     let Layout::Tiles(layout) = layout else { return None };
     let class: Vec<u64> =
         (0..layout.tiles()).filter(|&tile| layout.shape(tile).odd_queens == odd_queens).collect();
@@ -52,11 +52,11 @@ pub fn tile_counter(
         Kernel::Bulk3 => |quarter| quarter.bulk(3),
         Kernel::Bulk4 => |quarter| quarter.bulk(4),
     };
-    let tuning = Tuning { choose, ..tuning };
+    let choice = KernelChoice { choose, ..choice };
     let (backend, mut workspace) = (Backend::new(SimdLevel::best()).ok()?, Workspace::default());
     Some(move || {
         let (workspace, cancel) = (&mut workspace, &CancelToken::new());
-        backend.run(CountTile { board: &board, tile: &tile, tuning, workspace, cancel }).ok()
+        backend.run(CountTile { board: &board, tile: &tile, choice, workspace, cancel }).ok()
     })
 }
 
@@ -75,7 +75,7 @@ pub fn walk_counter(
     };
     let mut walks = Vec::from_iter((0..plan.units()).filter(starts_one));
     walks.sort_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other)));
-    let (first, fit) = (*walks.get(walks.len() / 2)?, Fit::roomy(&plan, 1));
+    let (first, fit) = (*walks.get(walks.len() / 2)?, Fit::ample(&plan, 1));
     Some(move || {
         let (fast, stop) = (Fast::new(&plan, fit, None).ok()?, &CancelToken::new());
         (first..first + cuts).map(|unit| fast.count_alone(plan.unit(unit), stop).ok()).sum()
@@ -107,7 +107,7 @@ impl UnitTimes {
         // Counted out of order, so that a slow spell of the machine falls on all shards alike.
         units.sort_by_key(|&unit| firsts[unit as usize].reverse_bits());
         let mut times = vec![Duration::ZERO; units.len()];
-        let fit = Fit::roomy(&plan, usable_cpus());
+        let fit = Fit::ample(&plan, default_threads()?);
         Engine::fast(&plan, fit, None)?.count(&units, |events| {
             for unit in events.iter().filter_map(Event::finished) {
                 times[unit.unit as usize] = unit.during.end - unit.during.start;
@@ -117,15 +117,15 @@ impl UnitTimes {
         Ok(Self { worker: Fast::new(&plan, fit, None)?, plan, times, firsts })
     }
 
-    /// The time of each stint that a run of so many threads would have. One that starts in mid-walk
+    /// The time of each segment that a run on these `threads` would have. One that starts in mid-walk
     /// has no cells yet, so its first unit takes at least as long as the walk's first did.
-    pub fn stints(&self, threads: usize) -> Vec<Duration> {
+    pub fn segments(&self, threads: usize) -> Vec<Duration> {
         let units = Vec::from_iter(0..self.plan.units());
         let time = |units: Range<usize>| {
             let cold = self.times[self.firsts[units.start] as usize];
             cold.saturating_sub(self.times[units.start])
                 + self.times[units].iter().sum::<Duration>()
         };
-        Stints::new(&self.plan, &units).all(&self.worker, threads).map(time).collect()
+        Segments::new(&self.plan, &units).all(&self.worker, threads).map(time).collect()
     }
 }

@@ -16,6 +16,8 @@
 //! | estimate the count of a larger board | [`Estimator`] |
 //! | score a CPU, see how it scales, and test it | [`Benchmark`], [`Stress`] |
 //!
+//! Results implement serde's `Serialize`, with the keys of the command's JSON.
+//!
 //! The library prints nothing. Its only global state is OpenCL, which is loaded once a device is asked for.
 
 #[doc(hidden)]
@@ -24,6 +26,7 @@ mod board;
 mod checkpoint;
 #[cfg(feature = "gpu")]
 mod device;
+mod engine;
 mod error;
 mod explore;
 mod job;
@@ -31,28 +34,30 @@ mod machine;
 mod method;
 mod notation;
 mod report;
-mod run;
 mod scaling;
 mod search;
-mod worker;
+mod serialize;
 
-pub use board::{Board, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Square};
+pub use board::{
+    Board, Confirmation, Conflict, Line, MAX_PLACEMENT_SIZE, MAX_SIZE, Placement, Published,
+    Square, Verdict,
+};
 pub use checkpoint::{
     AuditSummary, Checkpoints, Held, Independence, MissingShards, Notice, RunState, RunStatus,
     SeedSource, Shard, Status,
 };
 #[cfg(feature = "gpu")]
 pub use device::{Device, Devices, devices};
+pub use engine::{Progress, Projection, Symmetric};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
 };
 pub use job::{Audit, AuditReport, Correction, Count, Counter, PartialCount, Run, Units, count};
-pub use machine::{Cpu, MAX_THREADS};
+pub use machine::{Cpu, MAX_THREADS, default_threads};
 pub use method::{Method, Unit, WeightedColumns};
 pub use notation::{Input, Notation, Picture, Reading};
 pub use report::{FileDigest, Report};
-pub use run::{Confirmation, Progress, Projection, Published, Symmetric, Verdict};
 pub use scaling::{Benchmark, Fault, Interval, Scaling, Stress, Timing};
 pub use search::{CancelToken, SimdLevel};
 

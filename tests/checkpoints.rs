@@ -160,7 +160,10 @@ fn sums_pass_64_bits_in_a_merge_and_a_resume() {
     let expected = 23 * u128::from(u64::MAX) + 23 * 22 / 2;
     assert_eq!(Checkpoints::read([&path]).unwrap().solutions().unwrap(), expected);
     let count = resume(8, &path).0.unwrap();
-    assert_eq!((count.solutions, count.matches_published()), (expected, Some(false)));
+    assert_eq!(
+        (count.solutions, nqueens::Verdict::of(count.solutions, count.published).is_mismatch()),
+        (expected, true)
+    );
 }
 
 #[test]

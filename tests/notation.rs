@@ -38,7 +38,6 @@ fn copies(text: &str) -> Vec<Vec<u8>> {
     let encodings = [
         utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf16(&format!("\n\n{text}"), u16::to_le_bytes),
     ];
     texts.into_iter().map(String::into_bytes).chain(encodings).collect()
 }
@@ -106,6 +105,10 @@ fn several_placements_are_told_apart() {
         "[[[1,2],[2,4],[3,1],[4,3]],[[1,3],[2,1],[3,4],[4,2]]]",
         "1 2\n2 4\n3 1\n4 3\n\n1 3\n2 1\n3 4\n4 2",
         "2 4 1 3\nc4 a3 d2 b1",
+        "r1,r2,r3,r4\n2,4,1,3\n3,1,4,2",
+        "id;row 1;row 2;row 3;row 4;seconds;notes\n1;2;4;1;3;7;\n2;3;1;4;2;9;seen 3 times",
+        "a,b,c,d,remarks\n2,4,1,3,\"checked, twice\"\n3,1,4,2,",
+        "2,4,1,3,checked\n3,1,4,2,by hand",
     ];
     for form in forms {
         assert_reads(form, &[[2, 4, 1, 3], [3, 1, 4, 2]]);
@@ -128,6 +131,10 @@ fn what_cannot_be_read_is_refused_with_its_line() {
     let cases = [
         ("", 1, "nothing to read"),
         ("Just words", 1, "'Just'"),
+        ("r1,r2,r3,r4,notes\n2,4,1,3,ok\n3,1,,2,ok", 3, "empty"),
+        ("r1,r2,r3,r4\n2,4,1,3\n3,1,4,", 3, "off the board"),
+        ("2,4,1,3,None\n3,1,4,2,None", 1, "'None'"),
+        ("2\0 \x004\0 \x001\0 \x003\0", 1, "UTF-16 with no byte-order mark"),
         ("2 4 1 3\n1 2 three four", 2, "'three'"),
         ("2 4 1 3\nSolution 2: 3 l 4 2", 2, "'Solution'"),
         ("2413\n314", 2, "stands alone"),

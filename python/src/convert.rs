@@ -1,7 +1,5 @@
 //! Python's values and exceptions, to and from the library's. Python counts lines from 0.
 
-use std::path::Path;
-
 use nqueens::{Board, Devices, Error, FileProblem, MAX_PLACEMENT_SIZE, Method, Placement, Square};
 use pyo3::exceptions::{
     PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PySystemExit, PyValueError,
@@ -11,7 +9,7 @@ use pyo3::types::PyTuple;
 
 /// The library's message, in the exception that Python's users expect.
 pub fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = error.advice().map_or(error.to_string(), |advice| format!("{error}; {advice}"));
     match error {
         Error::Checkpoint {
             problem: FileProblem::Io(cause) | FileProblem::Unwritable(cause),
@@ -22,32 +20,18 @@ pub fn exception(error: Error) -> PyErr {
         | Error::NoDevice { .. }
         | Error::Device { .. } => PyOSError::new_err(message),
         Error::NotEnoughMemory { .. } => PyMemoryError::new_err(message),
-        Error::Disputed { .. } | Error::Suspect { .. } | Error::Unchecked { .. } | Error::SelfTest { .. } | Error::DeviceNoise { .. } | Error::DeviceCaught { .. } => {
-            PyRuntimeError::new_err(message)
-        }
-        Error::DeviceDiffers { unit, run, checkpoint, .. } => {
-            let advice = audit_advice(unit, &run, checkpoint.as_deref());
-            PyRuntimeError::new_err(format!("{message}; {advice}"))
-        }
+        Error::Disputed { .. }
+        | Error::Suspect { .. }
+        | Error::Unchecked { .. }
+        | Error::SelfTest { .. }
+        | Error::DeviceNoise { .. }
+        | Error::DeviceCaught { .. }
+        | Error::DeviceDiffers { .. } => PyRuntimeError::new_err(message),
         // A caller that stops a job has an exception of its own, so this is Python's exit. It ends a
         // thread without a traceback.
         Error::Cancelled => PySystemExit::new_err(message),
         _ => PyValueError::new_err(message),
     }
-}
-
-fn audit_advice(unit: u64, run: &str, checkpoint: Option<&Path>) -> String {
-    if checkpoint.is_some_and(Path::is_dir) {
-        return "count again: the plain search then decides, and a faulty device is left out".to_owned();
-    }
-    let Some(path) = checkpoint.map(Path::to_string_lossy) else {
-        return "nothing is saved, so count again without that device, or with checkpoint= so that an audit can decide".to_owned();
-    };
-    let file = shlex::try_quote(&path).unwrap_or_else(|_| path.clone());
-    format!(
-        "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
-         then count on without the faulty part; if it is the device, the units of {run} and its other runs are counted again"
-    )
 }
 
 /// An integer that is not negative. Any other is a `ValueError`, where PyO3 would say that it overflows.

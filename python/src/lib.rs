@@ -5,7 +5,6 @@ mod convert;
 mod job;
 mod results;
 mod solutions;
-mod threads;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,12 +35,9 @@ fn count(
     if unique && !board.is_symmetric() {
         return Err(exception(Error::NoSymmetry));
     }
-    let default_threads = if threads.is_none() { threads::from_environment()? } else { None };
     Job::new(move |reporter| {
         let new_counter = || {
             let counter = Counter::for_board(&board).cancel_token(reporter.token.clone());
-            // Only a number that the caller gave must fit in memory whole.
-            let counter = default_threads.into_iter().fold(counter, Counter::max_threads);
             threads.map(Whole::size).into_iter().fold(counter, Counter::threads)
         };
         let counter = checkpoint.into_iter().fold(new_counter(), Counter::checkpoint);
@@ -114,14 +110,13 @@ fn estimate(
     {
         return Err(PyValueError::new_err("give samples or seconds, above zero, but not both"));
     }
-    let threads = threads.map_or_else(threads::from_environment, |it| Ok(Some(it.size())))?;
     Job::new(move |reporter| {
         let mut estimator =
             board.as_ref().map_or_else(|| Estimator::new(n.size()), Estimator::for_board);
         estimator = samples.into_iter().fold(estimator, Estimator::samples);
         estimator = time.into_iter().flatten().fold(estimator, Estimator::time);
         estimator = seed.into_iter().map(|Whole(seed)| seed).fold(estimator, Estimator::seed);
-        estimator = threads.into_iter().fold(estimator, Estimator::threads);
+        estimator = threads.map(Whole::size).into_iter().fold(estimator, Estimator::threads);
         let found = estimator.cancel_token(reporter.token.clone()).run().map_err(exception)?;
         if found.hits > 0 && !found.reliable {
             let message = "a few samples carry most of the weight, so the interval cannot be trusted; draw more";

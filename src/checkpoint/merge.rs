@@ -5,9 +5,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::record::{Header, Job, Record, Records, RunId, unix_time};
-use super::store::{Draft, Input, Reader, files_in, mark_errors};
-use super::{AuditSummary, MissingShards, Notice, Ruling, RunStatus, Status};
+use super::record::{Header, Record, Records, RunId, Subject, unix_time};
+use super::store::{Draft, InputFile, Reader, files_in, mark_errors};
+use super::{AuditSummary, MissingShards, Notice, RunStatus, Status, Trust};
 use crate::board::Board;
 use crate::error::{Error, FileProblem};
 use crate::machine::Memory;
@@ -39,8 +39,8 @@ type LazyPlan = Arc<OnceLock<Option<Arc<Plan>>>>;
 /// ```
 #[derive(Debug)]
 pub struct Checkpoints {
-    ruling: Ruling,
-    inputs: Vec<Input>,
+    trust: Trust,
+    inputs: Vec<InputFile>,
     notices: Vec<Notice>,
     /// Made on first use, since that takes a while on a large board.
     plan: LazyPlan,
@@ -90,7 +90,7 @@ impl Checkpoints {
                 records.join(header, path)?;
                 notices.extend(reader.add_to(records)?);
             }
-            inputs.push(Input {
+            inputs.push(InputFile {
                 path: path.to_owned(),
                 len: reader.bytes_read(),
                 last_run: reader.last_run,
@@ -98,9 +98,9 @@ impl Checkpoints {
         }
         // Only now is the length of a pipe known.
         expect_room(inputs.iter().map(|input| input.len).sum())?;
-        let ruling = Ruling::of(merged.ok_or(Error::NothingSaved)?);
-        notices.extend(Notice::of_drops(&ruling));
-        Ok(Self { ruling, inputs, notices, plan: Arc::default() })
+        let trust = Trust::of(merged.ok_or(Error::NothingSaved)?);
+        notices.extend(Notice::of_drops(&trust));
+        Ok(Self { trust, inputs, notices, plan: Arc::default() })
     }
 
     /// [Reads](Self::read) each file by itself. Files of one count share their plan, which makes
@@ -108,11 +108,11 @@ impl Checkpoints {
     pub fn read_each(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> impl Iterator<Item = Result<Self, Error>> {
-        let mut last: Option<(Job, LazyPlan)> = None;
+        let mut last: Option<(Subject, LazyPlan)> = None;
         paths.into_iter().map(move |path| {
             let file = Self::read([path])?;
-            last.take_if(|(job, _)| job != file.job());
-            let (_, plan) = last.get_or_insert_with(|| (file.job().clone(), Arc::default()));
+            last.take_if(|(subject, _)| subject != file.subject());
+            let (_, plan) = last.get_or_insert_with(|| (file.subject().clone(), Arc::default()));
             Ok(Self { plan: Arc::clone(plan), ..file })
         })
     }
@@ -126,17 +126,17 @@ impl Checkpoints {
         files_in(folder.as_ref())
     }
 
-    pub(crate) fn job(&self) -> &Job {
-        &self.ruling.records().header.job
+    pub(crate) fn subject(&self) -> &Subject {
+        &self.trust.records().header.subject
     }
 
-    pub(crate) fn ruling(&self) -> &Ruling {
-        &self.ruling
+    pub(crate) fn trust(&self) -> &Trust {
+        &self.trust
     }
 
-    /// The records, if they are of this job.
-    pub(crate) fn into_records(self, job: &Job) -> Result<Records, Error> {
-        job.expect(self.job(), &self.main_path()).map(|()| self.ruling.into_records())
+    /// The records, if they are of this subject.
+    pub(crate) fn into_records(self, subject: &Subject) -> Result<Records, Error> {
+        subject.expect(self.subject(), &self.main_path()).map(|()| self.trust.into_records())
     }
 
     /// Rules anew, with more records.
@@ -154,17 +154,17 @@ impl Checkpoints {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Records)) {
-        let nothing = Ruling::of(Records::new(self.ruling.records().header.clone()));
-        let mut records = std::mem::replace(&mut self.ruling, nothing).into_records();
+        let nothing = Trust::of(Records::new(self.trust.records().header.clone()));
+        let mut records = std::mem::replace(&mut self.trust, nothing).into_records();
         change(&mut records);
-        self.ruling = Ruling::of(records);
+        self.trust = Trust::of(records);
         self.notices.retain(|notice| !matches!(notice, Notice::DropErases { .. }));
-        self.notices.extend(Notice::of_drops(&self.ruling));
+        self.notices.extend(Notice::of_drops(&self.trust));
     }
 
     /// The board that is being counted. Fixed queens show as the squares that they close.
     pub fn board(&self) -> &Board {
-        &self.job().board
+        &self.subject().board
     }
 
     /// The damage that was found, and the units that it or a drop has left in doubt.
@@ -174,27 +174,28 @@ impl Checkpoints {
 
     /// The units of the whole count, even if the files are of one shard.
     pub fn units(&self) -> u64 {
-        self.job().units
+        self.subject().units
     }
 
     /// Those of them that have a subtotal which can be trusted.
     pub fn units_done(&self) -> u64 {
-        self.ruling.all_counted().filter_map(|counted| counted.subtotal()).count() as u64
+        self.trust.all_counted().filter_map(|counted| counted.subtotal()).count() as u64
     }
 
     /// How far the count has come.
     pub fn status(&self) -> Status {
-        self.ruling.status(|| self.plan().ok().map(|plan| &**plan))
+        self.trust.status(|| self.plan().ok().map(|plan| &**plan))
     }
 
     /// Every run, in the order of their starts.
     pub fn runs(&self) -> Vec<RunStatus> {
-        self.ruling.runs(unix_time(), &Vec::from_iter(self.inputs.iter().filter_map(Input::writer)))
+        self.trust
+            .runs(unix_time(), &Vec::from_iter(self.inputs.iter().filter_map(InputFile::writer)))
     }
 
     /// Every audit that the files record.
     pub fn audits(&self) -> Vec<AuditSummary> {
-        self.ruling.audits(|unit| self.suits_devices(unit))
+        self.trust.audits(|unit| self.suits_devices(unit))
     }
 
     pub(crate) fn suits_devices(&self, unit: u64) -> bool {
@@ -218,7 +219,7 @@ impl Checkpoints {
     ///
     /// If there is no such run.
     pub fn drop_run(&mut self, id: &str) -> Result<(), Error> {
-        let run = RunId::parse(id).filter(|run| self.ruling.records().runs.contains_key(run));
+        let run = RunId::parse(id).filter(|run| self.trust.records().runs.contains_key(run));
         self.add([Record::Drop(run.ok_or_else(|| Error::UnknownRun { run: id.to_owned() })?)]);
         Ok(())
     }
@@ -231,48 +232,40 @@ impl Checkpoints {
     /// counted again, else [`Error::Incomplete`] if one is missing, else [`Error::Unchecked`] if the
     /// CPU has recounted too few of the devices' units.
     pub fn solutions(&self) -> Result<u128, Error> {
-        self.plan().and_then(|_| self.ruling.total())
+        self.plan().and_then(|_| self.trust.total())
     }
 
     /// The shards to run again, since they have missing, suspect or disputed units, or lack recounts.
     /// It is `None` unless some run was of a shard. Of the K that runs were cut
     /// to, it takes the one that names the missing units most closely.
     pub fn missing_shards(&self) -> Option<MissingShards> {
-        self.ruling.missing_shards()
+        self.trust.missing_shards()
     }
 
     /// Those of `count` shards that still lack units.
     pub fn missing_shards_of(&self, count: u32) -> MissingShards {
-        self.ruling.missing_shards_of(count)
+        self.trust.missing_shards_of(count)
     }
 
     /// Writes everything to one file, which resumes like any other. It appears whole or not at all.
+    /// The notice is a warning, if the file system cannot sync.
     ///
     /// # Errors
     ///
     /// As for [`check_output`](Self::check_output), or if the file cannot be written.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.write_with_notice(path).map(drop)
-    }
-
-    /// As [`write`](Self::write), and gives a warning if the file system cannot sync.
-    ///
-    /// # Errors
-    ///
-    /// As for [`write`](Self::write).
-    pub fn write_with_notice(&self, path: impl AsRef<Path>) -> Result<Option<Notice>, Error> {
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<Option<Notice>, Error> {
         let path = path.as_ref();
         let is_synced =
-            Draft::new(&self.inputs, path)?.finish(&self.ruling).map_err(Error::io(path))?;
+            Draft::new(&self.inputs, path)?.finish(&self.trust).map_err(Error::io(path))?;
         Ok((!is_synced).then(|| Notice::NoSync { path: path.to_owned() }))
     }
 
     /// Adds to each file that was read the errors that are now known in it, such as by an audit. No
     /// file then gives a wrong total by itself. It tells what it has done, and what it could not do.
     pub fn mark_errors(&self) -> Vec<Notice> {
-        let shows_an_error = self.ruling.shows_an_error();
+        let shows_an_error = self.trust.shows_an_error();
         let files = self.inputs.iter().filter(|input| shows_an_error && input.path.is_file());
-        files.filter_map(|input| mark_errors(&input.path, &self.ruling)).collect()
+        files.filter_map(|input| mark_errors(&input.path, &self.trust)).collect()
     }
 
     /// Tells ahead of a long audit whether [`write`](Self::write) would be refused.
@@ -287,7 +280,7 @@ impl Checkpoints {
 
     /// The plan that the files name, if it has as many units as they say.
     pub(crate) fn plan(&self) -> Result<&Arc<Plan>, Error> {
-        let Job { board, plan, units } = self.job();
+        let Subject { board, plan, units } = self.subject();
         let make = || {
             Plan::new(board.clone(), *plan).ok().filter(|plan| plan.units() == *units).map(Arc::new)
         };

@@ -4,9 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Ruling;
+use super::Trust;
 use crate::error::{FileProblem, name_units, shown};
-use crate::run::Projection;
 
 /// Something that happened to a run or its checkpoint. It displays as a sentence for the user.
 ///
@@ -38,7 +37,7 @@ pub enum Notice {
     /// A finished automatic checkpoint is kept as evidence.
     #[non_exhaustive]
     Kept { path: PathBuf },
-    /// So many records were skipped, the first on this line.
+    /// Some `records` were skipped, from the `first_line` on.
     #[non_exhaustive]
     Damaged { path: PathBuf, records: u64, first_line: u64 },
     /// The file system has no locks, so a second process is noticed only once it writes.
@@ -60,10 +59,10 @@ pub enum Notice {
     /// The longest unit is expected to take more than the time limit, and would never be saved.
     #[non_exhaustive]
     UnitTooLong { unit: Duration },
-    /// The count takes smaller pieces, which are slower, to stay within so many bytes.
+    /// The count takes smaller pieces, which are slower, to stay within these `bytes`.
     #[non_exhaustive]
     SmallerPieces { bytes: u64 },
-    /// Only so many `threads` fit in memory, of those that were `wanted`.
+    /// Only these `threads` fit in memory, of those that were `wanted`.
     #[non_exhaustive]
     FewerThreads { threads: usize, wanted: usize },
     /// One of several devices has failed, and the others take its units.
@@ -98,14 +97,8 @@ pub enum Notice {
 }
 
 impl Notice {
-    /// The warning that a projection gives for a time limit, if any.
-    pub(crate) fn of_projection(projection: &Projection, limit: Option<Duration>) -> Option<Self> {
-        let unit = Duration::try_from_secs_f64(projection.unit_seconds?).ok()?;
-        (unit > limit?).then_some(Self::UnitTooLong { unit })
-    }
-
-    pub(crate) fn of_drops(ruling: &Ruling) -> Option<Self> {
-        let units = ruling.units_to_audit();
+    pub(crate) fn of_drops(trust: &Trust) -> Option<Self> {
+        let units = trust.units_to_audit();
         (!units.is_empty()).then_some(Self::DropErases { units })
     }
 

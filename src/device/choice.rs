@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::list::{Found, WHAT_TO_INSTALL};
 use crate::error::Error;
 
-/// Each has threads of its own, and no machine has nearly so many.
+/// Each has threads of its own, and no machine has nearly this many.
 const MOST_DEVICES: usize = 256;
 
 /// The devices for a [`Counter`](crate::Counter::devices) or an [`Audit`](crate::Audit::devices).

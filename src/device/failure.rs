@@ -4,9 +4,9 @@ use opencl3::error_codes::{
     CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError,
 };
 
+use crate::engine::{DeviceName, Halt};
 use crate::error::Error;
 use crate::search::Stopped;
-use crate::worker::{DeviceName, Halt};
 
 /// Enough of a compiler's log to find the fault by.
 const LONGEST_LOG: usize = 600;

@@ -10,12 +10,12 @@ use rand_pcg::Pcg64;
 
 use super::Devices;
 use super::tuning::Tuning;
-use super::worker::Card;
+use super::worker::DeviceWorker;
 use crate::board::Board;
+use crate::engine::{Finished, Halt, Worker};
 use crate::error::Error;
 use crate::method::{Method, Plan, PlanId};
 use crate::search::CancelToken;
-use crate::worker::{Finished, Halt, Worker};
 
 /// What one unit cost the host.
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +34,10 @@ pub struct HostWork {
     pub waits: u64,
 }
 
-/// Of each walk, so many cuts are counted.
+/// Of each walk, this many cuts are counted.
 const CUTS: usize = 3;
 
-/// Counts the start of so many random `walks`, or so many tiles, on one queue. `report` is told each
+/// Counts the start of some random `walks`, or as many tiles, on one queue. `report` is told each
 /// unit, its cost, and the share of its walk that it stands for. Returns the device's bytes.
 pub fn host_work(
     size: usize,
@@ -48,7 +48,7 @@ pub fn host_work(
     let board = Board::new(size)?;
     let plan =
         Arc::new(Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None)?)?);
-    let card = devices.first(&plan, &Tuning::from_environment()?)?;
+    let worker = devices.first(&plan, &Tuning::from_environment()?)?;
     let mut random = Pcg64::seed_from_u64(1);
     for _ in 0..walks {
         let mut first = random.random_range(0..plan.units());
@@ -60,23 +60,23 @@ pub fn host_work(
             let stands_for =
                 if step == 0 { 1.0 } else { (len - 1) as f64 / (len.min(CUTS) - 1) as f64 };
             let unit = first + step as u64;
-            report(unit, measure(&card, unit)?, stands_for / len as f64);
+            report(unit, measure(&worker, unit)?, stands_for / len as f64);
         }
     }
-    Ok(card.room.bytes())
+    Ok(worker.budget.bytes())
 }
 
-fn measure(card: &Card, unit: u64) -> Result<HostWork, Error> {
-    let (before, subtotal) = (card.stations.mine().usage(), Cell::new(0));
+fn measure(worker: &DeviceWorker, unit: u64) -> Result<HostWork, Error> {
+    let (before, subtotal) = (worker.workspace().usage(), Cell::new(0));
     let (start, cpu) = (Instant::now(), ThreadTime::now());
     let keep = |it: Finished| {
         subtotal.set(it.subtotal);
         Ok(())
     };
-    if let Err(Halt::Failed(error)) = card.count(&[unit], &CancelToken::new(), &keep) {
+    if let Err(Halt::Failed(error)) = worker.count(&[unit], &CancelToken::new(), &keep) {
         return Err(error);
     }
-    let after = card.stations.mine().usage();
+    let after = worker.workspace().usage();
     let waiting = after.cpu_while_waiting - before.cpu_while_waiting;
     Ok(HostWork {
         subtotal: subtotal.get(),

@@ -9,8 +9,8 @@ use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::get_platforms;
 
 use super::address;
+use crate::engine::DeviceName;
 use crate::error::Error;
-use crate::worker::DeviceName;
 
 pub(super) const WHAT_TO_INSTALL: &str = "install your GPU's OpenCL driver: NVIDIA's own driver, AMD's rocm-opencl-runtime, \
     or Intel's intel-opencl-icd. In a container with NVIDIA's, /etc/OpenCL/vendors/nvidia.icd must hold the line \

@@ -5,12 +5,13 @@
 //! - `tuning`, `kernels` and `failure` have the settings, the kernels, and what can go wrong;
 //! - `outcomes` checks that launches have run;
 //! - `opencl` calls the driver, and `signals` undoes a habit of some drivers; only these have `unsafe`;
-//! - `address` and `list` find devices, `choice` picks some, and `room` divides one's memory;
+//! - `address` and `list` find devices, `choice` picks some, and `budget` divides one's memory;
 //! - `tables` prepares what the kernels read;
-//! - `station` counts a piece on one queue;
+//! - `workspace` counts a piece on one queue;
 //! - `self_test` and `worker` put those together, and `host_work` measures them.
 
 mod address;
+mod budget;
 mod choice;
 mod failure;
 mod host_work;
@@ -18,15 +19,14 @@ mod kernels;
 mod list;
 mod opencl;
 mod outcomes;
-mod room;
 mod self_test;
 mod signals;
-mod station;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod tuning;
 mod worker;
+mod workspace;
 
 pub use self::choice::Devices;
 pub use self::host_work::{HostWork, host_work};

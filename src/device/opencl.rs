@@ -240,7 +240,7 @@ impl Queue {
         self.program.groups_in_flight
     }
 
-    /// Makes room for so many bytes. What the buffer held is lost if it has to grow.
+    /// Makes the buffer at least `bytes` long. What the buffer held is lost if it has to grow.
     pub(super) fn reserve(&self, buffer: &mut Buffer, bytes: usize) -> Result<(), Failure> {
         if buffer.bytes < bytes.max(1) {
             *buffer = Buffer::default();

@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::failure::Failure;
-use super::station::Station;
+use super::workspace::Workspace;
 use crate::board::Board;
 use crate::board::bits::{self, ODD};
 use crate::error::Error;
 use crate::method::checkerboard::kernel::tile::{self, CountTile};
-use crate::method::checkerboard::kernel::{Tuning, fastest};
+use crate::method::checkerboard::kernel::{KernelChoice, fastest};
 use crate::method::checkerboard::{Cut, Edition, Layout, Tile, Weights};
 use crate::search::{Backend, CancelToken, SimdLevel, Stopped};
 
@@ -64,10 +64,10 @@ impl SelfTest {
         let (backend, mut workspace) =
             (Backend::new(SimdLevel::best())?, tile::Workspace::default());
         let mut on_cpu = |board: &Board, tile: &Tile| {
-            let (tuning, cancel) =
-                (Tuning::new(fastest, CPU_BYTES, CPU_BYTES), &CancelToken::new());
+            let (choice, cancel) =
+                (KernelChoice::new(fastest, CPU_BYTES, CPU_BYTES), &CancelToken::new());
             let subtotal =
-                backend.run(CountTile { board, tile, tuning, workspace: &mut workspace, cancel });
+                backend.run(CountTile { board, tile, choice, workspace: &mut workspace, cancel });
             subtotal.map_err(|Stopped| Error::Cancelled)
         };
         let ((board, tile), small, mut cuts) = (long_tile()?, Board::new(WALK_SIZE)?, Vec::new());
@@ -85,18 +85,18 @@ impl SelfTest {
         Ok(Self { tile: (board, tile, subtotal), walk: (small, cuts) })
     }
 
-    /// Fails unless the station agrees, with whole batches and with lanes that are cut up.
-    pub(super) fn run(&self, station: &mut Station, stop: &CancelToken) -> Result<(), Failure> {
+    /// Fails unless the workspace agrees, with whole batches and with lanes that are cut up.
+    pub(super) fn run(&self, workspace: &mut Workspace, stop: &CancelToken) -> Result<(), Failure> {
         let expect = |found: u128, expected: &u128| {
             if found == *expected { Ok(()) } else { Err(Failure::SelfTest) }
         };
         let ((board, tile, subtotal), (small, cuts)) = (&self.tile, &self.walk);
-        station.aside(|station| {
-            station.reset_paces(f64::MAX);
-            expect(station.count_tile(board, tile, stop)?, subtotal)?;
-            station.reset_paces(0.5);
+        workspace.aside(|workspace| {
+            workspace.reset_paces(f64::MAX);
+            expect(workspace.count_tile(board, tile, stop)?, subtotal)?;
+            workspace.reset_paces(0.5);
             cuts.iter().try_for_each(|(cut, subtotal)| {
-                expect(station.count_cut(small, cut, stop)?, subtotal)
+                expect(workspace.count_cut(small, cut, stop)?, subtotal)
             })
         })
     }

@@ -10,23 +10,23 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::budget::Budget;
 use super::failure::Failure;
 use super::kernels::steps;
 use super::opencl::Program;
-use super::room::Room;
 use super::self_test::{SelfTest, long_tile};
-use super::station::Station;
 use super::tuning::{GROUP_SIZES, Tuning};
-use super::worker::Card;
+use super::worker::DeviceWorker;
+use super::workspace::Workspace;
 use super::{Devices, list};
 use crate::board::bits::{self, ODD};
 use crate::board::{Board, MAX_SIZE};
+use crate::engine::{Fast, Finished, Fit, Worker};
 use crate::method::checkerboard::Cut;
 use crate::method::{Method, Piece, Plan, PlanId};
 use crate::search::{CancelToken, plain};
-use crate::worker::{Fast, Finished, Fit, Worker};
 
-const ROOMY: Room = Room { queues: 1, values: 1 << 22, placements: 1 << 20 };
+const AMPLE: Budget = Budget { queues: 1, values: 1 << 22, placements: 1 << 20 };
 
 /// Batches go by room alone, so that a slow emulator is given the same ones.
 fn tuning() -> Tuning {
@@ -59,27 +59,32 @@ fn open(size: usize, edition: usize) -> Arc<Plan> {
     plan(Board::new(size).unwrap(), edition)
 }
 
-fn card(program: &Arc<Program>, plan: &Arc<Plan>, room: Room) -> Card {
+fn worker(program: &Arc<Program>, plan: &Arc<Plan>, budget: Budget) -> DeviceWorker {
     static TEST: OnceLock<Arc<SelfTest>> = OnceLock::new();
     let test = Arc::clone(TEST.get_or_init(|| Arc::new(SelfTest::new().unwrap())));
-    Card::new(plan, (list::find().unwrap()[0].name(), program), room, &tuning(), test).unwrap()
+    DeviceWorker::new(plan, (list::find().unwrap()[0].name(), program), budget, &tuning(), test)
+        .unwrap()
 }
 
-/// Counts each stint on the card and on the CPU, and returns the sum.
-fn compare<'a>(card: &Card, plan: &Arc<Plan>, stints: impl IntoIterator<Item = &'a [u64]>) -> u128 {
-    let (cpu, stop) = (Fast::new(plan, Fit::roomy(plan, 1), None).unwrap(), &CancelToken::new());
+/// Counts each segment on the worker and on the CPU, and returns the sum.
+fn compare<'a>(
+    worker: &DeviceWorker,
+    plan: &Arc<Plan>,
+    segments: impl IntoIterator<Item = &'a [u64]>,
+) -> u128 {
+    let (cpu, stop) = (Fast::new(plan, Fit::ample(plan, 1), None).unwrap(), &CancelToken::new());
     let mut sum = 0;
-    for stint in stints {
+    for segment in segments {
         let found = RefCell::new(Vec::new());
         let keep = |it: Finished| {
             found.borrow_mut().push((it.unit, it.subtotal));
             Ok(())
         };
-        card.count(stint, stop, &keep).unwrap();
+        worker.count(segment, stop, &keep).unwrap();
         let on_cpu = |&unit: &u64| (unit, cpu.count_alone(plan.unit(unit), stop).unwrap());
         assert_eq!(
             *found.borrow(),
-            Vec::from_iter(stint.iter().map(on_cpu)),
+            Vec::from_iter(segment.iter().map(on_cpu)),
             "{plan:?} on {:?}",
             plan.board()
         );
@@ -88,10 +93,10 @@ fn compare<'a>(card: &Card, plan: &Arc<Plan>, stints: impl IntoIterator<Item = &
     sum
 }
 
-/// About so many of the units that the kernels count, evenly spread.
-fn some_units(card: &Card, plan: &Plan, count: usize) -> Vec<u64> {
+/// About `count` of the units that the kernels count, evenly spread.
+fn some_units(worker: &DeviceWorker, plan: &Plan, count: usize) -> Vec<u64> {
     let all =
-        Vec::from_iter((0..plan.units()).filter(|&unit| card.suits_kernels(&plan.unit(unit))));
+        Vec::from_iter((0..plan.units()).filter(|&unit| worker.suits_kernels(&plan.unit(unit))));
     all.iter().copied().step_by(all.len().div_ceil(count)).collect()
 }
 
@@ -121,7 +126,7 @@ fn every_unit_of_every_plan_equals_the_cpu() {
     {
         for plan in (1..=3).map(|edition| open(size, edition)) {
             let units = Vec::from_iter(0..plan.units());
-            assert_eq!(compare(&card(&program, &plan, ROOMY), &plan, units.chunks(1)), solutions);
+            assert_eq!(compare(&worker(&program, &plan, AMPLE), &plan, units.chunks(1)), solutions);
         }
     }
 }
@@ -138,22 +143,22 @@ fn random_boards_equal_the_cpu() {
             rows[random.random_range(0..size)] = 1 << random.random_range(0..size);
         }
         let plan = plan(Board::new(size).unwrap().with_rows(&rows).unwrap(), 1 + size / 2 % 2);
-        let card = card(&program, &plan, ROOMY);
-        assert!(compare(&card, &plan, some_units(&card, &plan, 6).chunks(1)) > 0, "n = {size}");
+        let worker = worker(&program, &plan, AMPLE);
+        assert!(compare(&worker, &plan, some_units(&worker, &plan, 6).chunks(1)) > 0, "n = {size}");
     }
 }
 
 #[test]
 fn a_walk_can_start_at_any_cut_and_go_in_any_order() {
     let (Some(program), plan) = (program(), open(18, 3)) else { return };
-    let (card, mut walk) = (card(&program, &plan, ROOMY), rich_walk(&plan, 21, 18));
+    let (worker, mut walk) = (worker(&program, &plan, AMPLE), rich_walk(&plan, 21, 18));
     for pair in walk.windows(2) {
-        card.stations.mine().forget_all();
-        assert!(compare(&card, &plan, [pair]) > 0);
+        worker.workspace().forget_all();
+        assert!(compare(&worker, &plan, [pair]) > 0);
     }
-    walk.extend(some_units(&card, &plan, 8));
+    walk.extend(some_units(&worker, &plan, 8));
     walk.shuffle(&mut Pcg64::seed_from_u64(1));
-    compare(&card, &plan, walk.chunks(1));
+    compare(&worker, &plan, walk.chunks(1));
 }
 
 #[test]
@@ -162,12 +167,12 @@ fn full_arenas_change_nothing() {
     for (plan, placements) in
         [(open(18, 3), 2000), (open(17, 2), 200), (open(14, 3), 8), (open(13, 1), 8)]
     {
-        let card = card(&program, &plan, Room { placements, ..ROOMY });
+        let worker = worker(&program, &plan, Budget { placements, ..AMPLE });
         let units =
-            if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&card, &plan, 2) };
-        card.stations.mine().reset_paces(f64::MAX);
-        assert!(compare(&card, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
-        assert!(card.stations.mine().full_arenas() > 0, "{plan:?}");
+            if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&worker, &plan, 2) };
+        worker.workspace().reset_paces(f64::MAX);
+        assert!(compare(&worker, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
+        assert!(worker.workspace().full_arenas() > 0, "{plan:?}");
     }
 }
 
@@ -175,16 +180,16 @@ fn full_arenas_change_nothing() {
 fn a_unit_in_pieces_has_the_same_subtotal() {
     let Some(program) = program() else { return };
     for plan in [open(18, 3), open(19, 2)] {
-        let card = card(&program, &plan, Room { values: 5000, ..ROOMY });
+        let worker = worker(&program, &plan, Budget { values: 5000, ..AMPLE });
         let has_pieces = |&unit: &u64| {
-            card.suits_kernels(&plan.unit(unit)) && card.split(&plan.unit(unit)).is_some()
+            worker.suits_kernels(&plan.unit(unit)) && worker.split(&plan.unit(unit)).is_some()
         };
         let units = if plan.shares_work() {
             rich_walk(&plan, 21, 2)
         } else {
             Vec::from_iter((0..plan.units()).find(has_pieces))
         };
-        assert!(units.iter().all(has_pieces) && compare(&card, &plan, [&units[..]]) > 0);
+        assert!(units.iter().all(has_pieces) && compare(&worker, &plan, [&units[..]]) > 0);
     }
 }
 
@@ -193,28 +198,29 @@ fn a_stop_in_mid_fill_leaves_no_half_filled_cells() {
     let (Some(program), plan, stopped) = (program(), open(16, 3), CancelToken::new()) else {
         return;
     };
-    let card = card(&program, &plan, ROOMY);
+    let worker = worker(&program, &plan, AMPLE);
     stopped.cancel();
     for unit in rich_walk(&plan, 9, 4) {
         // A stop is seen only after the first flight, which with a cautious pace is part of a fill.
-        card.stations.mine().reset_paces(0.25);
-        let launches = card.stations.mine().usage().launches;
-        assert!(card.count_piece(&plan.unit(unit), &stopped).is_err());
-        assert!(card.stations.mine().usage().launches > launches);
-        compare(&card, &plan, [&[unit][..]]);
+        worker.workspace().reset_paces(0.25);
+        let launches = worker.workspace().usage().launches;
+        assert!(worker.count_piece(&plan.unit(unit), &stopped).is_err());
+        assert!(worker.workspace().usage().launches > launches);
+        compare(&worker, &plan, [&[unit][..]]);
     }
 }
 
 #[test]
 fn a_sum_that_outgrows_its_width_is_refused() {
     let (Some(program), plan, stop) = (program(), open(16, 3), &CancelToken::new()) else { return };
-    let (mut station, board) = (Station::new(&program, ROOMY, &tuning()).unwrap(), plan.board());
+    let (mut workspace, board) =
+        (Workspace::new(&program, AMPLE, &tuning()).unwrap(), plan.board());
     let cut = cut(&plan, rich_walk(&plan, 9, 1)[0]);
-    station.count_cut(board, &cut, stop).unwrap();
-    station.spoil_cells(1 << 20);
-    assert!(station.count_cut(board, &cut, stop).unwrap() > 1 << 48);
-    station.spoil_cells(u32::MAX);
-    assert!(matches!(station.count_cut(board, &cut, stop), Err(Failure::Overflow)));
+    workspace.count_cut(board, &cut, stop).unwrap();
+    workspace.spoil_cells(1 << 20);
+    assert!(workspace.count_cut(board, &cut, stop).unwrap() > 1 << 48);
+    workspace.spoil_cells(u32::MAX);
+    assert!(matches!(workspace.count_cut(board, &cut, stop), Err(Failure::Overflow)));
 }
 
 #[test]
@@ -239,22 +245,22 @@ fn the_self_test_has_lists_of_several_chunks_and_no_empty_answer() {
 #[test]
 fn a_self_test_in_mid_walk_passes_even_after_a_stop_and_leaves_the_cells_held() {
     let (Some(program), plan, stop) = (program(), open(16, 3), CancelToken::new()) else { return };
-    let (card, unit) = (card(&program, &plan, ROOMY), &rich_walk(&plan, 9, 1)[..]);
-    compare(&card, &plan, [unit]);
+    let (worker, unit) = (worker(&program, &plan, AMPLE), &rich_walk(&plan, 9, 1)[..]);
+    compare(&worker, &plan, [unit]);
     stop.cancel();
-    card.test(&stop).unwrap();
-    let launches = card.stations.mine().usage().launches;
-    compare(&card, &plan, [unit]);
-    assert_eq!(card.stations.mine().usage().launches, launches + 1, "it has only to multiply");
+    worker.test(&stop).unwrap();
+    let launches = worker.workspace().usage().launches;
+    compare(&worker, &plan, [unit]);
+    assert_eq!(worker.workspace().usage().launches, launches + 1, "it has only to multiply");
 }
 
 #[test]
 fn the_cpu_counts_a_piece_that_overflows_and_the_device_goes_on() {
     let (Some(program), plan) = (program(), open(16, 3)) else { return };
-    let (card, walk) = (card(&program, &plan, ROOMY), rich_walk(&plan, 9, 2));
-    compare(&card, &plan, [&walk[..1]]);
-    card.stations.mine().spoil_cells(u32::MAX);
-    compare(&card, &plan, [&walk[..]]);
+    let (worker, walk) = (worker(&program, &plan, AMPLE), rich_walk(&plan, 9, 2));
+    compare(&worker, &plan, [&walk[..1]]);
+    worker.workspace().spoil_cells(u32::MAX);
+    compare(&worker, &plan, [&walk[..]]);
 }
 
 #[test]
@@ -263,10 +269,10 @@ fn every_size_of_group_equals_the_cpu() {
     for group in program().iter().flat_map(|_| GROUP_SIZES) {
         let tuning = Tuning { group: Some(group), is_rolled: group == 64, ..tuning() };
         for plan in [open(20, 3), open(19, 2)] {
-            let card = Devices::numbered([0]).first(&plan, &tuning).unwrap();
-            assert!(compare(&card, &plan, some_units(&card, &plan, 6).chunks(1)) > 0);
+            let worker = Devices::numbered([0]).first(&plan, &tuning).unwrap();
+            assert!(compare(&worker, &plan, some_units(&worker, &plan, 6).chunks(1)) > 0);
             if plan.shares_work() {
-                compare(&card, &plan, [&rich_walk(&plan, 30, 2)[..]]);
+                compare(&worker, &plan, [&rich_walk(&plan, 30, 2)[..]]);
             }
         }
     }
@@ -276,29 +282,30 @@ fn every_size_of_group_equals_the_cpu() {
 mod small {
     use super::*;
 
-    fn cheapest(card: &Card, plan: &Plan, is_fit: impl Fn(u64) -> bool) -> u64 {
-        let fit =
-            (0..plan.units()).filter(|&unit| card.suits_kernels(&plan.unit(unit)) && is_fit(unit));
+    fn cheapest(worker: &DeviceWorker, plan: &Plan, is_fit: impl Fn(u64) -> bool) -> u64 {
+        let fit = (0..plan.units())
+            .filter(|&unit| worker.suits_kernels(&plan.unit(unit)) && is_fit(unit));
         fit.min_by(|&one, &other| plan.cost(one).total_cmp(&plan.cost(other))).unwrap()
     }
 
     #[test]
     fn cuts_that_keep_some_members() {
         let (Some(program), plan) = (program(), open(12, 3)) else { return };
-        let card = card(&program, &plan, ROOMY);
-        let first = cheapest(&card, &plan, |unit| {
+        let worker = worker(&program, &plan, AMPLE);
+        let first = cheapest(&worker, &plan, |unit| {
             plan.cut_shape(unit).unwrap().odd_rows > 4 && plan.rest_of_walk(unit) > 3
         });
-        assert!(compare(&card, &plan, [&[first, first + 1, first + 2][..]]) > 0);
+        assert!(compare(&worker, &plan, [&[first, first + 1, first + 2][..]]) > 0);
     }
 
     #[test]
     fn a_tile() {
         let (Some(program), plan) = (program(), open(13, 1)) else { return };
-        let card = card(&program, &plan, ROOMY);
-        let cpu = Fast::new(&plan, Fit::roomy(&plan, 1), None).unwrap();
-        let has_solutions = |unit| cpu.count_alone(plan.unit(unit), &CancelToken::new()) != Ok(0);
-        assert!(compare(&card, &plan, [&[cheapest(&card, &plan, has_solutions)][..]]) > 0);
+        let worker = worker(&program, &plan, AMPLE);
+        let cpu = Fast::new(&plan, Fit::ample(&plan, 1), None).unwrap();
+        let has_solutions =
+            |unit| cpu.count_alone(plan.unit(unit), &CancelToken::new()).unwrap() != 0;
+        assert!(compare(&worker, &plan, [&[cheapest(&worker, &plan, has_solutions)][..]]) > 0);
     }
 
     #[test]
@@ -319,10 +326,11 @@ mod small {
         );
         assert!(list as usize > 64 * steps(program.group) && cell > 0, "{list} {cell}");
 
-        let mut roomy = Station::new(&program, ROOMY, &tuning()).unwrap();
-        assert_eq!(roomy.add_one_cell(&board, [rows, columns], 0).unwrap(), cell);
+        let mut ample = Workspace::new(&program, AMPLE, &tuning()).unwrap();
+        assert_eq!(ample.add_one_cell(&board, [rows, columns], 0).unwrap(), cell);
         let mut cramped =
-            Station::new(&program, Room { placements: list as usize, ..ROOMY }, &tuning()).unwrap();
+            Workspace::new(&program, Budget { placements: list as usize, ..AMPLE }, &tuning())
+                .unwrap();
         assert_eq!(
             cramped.add_one_cell(&board, [rows, columns], u32::MAX - cell).unwrap(),
             u32::MAX
@@ -340,18 +348,22 @@ fn the_largest_boards_fit_small_cards_and_smaller_ones_are_told_their_need() {
         let plan =
             Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None).unwrap())
                 .unwrap();
-        let within =
-            |bytes: u64| Room::within((size, plan.layout().unwrap()), 3, bytes / 5 * 4, bytes / 4);
+        let within = |bytes: u64| {
+            Budget::within((size, plan.layout().unwrap()), 3, bytes / 5 * 4, bytes / 4)
+        };
         for (gigabytes, queues) in [(1, 2), (4, 2), (8, 2), (80, 3)] {
-            let (bytes, room) =
+            let (bytes, budget) =
                 (gigabytes * 1_000_000_000, within(gigabytes * 1_000_000_000).unwrap());
-            assert!(room.bytes() <= bytes / 5 * 4 && room.queues >= queues, "n = {size}: {room:?}");
             assert!(
-                (4 * room.values).max(8 * room.placements) as u64 <= bytes / 4,
-                "n = {size}: {room:?}"
+                budget.bytes() <= bytes / 5 * 4 && budget.queues >= queues,
+                "n = {size}: {budget:?}"
+            );
+            assert!(
+                (4 * budget.values).max(8 * budget.placements) as u64 <= bytes / 4,
+                "n = {size}: {budget:?}"
             );
         }
         let Err(Failure::TooSmall { needed, .. }) = within(50_000_000) else { panic!() };
-        assert!(Room::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
+        assert!(Budget::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
     }
 }

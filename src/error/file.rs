@@ -1,9 +1,6 @@
 //! What can be wrong with a checkpoint file.
 
 use std::io;
-use std::path::Path;
-
-use super::Error;
 
 /// Why a checkpoint file cannot be used. The file is left as it was, or as it still resumes.
 #[derive(Debug, thiserror::Error)]
@@ -79,21 +76,4 @@ pub enum FileProblem {
     /// It is in the way of a file that is to be published.
     #[error("this file exists; remove it, or name another folder")]
     Exists,
-}
-
-impl FileProblem {
-    pub(crate) fn at(self, path: &Path) -> Error {
-        Error::Checkpoint { path: path.to_owned(), problem: self }
-    }
-}
-
-impl Error {
-    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| FileProblem::Io(error).at(path)
-    }
-}
-
-/// A path in a message. No control character in it may reach a terminal.
-pub(crate) fn shown(path: &Path) -> String {
-    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
 }

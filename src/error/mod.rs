@@ -1,12 +1,14 @@
 //! Everything that can go wrong.
 
 mod file;
+mod text;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use self::file::FileProblem;
-pub(crate) use self::file::shown;
+use self::text::name_some;
+pub(crate) use self::text::{name_units, printable, shell_word, shown};
 use crate::search::{SimdLevel, Unavailable};
 
 pub(crate) const MOST_SHARDS: u32 = 1_000_000;
@@ -92,6 +94,20 @@ pub enum Error {
         /// The number asked for.
         threads: usize,
         /// The most that are taken.
+        limit: usize,
+    },
+    /// A variable of the environment gives no such number of threads.
+    #[error(
+        "{name} is '{}', but the number of threads must be from 1 to {limit}",
+        printable(value)
+    )]
+    #[non_exhaustive]
+    ThreadVariable {
+        /// The variable.
+        name: &'static str,
+        /// What it holds.
+        value: String,
+        /// The most threads that are taken.
         limit: usize,
     },
     /// The system refused to start the threads.
@@ -321,7 +337,30 @@ impl From<Unavailable> for Error {
     }
 }
 
+impl FileProblem {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error::Checkpoint { path: path.to_owned(), problem: self }
+    }
+}
+
 impl Error {
+    /// What to do next, if that is too long for the message.
+    pub fn advice(&self) -> Option<String> {
+        let Self::DeviceDiffers { unit, run, checkpoint, .. } = self else { return None };
+        Some(match checkpoint.as_deref().map(|path| (path.is_dir(), shell_word(path))) {
+            Some((true, _)) => "run the same command again: the plain search then decides, and a faulty device is left out".to_owned(),
+            Some((false, file)) => format!(
+                "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
+                 then count on without the faulty part; if it is the device, the units of {run} and its other runs are counted again"
+            ),
+            None => "nothing is saved; count again without that device, or with a checkpoint so that an audit can decide".to_owned(),
+        })
+    }
+
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| FileProblem::Io(error).at(path)
+    }
+
     /// Whether a device has just given a wrong result, as opposed to none.
     pub(crate) fn is_wrong_result(&self) -> bool {
         matches!(self, Self::SelfTest { .. } | Self::DeviceNoise { .. })
@@ -339,18 +378,5 @@ fn suspicion(units: u64, runs: &[String]) -> String {
             "{units} units are suspect, as these runs or their devices were caught in an error: {}",
             name_some(runs)
         ),
-    }
-}
-
-pub(crate) fn name_units(units: &[u64]) -> String {
-    format!("unit{} {}", if units.len() == 1 { "" } else { "s" }, name_some(units))
-}
-
-fn name_some(items: &[impl ToString]) -> String {
-    const MOST_NAMED: usize = 20;
-    let named = Vec::from_iter(items.iter().take(MOST_NAMED).map(ToString::to_string)).join(", ");
-    match items.len() {
-        ..=MOST_NAMED => named,
-        all => format!("{named} and {} more", all - MOST_NAMED),
     }
 }

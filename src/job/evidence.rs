@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::checkpoint::{Entry, Record, Ruling, RunId};
+use crate::checkpoint::{Entry, Record, RunId, Trust};
 
 /// The saved entries that a recount differs from, unless they are known to be wrong.
-pub(super) fn rivals(ruling: &Ruling, recount: Entry) -> Vec<Entry> {
-    let saved = ruling.unit(recount.unit).map_or(&[][..], |counted| counted.entries);
+pub(super) fn rivals(trust: &Trust, recount: Entry) -> Vec<Entry> {
+    let saved = trust.unit(recount.unit).map_or(&[][..], |counted| counted.entries);
     saved
         .iter()
         .copied()
-        .filter(|it| it.subtotal != recount.subtotal && !ruling.is_wrong(it))
+        .filter(|it| it.subtotal != recount.subtotal && !trust.is_wrong(it))
         .collect()
 }
 
@@ -26,9 +26,9 @@ pub(super) fn objections(recount: Entry, is_plain: bool, rivals: &[Entry]) -> Ve
 
 /// One of the `units` for each group of runs that share one. A plain recount of that catches the
 /// faulty run, whose other units then need only fast counts.
-pub(super) fn one_for_each_group(ruling: &Ruling, units: impl Iterator<Item = u64>) -> Vec<u64> {
+pub(super) fn one_for_each_group(trust: &Trust, units: impl Iterator<Item = u64>) -> Vec<u64> {
     let mut groups: BTreeSet<BTreeSet<RunId>> = BTreeSet::new();
     let runs =
-        |unit: u64| ruling.unit(unit).iter().flat_map(|it| it.entries).map(|it| it.run).collect();
+        |unit: u64| trust.unit(unit).iter().flat_map(|it| it.entries).map(|it| it.run).collect();
     units.filter(|&unit| groups.insert(runs(unit))).collect()
 }

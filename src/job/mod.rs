@@ -2,17 +2,19 @@
 //!
 //! Each part uses only those before it:
 //!
-//! - `settings` has what counts and audits both take, and `hardware` makes engines of it;
+//! - `settings` has what counts and audits are both told;
 //! - `evidence` says what to record when a recount differs;
-//! - `crew` and `runner` work through some units, and save each;
-//! - `count` and `audit` choose those units, step by step.
+//! - `recorder` turns what an engine does into records;
+//! - `open` has the [`Job`](open::Job), with its files; `devices` gives it engines, and `run` runs them;
+//! - `count` and `audit` choose a job's units, step by step.
 
 mod audit;
 mod count;
-mod crew;
+mod devices;
 mod evidence;
-mod hardware;
-mod runner;
+mod open;
+mod recorder;
+mod run;
 mod settings;
 #[cfg(test)]
 mod tests;

@@ -3,16 +3,11 @@
 use std::time::Duration;
 
 use crate::checkpoint::{Destination, Notice};
-use crate::run::{Callback, Watcher};
-use crate::search::SimdLevel;
-use crate::worker::{DeviceSource, Threads};
+use crate::engine::{Callback, Hardware, Watcher};
 
 #[derive(Default)]
 pub(super) struct Settings<'a> {
-    pub(super) threads: Option<Threads>,
-    pub(super) memory: Option<u64>,
-    pub(super) simd: Option<SimdLevel>,
-    pub(super) devices: Option<Box<dyn DeviceSource>>,
+    pub(super) hardware: Hardware,
     pub(super) label: Option<String>,
     pub(super) destination: Destination,
     pub(super) time_limit: Option<Duration>,

@@ -8,7 +8,6 @@ use core_affinity::CoreId;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::cgroup;
-use crate::error::Error;
 
 /// The most threads that can be asked for.
 pub const MAX_THREADS: usize = 4096;
@@ -54,13 +53,8 @@ impl Cpu {
 }
 
 /// Under this process's affinity, and the quota of its control group or of any above that.
-pub(crate) fn usable_cpus() -> usize {
+pub(super) fn usable_cpus() -> usize {
     num_cpus::get().min(cgroup::cpus(Path::new("/")).unwrap_or(MAX_THREADS)).min(MAX_THREADS)
-}
-
-pub(crate) fn check_threads(threads: usize) -> Result<(), Error> {
-    let error = Error::ThreadCount { threads, limit: MAX_THREADS };
-    (1..=MAX_THREADS).contains(&threads).then_some(()).ok_or(error)
 }
 
 fn cpus() -> System {

@@ -3,10 +3,15 @@
 mod cgroup;
 mod cpu;
 mod memory;
+mod seed;
+mod threads;
 
 pub use cpu::{Cpu, MAX_THREADS};
-pub(crate) use cpu::{check_threads, cpu_name, pinning_order, usable_cpus};
+pub(crate) use cpu::{cpu_name, pinning_order};
 pub(crate) use memory::Memory;
+pub(crate) use seed::random_seed;
+pub(crate) use threads::check_threads;
+pub use threads::default_threads;
 
 /// The machine's name, where the system tells it. Slurm's name for it outlasts a job's container.
 pub(crate) fn host() -> Option<String> {

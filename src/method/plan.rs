@@ -106,6 +106,27 @@ impl Plan {
         units.into_iter().map(|unit| self.cost(unit)).sum()
     }
 
+    /// The modelled cost that the `threads` must finish, of `units`, before their pace says anything.
+    ///
+    /// Cheap units finish first, and their time is mostly overhead, which the model leaves out. So each
+    /// thread must finish as much as a typical segment, or all together half of the work.
+    pub(crate) fn fair_sample(
+        &self,
+        units: impl Iterator<Item = u64>,
+        threads: usize,
+        longest_segment: impl Fn(u64) -> usize,
+    ) -> f64 {
+        /// Segments differ from the model by a factor of several, so one thread's is too few.
+        const SPARE_SEGMENTS: usize = 4;
+        let (mut total, mut weighted_segments) = (0.0, 0.0);
+        for unit in units {
+            let cost = self.cost(unit);
+            total += cost;
+            weighted_segments += cost * cost * longest_segment(unit) as f64;
+        }
+        (weighted_segments / total * threads.saturating_add(SPARE_SEGMENTS) as f64).min(total / 2.0)
+    }
+
     /// Whether a unit can be quicker for a thread that has just counted the one before it.
     pub(crate) fn shares_work(&self) -> bool {
         matches!(self.units, Units::Checkerboard(Layout::Cuts(_)))

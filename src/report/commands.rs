@@ -1,27 +1,19 @@
 //! The commands by which a stranger checks a [`Report`].
 
 use std::fmt::{self, Formatter};
-use std::path::Path;
 
 use super::{ESTIMATE_SAMPLES, ESTIMATE_SEED, Report, packed};
 use crate::board::Square;
+use crate::error::shell_word;
 use crate::method::Method;
-
-/// A path as one word for a shell. A pattern stands in for each control character.
-fn word(path: &Path) -> String {
-    let name = path.to_string_lossy();
-    let name = if name.starts_with('-') { format!("./{name}") } else { name.into_owned() };
-    let quoted = |part: &str| shlex::try_quote(part).unwrap_or_default().into_owned();
-    Vec::from_iter(name.split(char::is_control).map(quoted)).join("?")
-}
 
 impl Report {
     pub(super) fn commands(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (size, plan, blocks) = (self.status.size, &self.status.plan, self.block_options());
-        let files = Vec::from_iter(self.files.iter().map(|file| word(&file.path))).join(" ");
+        let files = Vec::from_iter(self.files.iter().map(|file| shell_word(&file.path))).join(" ");
         let archives = self.files.iter().zip(&self.is_packed).filter(|&(_, &is_packed)| is_packed);
         let mut lines = Vec::from_iter(
-            archives.map(|(file, _)| format!("xz -dkf {}", word(&packed(&file.path)))),
+            archives.map(|(file, _)| format!("xz -dkf {}", shell_word(&packed(&file.path)))),
         );
         lines.push(format!("sha256sum {files}"));
         if self.status.method == Method::Checkerboard {

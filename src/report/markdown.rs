@@ -5,6 +5,7 @@ use std::fmt::{self, Formatter};
 
 use super::{ESTIMATE_SAMPLES, FileDigest, Report};
 use crate::checkpoint::{AuditSummary, Independence, RunState, RunStatus, SeedSource};
+use crate::error::printable;
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -254,12 +255,12 @@ fn proof(audit: &AuditSummary, saved: u64) -> String {
 /// Words from a file, which must stay words: no markup, link, table cell or line of their own.
 fn text(words: Option<&str>) -> String {
     let escaped = |letter: char| match letter {
-        _ if letter.is_control() => " ".to_owned(),
         '<' => "&lt;".to_owned(),
         '.' | ',' | '-' | '(' | ')' => letter.to_string(),
         _ if letter.is_ascii_punctuation() => format!("\\{letter}"),
         _ => letter.to_string(),
     };
     // GitHub makes a link of a bare "www.".
-    words.unwrap_or("unknown").chars().map(escaped).collect::<String>().replace("www.", "www\\.")
+    String::from_iter(printable(words.unwrap_or("unknown")).chars().map(escaped))
+        .replace("www.", "www\\.")
 }

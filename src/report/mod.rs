@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::board::Board;
+use crate::board::{Board, Verdict};
 use crate::checkpoint::{AuditSummary, Checkpoints, Independence, RunStatus, Status};
+use crate::engine::Symmetric;
 use crate::error::{Error, FileProblem};
 use crate::explore::{Estimate, Estimator};
 use crate::job::Counter;
-use crate::run::{Symmetric, Verdict};
 
 const ESTIMATE_SAMPLES: u64 = 1_000_000;
 const ESTIMATE_SEED: u64 = 1;
@@ -96,9 +96,8 @@ impl Report {
     ///
     /// As for [`of`](Self::of), or if it is cancelled.
     pub fn checked_by(checkpoints: &Checkpoints, counter: Counter<'_>) -> Result<Self, Error> {
-        let (status, board) = (checkpoints.status(), checkpoints.job().board.clone());
-        let (ruling, suits_devices) =
-            (checkpoints.ruling(), |unit| checkpoints.suits_devices(unit));
+        let (status, board) = (checkpoints.status(), checkpoints.subject().board.clone());
+        let (trust, suits_devices) = (checkpoints.trust(), |unit| checkpoints.suits_devices(unit));
         let (solutions, obstacle) = match checkpoints.solutions() {
             Ok(solutions) => (Some(solutions), None),
             Err(error @ Error::Checkpoint { .. }) => return Err(error),
@@ -119,8 +118,8 @@ impl Report {
             estimate: solutions.is_some().then(estimate).transpose()?,
             symmetric: has_turns.then(symmetric).transpose()?,
             board,
-            second_count: ruling.independence(|_, run| run.is_count(), suits_devices),
-            device_checks: ruling.independence(|_, run| run.is_check, suits_devices),
+            second_count: trust.independence(|_, run| run.is_count(), suits_devices),
+            device_checks: trust.independence(|_, run| run.is_check(), suits_devices),
             is_packed: checkpoints.inputs().map(|(path, _)| packed(path).is_file()).collect(),
             names_hosts: true,
         })

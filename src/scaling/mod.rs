@@ -1,6 +1,6 @@
 //! Measuring a CPU with verified work: on more and more threads, or for a long time.
 
-mod basket;
+mod fixed_work;
 mod schedule;
 mod stress;
 mod sweep;

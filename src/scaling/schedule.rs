@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::timing::Lap;
 
-/// With a basket, no round begins that would end after this.
+/// With the fixed work, no round begins that would end after this.
 const BUDGET: Duration = Duration::from_secs(90);
-/// A basket's rounds if they fit, and a whole board's.
+/// The fixed work's rounds if they fit, and a whole board's.
 const MOST_ROUNDS: usize = 5;
 const BOARD_ROUNDS: usize = 3;
-/// A shorter run of a basket is not kept: it only tells the size of the next.
+/// A shorter run of the fixed work is not kept: it only tells the size of the next.
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
-/// What a run of a basket should take: less in a long sweep, but safely more than the shortest.
+/// What a run of the fixed work should take: less in a long sweep, but safely more than the shortest.
 const RUN_TIMES: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(5));
 
 /// Rounds of runs, each with one run on every number of threads.
@@ -32,16 +32,16 @@ impl Schedule {
     pub(super) fn new(
         sweep: Vec<usize>,
         usable: usize,
-        is_basket: bool,
+        is_fixed: bool,
         rounds: Option<usize>,
     ) -> Self {
         let even_share = BUDGET / (MOST_ROUNDS * sweep.len()) as u32;
         Self {
             sweep,
             usable,
-            run_time: is_basket.then(|| even_share.clamp(RUN_TIMES.0, RUN_TIMES.1)),
-            rounds: rounds.unwrap_or(if is_basket { MOST_ROUNDS } else { BOARD_ROUNDS }),
-            fits_budget: is_basket && rounds.is_none(),
+            run_time: is_fixed.then(|| even_share.clamp(RUN_TIMES.0, RUN_TIMES.1)),
+            rounds: rounds.unwrap_or(if is_fixed { MOST_ROUNDS } else { BOARD_ROUNDS }),
+            fits_budget: is_fixed && rounds.is_none(),
             last: None,
             laps: Vec::new(),
         }
@@ -54,7 +54,7 @@ impl Schedule {
     /// The next run's threads, and how often it repeats the workload.
     pub(super) fn next(&self) -> Option<(usize, usize)> {
         let threads = self.sweep[self.laps.len() % self.sweep.len()];
-        // With less than half a basket for each CPU, some would idle beside a long unit.
+        // With less than half of the work for each CPU, some would idle beside a long unit.
         let repeats = self.run_time.map_or(1, |run_time| {
             let filling =
                 self.seconds_each(threads).map_or(0.0, |each| run_time.as_secs_f64() / each);
@@ -113,14 +113,14 @@ mod tests {
     use super::*;
 
     /// Gives the laps and the whole time, on a machine whose SMT adds a fifth and whose pace wanders.
-    fn simulate(basket_seconds: f64, cores: usize, usable: usize) -> (Vec<Lap>, f64) {
+    fn simulate(fixed_seconds: f64, cores: usize, usable: usize) -> (Vec<Lap>, f64) {
         let sweep = BTreeSet::from_iter(doubling(cores, usable));
         let (mut schedule, mut clock) =
             (Schedule::new(Vec::from_iter(sweep), usable, true, None), 1.5_f64);
         while let Some((threads, repeats)) = schedule.next() {
             let busy = threads.min(cores) as f64 + 0.2 * threads.saturating_sub(cores) as f64;
-            let pace = basket_seconds / busy.powf(0.97) * (1.0 + 0.2 * clock.sin());
-            // The untimed first unit is a fifth of the basket.
+            let pace = fixed_seconds / busy.powf(0.97) * (1.0 + 0.2 * clock.sin());
+            // The untimed first unit is a fifth of the fixed work.
             clock += pace * (repeats as f64 + threads as f64 / 5.0);
             let wall = Duration::from_secs_f64(pace * repeats as f64);
             schedule
@@ -134,14 +134,14 @@ mod tests {
         for (cores, usable) in
             [(1, 1), (2, 4), (6, 12), (14, 20), (64, 64), (96, 192), (192, 384), (256, 512)]
         {
-            for basket_seconds in [0.05, 0.3, 0.7, 2.0, 6.0, 10.0] {
-                let (laps, seconds) = simulate(basket_seconds, cores, usable);
-                let machine = format!("{cores}/{usable} at {basket_seconds} s: {seconds} s");
+            for fixed_seconds in [0.05, 0.3, 0.7, 2.0, 6.0, 10.0] {
+                let (laps, seconds) = simulate(fixed_seconds, cores, usable);
+                let machine = format!("{cores}/{usable} at {fixed_seconds} s: {seconds} s");
                 assert!(seconds < 120.0, "{machine}");
                 assert!(laps.iter().all(|lap| lap.wall >= Duration::from_secs(1)), "{machine}");
                 for threads in [1, cores, usable] {
                     let runs = laps.iter().filter(|lap| lap.threads == threads).count();
-                    assert!(runs >= if basket_seconds <= 2.0 { 3 } else { 1 }, "{machine}");
+                    assert!(runs >= if fixed_seconds <= 2.0 { 3 } else { 1 }, "{machine}");
                 }
             }
         }

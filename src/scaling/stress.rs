@@ -5,19 +5,18 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::basket::{Basket, Item, WALK};
+use super::fixed_work::{FixedWork, Item, WALK};
+use crate::engine::{Callback, Clock, Pool, Progress, Watcher, cpu_time};
+use crate::engine::{Fast, Hardware, Threads, Worker};
 use crate::error::Error;
-use crate::machine::{Memory, usable_cpus};
 use crate::method::Method;
-use crate::run::{Callback, Clock, Pool, Progress, Watcher, cpu_time};
 use crate::search::{CancelToken, SimdLevel};
-use crate::worker::{Fast, Fit, Threads};
 
-/// The time is cut into so many intervals, unless they would be longer or shorter than these.
+/// The time is cut into this many intervals, unless they would be longer or shorter than these.
 const INTERVALS: u32 = 20;
 const INTERVAL_TIMES: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(60));
 
-/// Sets up a stress test: each thread is pinned to a CPU, and counts the benchmark's basket. With
+/// Sets up a stress test: each thread is pinned to a CPU, and counts the benchmark's fixed work. With
 /// the method `checkerboard`, it also counts some cuts of a walk.
 ///
 /// ```
@@ -30,9 +29,8 @@ const INTERVAL_TIMES: (Duration, Duration) = (Duration::from_secs(2), Duration::
 #[must_use = "a stress test does nothing until it is run"]
 pub struct Stress<'a> {
     time: Duration,
-    threads: Option<usize>,
     method: Method,
-    simd: Option<SimdLevel>,
+    hardware: Hardware,
     watcher: Watcher<'a>,
     on_interval: Callback<'a, Interval>,
 }
@@ -110,27 +108,28 @@ impl<'a> Stress<'a> {
     pub fn new(time: Duration) -> Self {
         Self {
             time,
-            threads: None,
             method: Method::Auto,
-            simd: None,
+            hardware: Hardware::default(),
             watcher: Watcher::default(),
             on_interval: Box::new(|_| ()),
         }
     }
 
-    /// The default is one for each usable CPU.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+    /// The default is [`default_threads`](crate::default_threads).
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.hardware.threads = Some(Threads::Exactly(threads));
+        self
     }
 
-    /// Whose basket to count.
+    /// Whose fixed work to count.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
     }
 
     /// As [`Counter::simd`](crate::Counter::simd).
-    pub fn simd(self, level: SimdLevel) -> Self {
-        Self { simd: Some(level), ..self }
+    pub fn simd(mut self, level: SimdLevel) -> Self {
+        self.hardware.simd = Some(level);
+        self
     }
 
     /// Called at the end of each twentieth of the time, but every 2 to 60 seconds.
@@ -159,30 +158,34 @@ impl<'a> Stress<'a> {
         self.run_on(|_, subtotal| subtotal)
     }
 
-    /// Each thread's results pass through `hardware`, so that a test can make one faulty.
-    fn run_on(mut self, hardware: impl Fn(usize, u128) -> u128 + Sync) -> Result<Interval, Error> {
-        let threads = self.threads.unwrap_or_else(usable_cpus);
-        let (basket, pool) = (Basket::of(self.method), Pool::new(Some(threads))?);
+    /// Each thread's results pass through `spoil`, so that a test can make one faulty.
+    fn run_on(mut self, spoil: impl Fn(usize, u128) -> u128 + Sync) -> Result<Interval, Error> {
+        let threads = self.hardware.threads()?.most();
+        // Fewer would leave some CPUs untested.
+        self.hardware.threads = Some(Threads::Exactly(threads));
+        let (fixed, pool) = (FixedWork::of(self.method), Pool::new(Some(threads))?);
         let mut taken = 0;
-        let mut counter = |basket: &Basket| {
-            let plan = Arc::new(basket.plan()?);
-            let fit = Fit::within(&plan, Threads::Exactly(threads), &Memory::limits(None), taken)?;
+        let mut counter = |fixed: &FixedWork| {
+            let plan = Arc::new(fixed.plan()?);
+            let fit = self.hardware.fit(&plan, &[], taken)?;
             taken = fit.bytes();
-            Ok::<_, Error>((Fast::new(&plan, fit, self.simd)?, plan))
+            Fast::new(&plan, fit, self.hardware.simd)
         };
         let walk = (self.method != Method::Rows).then(|| counter(&WALK)).transpose()?;
-        let own = counter(basket)?;
-        let singles = basket.items.chunks(1).map(|items| (&own, items));
+        let own = counter(fixed)?;
+        let singles = fixed.items.chunks(1).map(|items| (&own, items));
         let tasks = Vec::from_iter(walk.iter().map(|walk| (walk, WALK.items)).chain(singles));
         let (cpus, mut clock, time) = (pool.pin(), Clock::start(), self.time);
         // Each thread goes through all the work by itself, so that none can miss a kernel by chance.
         let count = |thread: usize, stop: &CancelToken, give: &dyn Fn(_)| {
             // It begins with the shortest item, so that a short test ends on time.
             let round = tasks.last().into_iter().chain(tasks.iter().cycle().skip(thread));
-            for &((fast, plan), items) in round {
+            for &(worker, items) in round {
                 for item in items {
-                    let Ok(found) = fast.count_alone(plan.unit(item.unit), stop) else { return };
-                    give((thread, item, hardware(thread, found)));
+                    let Ok(found) = worker.count_alone(worker.plan().unit(item.unit), stop) else {
+                        return;
+                    };
+                    give((thread, item, spoil(thread, found)));
                 }
             }
         };

@@ -6,10 +6,10 @@ use std::time::Instant;
 use super::schedule::{Schedule, doubling};
 use super::timing::{self, Timing};
 use super::workload::Workload;
+use crate::engine::{Hardware, Progress, Threads, Watcher};
 use crate::error::Error;
 use crate::machine::{Cpu, check_threads};
 use crate::method::Method;
-use crate::run::{Progress, Watcher};
 use crate::search::{CancelToken, SimdLevel};
 
 /// Sets up a scaling benchmark: the same work on 1, 2, 4, … threads, again and again in
@@ -29,7 +29,7 @@ pub struct Benchmark<'a> {
     baseline: Option<usize>,
     runs: Option<usize>,
     method: Method,
-    simd: Option<SimdLevel>,
+    hardware: Hardware,
     pin: bool,
     watcher: Watcher<'a>,
 }
@@ -38,7 +38,7 @@ pub struct Benchmark<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scaling {
-    /// The name of what was timed: a basket of units, or a whole board.
+    /// The name of what was timed: a fixed set of units, or a whole board.
     pub workload: String,
     /// The board's size, n.
     pub size: usize,
@@ -64,7 +64,7 @@ impl<'a> Benchmark<'a> {
         Self::default()
     }
 
-    /// Times this whole board. The default is a fixed basket of units, which is the same on
+    /// Times this whole board. The default is a fixed set of units, which is the same on
     /// every machine, and is repeated as often as the threads need.
     pub fn size(self, size: usize) -> Self {
         Self { size: Some(size), ..self }
@@ -80,7 +80,7 @@ impl<'a> Benchmark<'a> {
         Self { baseline: Some(threads), ..self }
     }
 
-    /// How many runs of each, and at least one. The default is 3 of a whole board, and up to 5 of a basket.
+    /// How many runs of each, and at least one. The default is 3 of a whole board, and up to 5 of the fixed work.
     pub fn runs(self, runs: usize) -> Self {
         Self { runs: Some(runs.max(1)), ..self }
     }
@@ -91,8 +91,9 @@ impl<'a> Benchmark<'a> {
     }
 
     /// As [`Counter::simd`](crate::Counter::simd).
-    pub fn simd(self, level: SimdLevel) -> Self {
-        Self { simd: Some(level), ..self }
+    pub fn simd(mut self, level: SimdLevel) -> Self {
+        self.hardware.simd = Some(level);
+        self
     }
 
     /// Whether to pin each thread to a CPU, physical cores before their SMT siblings.
@@ -126,9 +127,10 @@ impl<'a> Benchmark<'a> {
         sweep.iter().try_for_each(|&threads| check_threads(threads))?;
         let sweep = Vec::from_iter(sweep.split_off(&baseline));
         let most = sweep.last().copied().unwrap_or(baseline);
-        let mut workload = Workload::new(self.size, self.method, most)?;
+        self.hardware.threads = Some(Threads::Exactly(most));
+        let mut workload = Workload::new(self.size, self.method, &self.hardware)?;
 
-        let engine = workload.engine(most, self.simd)?;
+        let engine = workload.engine(&self.hardware, most)?;
         workload.warm_up(&engine, || {
             self.watcher.report(Progress {
                 done: 0,
@@ -140,9 +142,9 @@ impl<'a> Benchmark<'a> {
         let (simd, mut pinned) = (engine.cpu().0, self.pin);
         drop(engine);
 
-        let mut schedule = Schedule::new(sweep, cpu.usable, workload.basket.is_some(), self.runs);
+        let mut schedule = Schedule::new(sweep, cpu.usable, workload.fixed.is_some(), self.runs);
         while let Some((threads, repeats)) = schedule.next() {
-            let engine = workload.engine(threads, self.simd)?;
+            let engine = workload.engine(&self.hardware, threads)?;
             pinned &= self.pin && engine.pool.pin().iter().all(Option::is_some);
             let (done, total) = (schedule.laps.len() as u64, schedule.total() as u64);
             let (began, left) = (Instant::now(), schedule.remaining());

@@ -1,4 +1,4 @@
-//! What a benchmark times: a whole board, or a basket again and again.
+//! What a benchmark times: a whole board, or the fixed work again and again.
 
 use std::iter::repeat_n;
 use std::ops::ControlFlow;
@@ -7,15 +7,12 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::basket::Basket;
+use super::fixed_work::FixedWork;
 use super::timing::Lap;
-use crate::board::Board;
+use crate::board::{Board, Published};
+use crate::engine::{Engine, Event, Fit, Hardware};
 use crate::error::Error;
-use crate::machine::Memory;
 use crate::method::{Method, Plan, PlanId};
-use crate::run::{Engine, Event, Published};
-use crate::search::SimdLevel;
-use crate::worker::{Fit, Threads};
 
 /// Long enough for a CPU to leave its idle clock.
 const WARM_UP: Duration = Duration::from_secs(1);
@@ -24,39 +21,44 @@ pub(super) struct Workload {
     pub(super) name: String,
     pub(super) plan: Arc<Plan>,
     fit: Fit,
-    pub(super) basket: Option<&'static Basket>,
+    pub(super) fixed: Option<&'static FixedWork>,
     /// A whole board's count. With no published one, each must equal the first.
     expected: Option<u128>,
 }
 
 impl Workload {
-    /// The method's basket if there is no `size`. It fits in memory on so many `threads`.
-    pub(super) fn new(size: Option<usize>, method: Method, threads: usize) -> Result<Self, Error> {
-        let (name, plan, basket) = match size {
+    /// The method's fixed work if there is no `size`. It fits in memory on all the threads of the `hardware`.
+    pub(super) fn new(
+        size: Option<usize>,
+        method: Method,
+        hardware: &Hardware,
+    ) -> Result<Self, Error> {
+        let (name, plan, fixed) = match size {
             Some(size) => {
                 let board = Board::new(size)?;
                 let id = PlanId::choose(&board, method, None)?;
                 (format!("board-{size}-{}", id.method()), Plan::new(board, id)?, None)
             }
             None => {
-                let basket = Basket::of(method);
-                (basket.name.to_owned(), basket.plan()?, Some(basket))
+                let fixed = FixedWork::of(method);
+                (fixed.name.to_owned(), fixed.plan()?, Some(fixed))
             }
         };
-        let fit = Fit::within(&plan, Threads::Exactly(threads), &Memory::limits(None), 0)?;
+        let fit = hardware.fit(&plan, &[], 0)?;
         let expected = size.and_then(Published::for_size).map(|known| known.solutions);
-        Ok(Self { name, plan: Arc::new(plan), fit, basket, expected })
+        Ok(Self { name, plan: Arc::new(plan), fit, fixed, expected })
     }
 
-    pub(super) fn engine(&self, threads: usize, level: Option<SimdLevel>) -> Result<Engine, Error> {
-        Engine::fast(&self.plan, self.fit.with_threads(threads), level)
+    /// Any number of threads takes the same pieces, so that their times compare.
+    pub(super) fn engine(&self, hardware: &Hardware, threads: usize) -> Result<Engine, Error> {
+        Engine::fast(&self.plan, self.fit.with_threads(threads), hardware.simd)
     }
 
-    /// A basket's longest units come first, so that the threads end together.
+    /// The fixed work's longest units come first, so that the threads end together.
     pub(super) fn units(&self, repeats: usize) -> Vec<u64> {
-        match self.basket {
-            Some(basket) => {
-                basket.items.iter().flat_map(|item| repeat_n(item.unit, repeats)).collect()
+        match self.fixed {
+            Some(fixed) => {
+                fixed.items.iter().flat_map(|item| repeat_n(item.unit, repeats)).collect()
             }
             None => (0..self.plan.units()).collect(),
         }
@@ -69,7 +71,7 @@ impl Workload {
         mut tick: impl FnMut() -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let end = Instant::now() + WARM_UP;
-        engine.count(&self.units(engine.stints_at_once()), |_| {
+        engine.count(&self.units(engine.segments_at_once()), |_| {
             if Instant::now() < end { tick() } else { ControlFlow::Break(()) }
         })
     }
@@ -81,16 +83,16 @@ impl Workload {
         repeats: usize,
         mut tick: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Lap, Error> {
-        if let Some(basket) = self.basket {
+        if let Some(fixed) = self.fixed {
             // New threads fault their tables in, which a long count does not notice.
-            let first = vec![basket.items[0].unit; engine.stints_at_once().min(2 * repeats)];
+            let first = vec![fixed.items[0].unit; engine.segments_at_once().min(2 * repeats)];
             self.count(engine, &first, &mut tick)?;
         }
         let units = self.units(repeats);
         let (start, cpu_start) = (Instant::now(), ProcessTime::try_now());
         self.count(engine, &units, tick)?;
         let cpu = cpu_start.and_then(|start| start.try_elapsed()).unwrap_or_default();
-        Ok(Lap { threads: engine.stints_at_once(), repeats, wall: start.elapsed(), cpu })
+        Ok(Lap { threads: engine.segments_at_once(), repeats, wall: start.elapsed(), cpu })
     }
 
     fn count(
@@ -110,8 +112,8 @@ impl Workload {
     }
 
     fn verify(&mut self, subtotals: &[(u64, u128)]) -> Result<(), Error> {
-        let wrong = match self.basket {
-            Some(basket) => basket.items.iter().find_map(|item| {
+        let wrong = match self.fixed {
+            Some(fixed) => fixed.items.iter().find_map(|item| {
                 let is_wrong =
                     |&&(unit, found): &&(u64, u128)| unit == item.unit && found != item.subtotal;
                 subtotals.iter().find(is_wrong).map(|&(_, found)| (found, item.subtotal))
@@ -133,8 +135,8 @@ mod tests {
 
     #[test]
     fn a_wrong_result_is_an_error_even_if_the_sum_is_right() {
-        let mut workload = Workload::new(None, Method::Rows, 1).unwrap();
-        let item = &workload.basket.unwrap().items[1];
+        let mut workload = Workload::new(None, Method::Rows, &Hardware::default()).unwrap();
+        let item = &workload.fixed.unwrap().items[1];
         assert!(workload.verify(&[(item.unit, item.subtotal); 2]).is_ok());
         let wrong =
             workload.verify(&[(item.unit, item.subtotal + 1), (item.unit, item.subtotal - 1)]);
@@ -142,7 +144,7 @@ mod tests {
             matches!(wrong, Err(Error::WrongCount { found, .. }) if found == item.subtotal + 1)
         );
 
-        let mut board = Workload::new(Some(8), Method::Auto, 1).unwrap();
+        let mut board = Workload::new(Some(8), Method::Auto, &Hardware::default()).unwrap();
         assert!(board.verify(&[(0, 90), (1, 2)]).is_ok() && board.verify(&[(0, 91)]).is_err());
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{Fallback, Level, Simd};
 
 #[cfg(target_arch = "x86_64")]
 use super::bytes::Avx512Bw;
-use super::bytes::{ByteVectors, Native};
+use super::bytes::{ByteVectors, Native, outlined};
 use super::features;
 
 /// A set of vector instructions. Every level gives the same counts.
@@ -200,10 +200,4 @@ impl Backend {
             Self::Neon(simd) => enter(simd, Native(simd), kernel),
         }
     }
-}
-
-/// Runs vector code in a function of its own, so that its loops get all the registers.
-#[inline(never)]
-pub(crate) fn outlined<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
-    simd.vectorize(work)
 }

@@ -7,7 +7,8 @@ pub(crate) mod plain;
 mod stop;
 pub(crate) mod vector;
 
+pub(crate) use bytes::outlined;
 pub use level::SimdLevel;
-pub(crate) use level::{Backend, Kernel, Unavailable, outlined};
+pub(crate) use level::{Backend, Kernel, Unavailable};
 pub use stop::CancelToken;
 pub(crate) use stop::Stopped;

@@ -104,3 +104,17 @@ fn an_audits_own_file_carries_its_corrections_and_an_automatic_one_resumes() {
     }
     home.run("merge 1 a").gives(1, "").says("caught in an error");
 }
+
+/// A stopped audit finds its file by this name, so no release may change it.
+#[test]
+fn an_audits_automatic_file_keeps_its_name() {
+    let home = Home::new();
+    std::fs::write(home.path("v"), include_str!("../fixtures/version-1.ckpt")).unwrap();
+    for (options, name) in
+        [("", "3ae22328"), ("--sample 5 --seed 7 --unit 1 --unit 2 --fast", "476f5851")]
+    {
+        home.run(&format!("audit v {options} --time-limit 1ns"))
+            .gives(3, "")
+            .says(&format!("audit-{name}-n8-checkerboard-1.ckpt"));
+    }
+}

@@ -95,7 +95,7 @@ fn bench_takes_ranges_and_a_baseline() {
 }
 
 #[test]
-fn bench_scores_the_same_basket_everywhere() {
+fn bench_scores_the_same_work_everywhere() {
     let row = run("bench --threads 1 --runs 1 --format json").json();
     let figure = |key: &str| row[key].as_f64().unwrap();
     assert_eq!(row["workload"], "basket-1");
@@ -144,6 +144,12 @@ fn compare_gives_ratios_of_old_results_however_they_were_saved() {
         format!("# mine\n\n{OLD_CSV}\n").replace('\n', "\r\n").into_bytes(),
         utf16,
         spreadsheet,
+        OLD_CSV
+            .replace(',', ";")
+            .replace(".0", ",0")
+            .replace("0.1,0", "0.1.0")
+            .replace("0.5", "0,5")
+            .into_bytes(),
     ] {
         fs::write(home.path("a"), copy).unwrap();
         let ran = home.run("compare a b --plot both.svg");
@@ -159,6 +165,8 @@ fn compare_gives_ratios_of_old_results_however_they_were_saved() {
         ("", "no result"),
         ("hello", "no result"),
         ("{\"n\":1}", "threads"),
+        (&OLD_CSV.replace("4.0,0.01", "4,0,0,01"), "decimal comma"),
+        (&OLD_CSV.replace("4.0,0.01", "\"4,000\",0.01"), "line 2"),
         (&OLD_CSV.replace("4.0,0.01", "0,0.01"), "impossible"),
     ] {
         fs::write(home.path("bad"), text).unwrap();
@@ -188,14 +196,21 @@ fn compare_warns_of_what_differs() {
 }
 
 #[test]
-fn stress_checks_work_on_every_thread_however_short_its_time() {
+fn the_shortest_stress_test_gives_one_interval_that_is_the_whole() {
     let ran = run("stress --time 1ms -j 3 --format json");
     let [interval, whole] = &ran.json_lines()[..] else { panic!("{ran:?}") };
     assert_eq!(
         (ran.status, &interval["whole"], &whole["whole"], &whole["errors"]),
         (0, &false.into(), &true.into(), &0.into())
     );
-    assert!(whole["units"].as_u64().unwrap() >= 3 && whole["score"].as_f64().unwrap() > 0.0);
+    assert!(
+        whole["units"].as_u64().unwrap() >= 3 && whole["units"] == interval["units"],
+        "{whole}"
+    );
+    // The shortest unit has 6 of the workload's 1,000 points, and the longest 214.
+    let [score, seconds, units] =
+        ["score", "end_seconds", "units"].map(|key| whole[key].as_f64().unwrap());
+    assert!((5.9..=214.1).contains(&(score * seconds / units)), "{whole}");
 }
 
 #[test]

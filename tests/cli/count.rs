@@ -155,5 +155,8 @@ fn a_range_takes_blocked_diagonals_and_those_have_classes() {
     assert!(include_str!("../../results/a225740.txt").contains(&expected));
     let classes = run("list 12 --block diagonals --unique").out.lines().count();
     run("12 --block diagonals --unique").gives(0, &format!("{classes}\n"));
-    assert!(run("estimate 12 --block diagonals --samples 100000 --seed 1").out.starts_with("7."));
+    let estimate =
+        run("estimate 12 --block diagonals --samples 100000 --seed 1 --format json").json();
+    let truth = f64::from(ways(12, &mut Vec::new()) as u32).log10();
+    assert!((estimate["log10"].as_f64().unwrap() - truth).abs() < 0.02, "{estimate}");
 }

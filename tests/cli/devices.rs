@@ -6,11 +6,16 @@ use crate::mock::{SOON, faulty, home, runs, start_faulty};
 use crate::support::{Home, Ran, run, signal, wait_until};
 
 fn is_pocl() -> bool {
-    run("--list-devices")
+    let is_pocl = run("--list-devices")
         .out
         .lines()
         .next()
-        .is_some_and(|it| it.contains("Portable Computing Language"))
+        .is_some_and(|it| it.contains("Portable Computing Language"));
+    assert!(
+        is_pocl || std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none(),
+        "device 0 is not PoCL's"
+    );
+    is_pocl
 }
 
 fn with(home: &Home, variables: &[(&str, &str)], arguments: &str) -> Ran {
@@ -92,6 +97,8 @@ fn a_device_that_fails_its_self_test_saves_nothing() {
         .gives(1, "")
         .says("failed its self-test");
     assert!(!home.path("f").exists());
+    with(&home, &[], "16 --devices 0 --checkpoint f --time-limit 1ns").gives(3, "");
+    assert!(home.path("f").exists(), "a sound device makes the file before its first unit");
 }
 
 #[test]

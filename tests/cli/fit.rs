@@ -47,7 +47,7 @@ fn the_resident_memory_stays_under_its_projection() {
     let home = Home::new();
     let projected = home.run("24 -j 1 --dry-run --sample-time 1ms --format json").json();
     let child = home.start("24 -j 1 --checkpoint f");
-    // So many units hold a large walk.
+    // These units include a large walk.
     crate::support::wait_until(|| home.units_in("f") > 150);
     let most = projected["projected_memory_bytes"].as_u64().unwrap();
     assert!((most / 10..most).contains(&peak_bytes(&child)), "{} of {most}", peak_bytes(&child));
@@ -63,10 +63,22 @@ fn peak_bytes(child: &crate::support::Running) -> u64 {
 #[test]
 fn a_thin_sample_gives_a_wide_interval_and_a_long_unit_a_warning() {
     let ran = run("27 --dry-run --sample-time 2s --time-limit 1ms --format json");
-    let object = ran.says("longer than the time limit").json();
-    let [low, seconds, high, unit] =
-        ["low_seconds", "projected_seconds", "high_seconds", "unit_seconds"]
+    let (object, is_warned) = (ran.json(), ran.err.contains("too thin"));
+    ran.says("longer than the time limit");
+    let [low, seconds, high, unit, samples] =
+        ["low_seconds", "projected_seconds", "high_seconds", "unit_seconds", "samples"]
             .map(|key| object[key].as_f64().unwrap());
-    assert!(unit < low && 1.25 * low < seconds && 1.25 * seconds < high, "{object}");
+    // Any interval has a quarter each way. Each sample too few adds to that.
+    let least_factor = (3.0 / samples).hypot(1.25f64.ln()).exp();
+    assert!(
+        unit < low && least_factor * low < seconds && least_factor * seconds < high,
+        "{object}"
+    );
+    assert!(object["thin"] == is_warned && (is_warned || samples >= 30.0), "{object}");
+    let whole = run("10 --dry-run --format json").json();
+    assert!(
+        whole["thin"] == false && (whole["margin"].as_f64().unwrap() - 0.25).abs() < 1e-9,
+        "{whole}"
+    );
     run("30 --no-checkpoint --time-limit 1ms").gives(3, "").says("longer than the time limit");
 }

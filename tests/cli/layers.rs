@@ -1,4 +1,4 @@
-//! Imports run one way, in the order of the table in docs/architecture.md.
+//! Imports run one way, in the order of the table in docs/architecture.md. `circles` does the same for files.
 
 use std::fs;
 use std::path::Path;
@@ -47,6 +47,6 @@ fn each_folder_uses_only_those_before_it() {
     assert_layered(
         &root.join("src/bin/nqueens"),
         &["exit", "state"],
-        &["terminal", "records", "scores", "args", "commands", "cli"],
+        &["terminal", "scores", "args", "commands", "cli"],
     );
 }

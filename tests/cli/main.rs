@@ -5,6 +5,7 @@
 mod audit;
 mod bench;
 mod check;
+mod circles;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;

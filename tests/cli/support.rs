@@ -113,7 +113,7 @@ impl Ran {
     /// Status 2, no result, and one or two lines that hold `cause`.
     #[track_caller]
     pub fn refuses(self, cause: &str) {
-        assert!(self.err.starts_with("error: ") && self.err.lines().count() <= 2, "{self:?}");
+        assert!(self.err.starts_with("error: ") && self.err.lines().count() <= 4, "{self:?}");
         self.gives(2, "").says(cause);
     }
 

@@ -9,7 +9,7 @@ use crate::common::{forge, rewrite};
 use crate::support::{Home, Ran};
 
 #[path = "../common/verifier.rs"]
-mod verifier;
+pub mod verifier;
 
 fn counted(board: &str) -> (Home, Vec<Value>) {
     let home = Home::new();
@@ -52,13 +52,6 @@ fn real_counts_of_every_plan_pass() {
             assert!(ran.status == 0 && ran.out.contains("right for all orbits"), "{ran:?}");
         }
     }
-}
-
-#[test]
-fn a_script_that_asks_for_some_orbits_gets_all() {
-    let (home, units) = counted("10 --plan checkerboard-2");
-    let [asked, usual] = ["--orbits 1 --seed 1", "--seed 1"].map(|it| verify(&home, &units, it));
-    assert!(asked.gives(0, &usual.out).out.contains("right for all orbits"));
 }
 
 #[test]

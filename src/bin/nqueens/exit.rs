@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use nqueens::Error;
 
-use crate::terminal::{self, human};
+use crate::terminal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Exit {
@@ -37,16 +37,7 @@ fn report(error: &anyhow::Error) -> Exit {
         .map_or(usize::MAX, |at| at + 1);
     let causes = Vec::from_iter(error.chain().take(told).map(ToString::to_string));
     terminal::tell(format_args!("error: {}", causes.join(": ")));
-    if let Some(Error::DeviceDiffers { unit, run, checkpoint, .. }) = error.downcast_ref() {
-        terminal::tell(match checkpoint.as_deref().map(|path| (path.is_dir(), human::shell_word(path))) {
-            Some((true, _)) => "run the same command again: the plain search then decides, and a faulty device is left out".to_owned(),
-            Some((false, file)) => format!(
-                "to let the plain search decide, run: nqueens audit {file} --unit {unit} -o {file}\n\
-                 then count on without the faulty part; if it is the device, the units of {run} and its other runs are counted again"
-            ),
-            None => "nothing is saved; count again without that device, or with --checkpoint so that an audit can decide".to_owned(),
-        });
-    }
+    error.downcast_ref().and_then(Error::advice).into_iter().for_each(terminal::tell);
     match error.downcast_ref() {
         Some(
             Error::Disputed { .. }

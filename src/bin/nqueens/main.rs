@@ -4,7 +4,6 @@ mod args;
 mod cli;
 mod commands;
 mod exit;
-mod records;
 mod scores;
 mod state;
 mod terminal;

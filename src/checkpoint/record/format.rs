@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::Shard;
 use crate::board::Board;
-use crate::error::{Error, FileProblem};
+use crate::error::{Error, FileProblem, printable};
+use crate::machine::random_seed;
 use crate::method::{MAX_UNITS, Plan, PlanId};
-use crate::run::random_seed;
 
 pub(crate) const MAGIC: &str = "nqueens-checkpoint ";
 const VERSION: u32 = 1;
@@ -17,7 +17,7 @@ const SUBTOTAL_LIMIT: u128 = 1 << 100;
 
 /// What is being counted. Subtotals of one job, and of no other, add up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Job {
+pub(crate) struct Subject {
     pub(crate) board: Board,
     pub(crate) plan: PlanId,
     pub(crate) units: u64,
@@ -25,7 +25,7 @@ pub(crate) struct Job {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
-    pub(crate) job: Job,
+    pub(crate) subject: Subject,
     pub(crate) shard: Shard,
 }
 
@@ -64,16 +64,16 @@ pub(crate) enum Record {
     Doubt(u64, u128),
 }
 
-impl Job {
+impl Subject {
     pub(crate) fn of(plan: &Plan) -> Self {
         Self { board: plan.board().clone(), plan: plan.id(), units: plan.units() }
     }
 
     /// Refuses the file at `path` if it is of another job.
     pub(crate) fn expect(&self, found: &Self, path: &Path) -> Result<(), Error> {
-        let describe = |job: &Self| {
-            let board = if job.board.is_open() { "" } else { " with blocked squares" };
-            format!("n = {}{board} by plan {}", job.board.size(), job.plan)
+        let describe = |subject: &Self| {
+            let board = if subject.board.is_open() { "" } else { " with blocked squares" };
+            format!("n = {}{board} by plan {}", subject.board.size(), subject.plan)
         };
         let expected = match (describe(found), describe(self)) {
             _ if found == self => return Ok(()),
@@ -94,7 +94,7 @@ pub(crate) fn board_text(board: &Board) -> String {
     rows.collect::<Vec<String>>().join(",")
 }
 
-impl fmt::Display for Job {
+impl fmt::Display for Subject {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (size, board, method) =
             (self.board.size(), board_text(&self.board), self.plan.method());
@@ -131,13 +131,13 @@ pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 /// Puts checksums on lines, and checks them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Seal(crc32fast::Hasher);
+pub(crate) struct Checksums(crc32fast::Hasher);
 
-impl Seal {
+impl Checksums {
     /// A record's checksum also covers its job, so that no other job's record can pass.
-    pub(crate) fn of(job: &Job) -> Self {
+    pub(crate) fn of(subject: &Subject) -> Self {
         let mut hasher = crc32fast::Hasher::new();
-        hasher.update(format!("{job} ").as_bytes());
+        hasher.update(format!("{subject} ").as_bytes());
         Self(hasher)
     }
 
@@ -170,7 +170,8 @@ pub(crate) enum BadHeader {
 
 impl Header {
     pub(crate) fn line(&self) -> String {
-        Seal::default().line(&format_args!("{MAGIC}{VERSION} {} shard={}", self.job, self.shard))
+        Checksums::default()
+            .line(&format_args!("{MAGIC}{VERSION} {} shard={}", self.subject, self.shard))
     }
 
     pub(crate) fn parse(line: &str) -> Result<Self, BadHeader> {
@@ -180,7 +181,7 @@ impl Header {
             Some(version) if version > VERSION => return Err(BadHeader::NewerFormat(version)),
             _ => return Err(BadHeader::Damaged),
         }
-        let text = Seal::default().open(line).ok_or(BadHeader::Damaged)?;
+        let text = Checksums::default().open(line).ok_or(BadHeader::Damaged)?;
         let plan = field(text, "plan").ok_or(BadHeader::Damaged)?;
         let plan = plan.parse().map_err(|_| BadHeader::UnknownPlan(plan.to_owned()))?;
         Self::parse_fields(text, plan).ok_or(BadHeader::Damaged)
@@ -199,7 +200,10 @@ impl Header {
         };
         let units =
             field(text, "units")?.parse().ok().filter(|&units| units <= MAX_UNITS as u64)?;
-        Some(Self { job: Job { board, plan, units }, shard: field(text, "shard")?.parse().ok()? })
+        Some(Self {
+            subject: Subject { board, plan, units },
+            shard: field(text, "shard")?.parse().ok()?,
+        })
     }
 }
 
@@ -228,13 +232,13 @@ impl fmt::Display for Record {
 
 impl Record {
     /// `None` if the line is damaged.
-    pub(crate) fn parse(line: &str, job: &Job, seal: &Seal) -> Option<Self> {
-        let (kind, rest) = seal.open(line)?.split_once(' ')?;
+    pub(crate) fn parse(line: &str, subject: &Subject, checksums: &Checksums) -> Option<Self> {
+        let (kind, rest) = checksums.open(line)?.split_once(' ')?;
         let elapsed = |text: &str| text.parse().ok().map(Duration::from_millis);
         let entry_and_last = || {
             let mut words = rest.splitn(4, ' ');
             let entry = Entry {
-                unit: words.next()?.parse().ok().filter(|&unit| unit < job.units)?,
+                unit: words.next()?.parse().ok().filter(|&unit| unit < subject.units)?,
                 subtotal: words
                     .next()?
                     .parse()
@@ -252,10 +256,9 @@ impl Record {
             }
             "void" => entry_and_last()
                 .and_then(|(entry, last)| Some(Self::Void { entry, audit: RunId::parse(last)? })),
-            "run" => run_and_rest().map(|(run, details)| Self::Run {
-                run,
-                details: details.replace(char::is_control, ""),
-            }),
+            "run" => {
+                run_and_rest().map(|(run, details)| Self::Run { run, details: printable(details) })
+            }
             "stop" => run_and_rest().and_then(|(run, rest)| Some(Self::Stop(run, elapsed(rest)?))),
             "seen" => run_and_rest().and_then(|(run, rest)| {
                 let (millis, time) = rest.split_once(' ')?;
@@ -265,7 +268,7 @@ impl Record {
             "fault" => RunId::parse(rest).map(Self::Fault),
             "doubt" => rest.split_once(' ').and_then(|(unit, subtotal)| {
                 Some(Self::Doubt(
-                    unit.parse().ok().filter(|&unit| unit < job.units)?,
+                    unit.parse().ok().filter(|&unit| unit < subject.units)?,
                     subtotal.parse().ok()?,
                 ))
             }),

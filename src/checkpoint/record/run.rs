@@ -9,18 +9,17 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 
 use super::Shard;
 use super::format::{Record, RunId, field};
-use crate::machine;
-use crate::run::random_seed;
-use crate::worker::Search;
+use crate::error::printable;
+use crate::machine::{self, random_seed};
 
 /// How often a run says that it is alive. One unit can take an hour.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(60);
 /// A run that is silent for longer has stalled. It allows for clocks that differ a little.
 pub(crate) const LONGEST_SILENCE: Duration = HEARTBEAT.saturating_mul(5);
 /// What the plain search gives as its vector level.
-const PLAIN: &str = "plain";
+pub(crate) const PLAIN: &str = "plain";
 /// And what a device does.
-const OPENCL: &str = "opencl";
+pub(crate) const OPENCL: &str = "opencl";
 /// The number of the rule of trust that runs are made under. Before it, they named none.
 const RULE: u32 = 3;
 /// From this rule on, a device's units give no total until the CPU has recounted its share of them.
@@ -42,11 +41,9 @@ pub(crate) struct RunInfo {
     pub(crate) shard: Option<Shard>,
     /// The shard's units that it left to other files.
     pub(crate) skipped: Option<u64>,
-    pub(crate) audit: Option<AuditInfo>,
+    pub(crate) role: Role,
     /// The first of the runs that one process made side by side, unless this is that one.
     pub(crate) beside: Option<RunId>,
-    /// Whether it counted some of those runs' units again.
-    pub(crate) is_check: bool,
     pub(crate) device: Option<String>,
     pub(crate) device_number: Option<usize>,
     pub(crate) device_kind: Option<String>,
@@ -58,6 +55,17 @@ pub(crate) struct RunInfo {
     /// Unix time.
     pub(crate) started: Option<u64>,
     pub(crate) cpu: Option<String>,
+}
+
+/// What a run was made for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Count,
+    /// It counts some units of devices again.
+    Check,
+    /// It recounts saved units. A plain run that settles a count's dispute has no details.
+    Audit(Option<AuditInfo>),
 }
 
 /// What the runs of one audit have in common.
@@ -109,30 +117,19 @@ fn value<T: FromStr>(text: &str, key: &str) -> Option<T> {
 }
 
 fn free_text(text: &str, key: &str) -> Option<String> {
-    Some(percent_decode_str(field(text, key)?).decode_utf8_lossy().replace(char::is_control, " "))
+    Some(printable(&percent_decode_str(field(text, key)?).decode_utf8_lossy()))
 }
 
 impl RunInfo {
-    /// A run that starts here and now.
-    pub(crate) fn new(search: &Search, threads: usize) -> Self {
-        let device = search.device();
+    /// A run that starts here and now, by this `search`.
+    pub(crate) fn starting(search: &str, threads: usize) -> Self {
         Self {
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             rule: Some(RULE),
-            search: Some(match search {
-                Search::Fast(level) => level.to_string(),
-                Search::Plain => PLAIN.to_owned(),
-                Search::Device(_) => OPENCL.to_owned(),
-            }),
-            // A device's threads sleep, so they add no core-hours.
-            threads: if device.is_some() { Some(0) } else { threads.try_into().ok() },
-            device: device.map(|device| device.name.chars().take(LONGEST_WORD).collect()),
-            device_number: device.map(|device| device.number),
-            device_kind: device.map(|device| device.kind.to_owned()),
-            driver: device.map(|device| device.driver.clone()),
-            address: device.and_then(|device| device.address.clone()),
+            search: Some(search.to_owned()),
+            threads: threads.try_into().ok(),
             shard: Some(Shard::WHOLE),
-            host: machine::host().map(|host| word(&host)),
+            host: machine::host(),
             job: machine::job(),
             started: Some(unix_time()),
             cpu: Some(machine::cpu_name()),
@@ -140,9 +137,19 @@ impl RunInfo {
         }
     }
 
+    /// As its line would read, where long names are cut.
+    pub(crate) fn as_written(&self) -> Self {
+        Self::parse(&self.to_string())
+    }
+
     pub(super) fn parse(line: &str) -> Self {
         let (text, cpu) =
             line.split_once(" cpu=").map_or((line, None), |(text, cpu)| (text, Some(cpu)));
+        let role = match AuditInfo::parse(text) {
+            audit if audit.is_some() || field(text, "simd") == Some(PLAIN) => Role::Audit(audit),
+            _ if field(text, "role") == Some("check") => Role::Check,
+            _ => Role::Count,
+        };
         Self {
             version: value(text, "version"),
             rule: value(text, "rule"),
@@ -150,9 +157,8 @@ impl RunInfo {
             threads: value(text, "threads"),
             shard: value(text, "shard"),
             skipped: value(text, "skipped"),
-            audit: AuditInfo::parse(text),
+            role,
             beside: field(text, "beside").and_then(RunId::parse),
-            is_check: field(text, "role") == Some("check"),
             device: free_text(text, "device"),
             device_number: value(text, "device_number"),
             device_kind: value(text, "device_kind"),
@@ -168,7 +174,7 @@ impl RunInfo {
 
     /// Runs are listed by their starts, and a process's devices before their checks.
     pub(crate) fn order(&self) -> impl Ord + use<> {
-        (self.started, self.is_check, self.device_number)
+        (self.started, self.is_check(), self.device_number)
     }
 
     /// Whether it is known to have counted on the CPU.
@@ -178,7 +184,7 @@ impl RunInfo {
 
     /// Whether it is of a count on devices that gives no total without the CPU's recounts.
     pub(crate) fn owes_recounts(&self) -> bool {
-        (self.is_on_device() || self.is_check) && self.rule >= Some(RULE_OF_RECOUNTS)
+        (self.is_on_device() || self.is_check()) && self.rule >= Some(RULE_OF_RECOUNTS)
     }
 
     pub(crate) fn is_on_device(&self) -> bool {
@@ -210,16 +216,23 @@ impl RunInfo {
 
     /// Whether it recounted an audit's sample, rather than settle a difference.
     pub(crate) fn is_recount(&self) -> bool {
-        self.is_plain() != self.audit.is_some_and(|audit| audit.key.is_fast)
+        self.is_plain() != self.audit().is_some_and(|audit| audit.key.is_fast)
     }
 
     pub(crate) fn is_count(&self) -> bool {
-        !self.is_audit() && !self.is_check
+        self.role == Role::Count
     }
 
-    /// An audit also counts a unit fast, if its recount differs.
+    pub(crate) fn is_check(&self) -> bool {
+        self.role == Role::Check
+    }
+
     pub(crate) fn is_audit(&self) -> bool {
-        self.is_plain() || self.audit.is_some()
+        matches!(self.role, Role::Audit(_))
+    }
+
+    pub(crate) fn audit(&self) -> Option<AuditInfo> {
+        if let Role::Audit(audit) = self.role { audit } else { None }
     }
 }
 
@@ -292,7 +305,7 @@ impl fmt::Display for RunInfo {
             fresh,
             basis,
             drawn_from,
-        }) = self.audit
+        }) = self.audit()
         {
             write!(
                 out,
@@ -304,7 +317,7 @@ impl fmt::Display for RunInfo {
         }
         put(out, "rule", self.rule)?;
         put(out, "beside", self.beside)?;
-        put(out, "role", self.is_check.then_some("check"))?;
+        put(out, "role", self.is_check().then_some("check"))?;
         put_text(out, "device", self.device.as_deref())?;
         put(out, "device_number", self.device_number)?;
         put(out, "device_kind", self.device_kind.as_ref())?;

@@ -32,7 +32,7 @@ impl Records {
 
     /// Readies it for the records under another header. Several shards make a whole count.
     pub(crate) fn join(&mut self, header: &Header, path: &Path) -> Result<(), Error> {
-        self.header.job.expect(&header.job, path)?;
+        self.header.subject.expect(&header.subject, path)?;
         if header.shard != self.header.shard {
             self.header.shard = Shard::WHOLE;
         }
@@ -112,7 +112,7 @@ impl Records {
 
     /// The units of the header's shard.
     pub(crate) fn own_units(&self) -> Range<u64> {
-        self.header.shard.units(self.header.job.units)
+        self.header.shard.units(self.header.subject.units)
     }
 
     /// Whether a run that goes on from here is a resumed one.

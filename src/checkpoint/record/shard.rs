@@ -46,7 +46,7 @@ impl Shard {
         if self == Self::WHOLE { "the whole count".to_owned() } else { format!("shard {self}") }
     }
 
-    /// This shard's part of so many units.
+    /// This shard's part of a count that has this many `units`.
     pub(crate) fn units(self, units: u64) -> Range<u64> {
         let end = |index: u32| units * u64::from(index) / u64::from(self.count);
         end(self.index - 1)..end(self.index)

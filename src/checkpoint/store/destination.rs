@@ -4,12 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::folder::files_in;
-use super::reader::Reader;
+use super::reader::{Reader, of_this_shard};
 use crate::board::Board;
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{Header, Job, Records, RunId, Shard, board_text};
-use crate::checkpoint::ruling::Ruling;
-use crate::error::{Error, FileProblem};
+use crate::checkpoint::record::{Header, Records, RunId, Shard, Subject, board_text};
+use crate::checkpoint::trust::Trust;
+use crate::error::Error;
 use crate::method::PlanId;
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) enum Destination {
         folder: PathBuf,
         prefix: String,
     },
-    /// A file in this folder, named after the job. A `held` one outlasts its count.
+    /// A file in this folder, named after the board and the plan. A `held` one outlasts its count.
     Automatic {
         folder: PathBuf,
         prefix: String,
@@ -54,11 +54,13 @@ impl Destination {
     }
 
     /// The file to write. In a folder its name is random, so that no other machine chooses it, and names no host.
-    pub(super) fn home(&self, Header { job, shard }: &Header) -> Option<PathBuf> {
-        let Self::Folder { folder, prefix } = self else { return self.path(&job.board, job.plan) };
+    pub(super) fn home(&self, Header { subject, shard }: &Header) -> Option<PathBuf> {
+        let Self::Folder { folder, prefix } = self else {
+            return self.path(&subject.board, subject.plan);
+        };
         let part = (*shard != Shard::WHOLE)
             .then(|| format!("-shard-{}-of-{}", shard.index(), shard.count()));
-        let (size, part) = (job.board.size(), part.unwrap_or_default());
+        let (size, part) = (subject.board.size(), part.unwrap_or_default());
         Some(folder.join(format!("{prefix}n{size}{part}.{}.ckpt", RunId::new())))
     }
 
@@ -80,16 +82,16 @@ impl Destination {
         }
     }
 
-    /// The job in a named file or folder. Any trouble with a file shows when it is opened in earnest.
-    pub(crate) fn saved_job(&self) -> Option<Job> {
-        let job = |path: &PathBuf| {
+    /// What is counted in a named file or folder. Any trouble with a file shows when it is opened in earnest.
+    pub(crate) fn saved_subject(&self) -> Option<Subject> {
+        let subject = |path: &PathBuf| {
             let file = path.is_file().then(|| File::open(path))?.ok()?;
-            Some(Reader::new(&file, path).header().ok()??.job)
+            Some(Reader::new(&file, path).header().ok()??.subject)
         };
         if let Self::File(path) = self {
-            job(path)
+            subject(path)
         } else {
-            self.neighbours().ok()?.iter().find_map(job)
+            self.neighbours().ok()?.iter().find_map(subject)
         }
     }
 
@@ -98,7 +100,7 @@ impl Destination {
         let share_done = |plan: PlanId| {
             let path = self.path(board, plan).filter(|path| path.is_file())?;
             let records = Reader::new(&File::open(&path).ok()?, &path).all(&mut drop).ok()??;
-            Some(records.entries.len() as f64 / records.header.job.units as f64)
+            Some(records.entries.len() as f64 / records.header.subject.units as f64)
         };
         plans.dedup();
         if plans.len() == 1 || !matches!(self, Self::Automatic { .. }) {
@@ -108,21 +110,22 @@ impl Destination {
         begun.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, plan)| plan)
     }
 
-    /// The length of the job's file, if there is one.
-    pub(crate) fn bytes(&self, job: &Job) -> u64 {
-        let metadata = self.path(&job.board, job.plan).and_then(|path| path.metadata().ok());
+    /// The length of the subject's file, if there is one.
+    pub(crate) fn bytes(&self, subject: &Subject) -> u64 {
+        let metadata =
+            self.path(&subject.board, subject.plan).and_then(|path| path.metadata().ok());
         metadata.map_or(0, |metadata| metadata.len())
     }
 
     /// What a run would resume from. Nothing is locked or written.
-    pub(crate) fn peek(
+    pub(super) fn peek(
         &self,
         header: &Header,
         tell: &mut dyn FnMut(Notice),
     ) -> Result<Records, Error> {
         let nothing = || Records::new(header.clone());
         let Some(path) =
-            self.path(&header.job.board, header.job.plan).filter(|path| path.is_file())
+            self.path(&header.subject.board, header.subject.plan).filter(|path| path.is_file())
         else {
             return Ok(nothing());
         };
@@ -141,29 +144,14 @@ impl Destination {
     /// must not stand in for a count. One with a dispute must not keep a count from running.
     pub(super) fn may_resume(&self, saved: &Records) -> bool {
         let Self::Automatic { held, prefix, .. } = self else { return true };
-        match Ruling::of(saved.clone()).total() {
+        match Trust::of(saved.clone()).total() {
             Ok(_) => *held,
             // An audit's file has a prefix, and an audit is what settles a dispute. A count that
             // a check of its devices has stopped waits for one.
             Err(Error::Disputed { .. }) => {
-                !prefix.is_empty() || saved.runs.values().any(|run| run.info.is_check)
+                !prefix.is_empty() || saved.runs.values().any(|run| run.info.is_check())
             }
             Err(_) => true,
         }
     }
-}
-
-/// The saved records, if they are for this very header.
-pub(super) fn of_this_shard(
-    saved: Option<Records>,
-    header: &Header,
-    path: &Path,
-) -> Result<Records, Error> {
-    let Some(saved) = saved else { return Ok(Records::new(header.clone())) };
-    header.job.expect(&saved.header.job, path)?;
-    if saved.header.shard != header.shard {
-        let (found, expected) = (saved.header.shard.describe(), header.shard.describe());
-        return Err(FileProblem::OtherShard { found, expected }.at(path));
-    }
-    Ok(saved)
 }

@@ -5,13 +5,12 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use super::destination::of_this_shard;
 use super::journal::Journal;
 use super::lock::PATIENCE;
-use super::reader::Reader;
+use super::reader::{Reader, of_this_shard};
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{Entry, Record, Records};
-use crate::checkpoint::ruling::Ruling;
+use crate::checkpoint::trust::Trust;
 use crate::error::Error;
 
 /// The bytes to cut off in each try. Another program may take a block that is freed.
@@ -20,10 +19,10 @@ const CUTS: [u64; 6] = [0, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10];
 /// The extension of a file that is taken out of use.
 pub(super) const SET_ASIDE: &str = "doubted";
 
-/// Adds what the `ruling` knows against the file's own runs, if it lacks any of that.
-pub(crate) fn mark_errors(path: &Path, ruling: &Ruling) -> Option<Notice> {
+/// Adds what the `trust` knows against the file's own runs, if it lacks any of that.
+pub(crate) fn mark_errors(path: &Path, trust: &Trust) -> Option<Notice> {
     let mut records = Reader::new(File::open(path).ok()?, path).all(&mut drop).ok()??;
-    let errors = Some(ruling.errors_in(&records)).filter(|errors| !errors.is_empty())?;
+    let errors = Some(trust.errors_in(&records)).filter(|errors| !errors.is_empty())?;
     let mut journal = match Journal::open(path, PATIENCE, &mut drop) {
         Ok((journal, _)) => journal,
         Err(error) => return Some(Notice::NotMarked { reason: error.to_string() }),

@@ -68,7 +68,7 @@ impl Folder {
         let (mut needed, mut others) = (Vec::new(), Vec::new());
         for path in files {
             match uneventful(path)
-                .filter(|ends| ends.header.job == header.job && is_elsewhere(ends))
+                .filter(|ends| ends.header.subject == header.subject && is_elsewhere(ends))
             {
                 Some(ends) => {
                     others.push((path, ends.own_units(), Vec::from_iter(ends.runs.into_keys())))

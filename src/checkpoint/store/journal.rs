@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::lock::{self, is_at};
 use super::reader::{LONGEST_LINE, Reader};
 use crate::checkpoint::Notice;
-use crate::checkpoint::record::{Header, Record, Records, Seal};
+use crate::checkpoint::record::{Checksums, Header, Record, Records};
 use crate::error::{Error, FileProblem};
 
 /// The most finished work that a power cut can take. A killed process loses none of this.
@@ -26,7 +26,7 @@ pub(super) struct Journal {
     file: File,
     /// The file's length, if nobody else has touched it.
     len: u64,
-    seal: Seal,
+    checksums: Checksums,
     has_header: bool,
     at_line_start: bool,
     unsynced_since: Option<Instant>,
@@ -36,7 +36,7 @@ pub(super) struct Journal {
 
 /// What others have done to a journal's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Upset {
+pub(super) enum Interference {
     /// It is deleted, replaced or cut short.
     Lost,
     /// Another process writes to it too, as locks that are local to a node allow.
@@ -61,7 +61,7 @@ impl Journal {
             path: path.to_owned(),
             file,
             len,
-            seal: Seal::default(),
+            checksums: Checksums::default(),
             has_header: records.is_some(),
             at_line_start,
             unsynced_since: None,
@@ -72,7 +72,7 @@ impl Journal {
 
     /// Makes the file ready for records: with a header, and at the start of a line.
     pub(super) fn begin(&mut self, header: &Header) -> Result<(), Error> {
-        self.seal = Seal::of(&header.job);
+        self.checksums = Checksums::of(&header.subject);
         if self.has_header {
             return self.write((!self.at_line_start).then(|| "\n".to_owned()));
         }
@@ -89,8 +89,8 @@ impl Journal {
         &mut self,
         records: impl IntoIterator<Item = Record>,
     ) -> Result<(), Error> {
-        let seal = self.seal.clone();
-        self.write(records.into_iter().map(|record| seal.line(&record)))?;
+        let checksums = self.checksums.clone();
+        self.write(records.into_iter().map(|record| checksums.line(&record)))?;
         if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_INTERVAL) {
             self.sync()
         } else {
@@ -140,12 +140,12 @@ impl Journal {
     }
 
     /// A quick look, by the file's identity and length.
-    pub(super) fn upset(&self) -> Option<Upset> {
+    pub(super) fn interference(&self) -> Option<Interference> {
         let metadata = is_at(&self.file, &self.path).then(|| self.file.metadata().ok());
         match metadata.flatten().map(|metadata| metadata.len()) {
             Some(len) if len == self.len => None,
-            Some(len) if len > self.len => Some(Upset::Shared),
-            _ => Some(Upset::Lost),
+            Some(len) if len > self.len => Some(Interference::Shared),
+            _ => Some(Interference::Lost),
         }
     }
 

@@ -16,6 +16,6 @@ pub(crate) use folder::{Folder, files_in};
 pub use held::Held;
 #[cfg(test)]
 pub(crate) use journal::LARGEST_FILE_IN_TESTS;
-pub(super) use output::{Draft, Input};
+pub(super) use output::{Draft, InputFile};
 pub(super) use reader::Reader;
 pub(crate) use saver::Saver;

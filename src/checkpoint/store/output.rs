@@ -8,19 +8,19 @@ use tempfile::NamedTempFile;
 
 use super::journal::{folder_of, sync, sync_folder_of};
 use super::lock::{self, PATIENCE};
-use crate::checkpoint::record::{LONGEST_SILENCE, RunId, Seal};
-use crate::checkpoint::ruling::Ruling;
+use crate::checkpoint::record::{Checksums, LONGEST_SILENCE, RunId};
+use crate::checkpoint::trust::Trust;
 use crate::error::{Error, FileProblem};
 
 /// A file that was read, and how much of it there was.
 #[derive(Debug)]
-pub(crate) struct Input {
+pub(crate) struct InputFile {
     pub(crate) path: PathBuf,
     pub(crate) len: u64,
     pub(crate) last_run: Option<RunId>,
 }
 
-impl Input {
+impl InputFile {
     /// Its last run, if a process holds the file and has lately written to it.
     pub(crate) fn writer(&self) -> Option<RunId> {
         let age =
@@ -38,9 +38,9 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(inputs: &[Input], path: &Path) -> Result<Self, Error> {
+    pub(crate) fn new(inputs: &[InputFile], path: &Path) -> Result<Self, Error> {
         let (target, replaced) = if path.symlink_metadata().is_ok() {
-            let is_same = |input: &&Input| {
+            let is_same = |input: &&InputFile| {
                 path.is_file() && same_file::is_same_file(&input.path, path).unwrap_or(false)
             };
             let input =
@@ -60,15 +60,18 @@ impl Draft {
     }
 
     /// Returns whether the file system could sync it.
-    pub(crate) fn finish(self, ruling: &Ruling) -> io::Result<bool> {
+    pub(crate) fn finish(self, trust: &Trust) -> io::Result<bool> {
         if let Some(replaced) = &self.replaced {
             // A file system without modes refuses, and then there are none to keep.
             let _ = self.file.as_file().set_permissions(replaced.metadata()?.permissions());
         }
-        let header = &ruling.records().header;
-        let (seal, mut out) = (Seal::of(&header.job), BufWriter::new(self.file.as_file()));
+        let header = &trust.records().header;
+        let (checksums, mut out) =
+            (Checksums::of(&header.subject), BufWriter::new(self.file.as_file()));
         out.write_all(header.line().as_bytes())?;
-        ruling.evidence().try_for_each(|record| out.write_all(seal.line(&record).as_bytes()))?;
+        trust
+            .evidence()
+            .try_for_each(|record| out.write_all(checksums.line(&record).as_bytes()))?;
         let is_synced = sync(out.into_inner()?)?;
         match self.replaced {
             Some(locked) => {

@@ -1,11 +1,15 @@
 //! Reading a checkpoint file, damage and all.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
+use infer::archive::{is_bz2, is_gz, is_xz, is_zip, is_zst};
+
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{
-    BadHeader, Header, MAGIC, Record, Records, RunId, Seal, Shard, salvage,
+    BadHeader, Checksums, Header, MAGIC, Record, Records, RunId, Shard, salvage,
 };
 use crate::error::{Error, FileProblem};
 
@@ -13,9 +17,6 @@ use crate::error::{Error, FileProblem};
 pub(super) const LONGEST_LINE: u64 = 4096;
 /// About 4 times a whole count of the board with the most units.
 const LARGEST_FILE: u64 = 2_000_000_000;
-
-/// How the files of xz, gzip, zstd, bzip2 and zip begin.
-const PACKED: [&[u8]; 5] = [b"\xfd7zXZ", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh", b"PK\x03\x04"];
 
 pub(crate) struct Reader<R> {
     path: PathBuf,
@@ -55,8 +56,8 @@ impl<R: Read> Reader<R> {
         Ok(Some(records))
     }
 
-    /// The next line, or a bounded part of it, without a byte-order mark or outer white space.
-    fn next_line(&mut self) -> Result<Option<&str>, Error> {
+    /// The next line, or a bounded part of it.
+    fn next_line(&mut self) -> Result<Option<Cow<'_, str>>, Error> {
         self.line.clear();
         let read = (&mut self.input).take(LONGEST_LINE).read_until(b'\n', &mut self.line);
         if read.map_err(Error::io(&self.path))? == 0 {
@@ -68,13 +69,7 @@ impl<R: Read> Reader<R> {
         }
         self.line_number += u64::from(self.at_line_start);
         self.at_line_start = self.line.ends_with(b"\n");
-        // What a crash left before a joined file's header need not be text.
-        let text = self.line.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
-        Ok(Some(match text.map(|chunk| chunk.valid()) {
-            Some(line) if line.len() == self.line.len() => line.trim_matches(is_padding),
-            Some(end) if end.contains(MAGIC) => end.trim_end_matches(is_padding),
-            _ => "?",
-        }))
+        Ok(Some(String::from_utf8_lossy(&self.line)))
     }
 
     /// `None` if the file is empty or ends within its header, as a crash can leave it.
@@ -83,7 +78,7 @@ impl<R: Read> Reader<R> {
         // Blank lines before it are harmless, but endless ones must not keep us waiting.
         while self.line_number < LONGEST_LINE && self.at_line_start {
             let is_first = self.line_number == 0;
-            match self.next_line()? {
+            match self.next_line()?.as_deref().map(|line| line.trim_matches(is_padding)) {
                 None if is_first => return Ok(None),
                 Some("") => {}
                 line => {
@@ -108,11 +103,13 @@ impl<R: Read> Reader<R> {
             }
             Err(BadHeader::Foreign | BadHeader::Damaged) if is_cut_short => return Ok(None),
             Err(BadHeader::Foreign)
-                if self.line.starts_with(b"\xff\xfe") || self.line.starts_with(b"\xfe\xff") =>
+                if Encoding::for_bom(&self.line).is_some_and(|it| it.0 != UTF_8) =>
             {
                 FileProblem::Utf16
             }
-            Err(BadHeader::Foreign) if PACKED.iter().any(|magic| self.line.starts_with(magic)) => {
+            Err(BadHeader::Foreign)
+                if [is_xz, is_gz, is_zst, is_bz2, is_zip].iter().any(|is| is(&self.line)) =>
+            {
                 FileProblem::Compressed
             }
             Err(BadHeader::Foreign) => FileProblem::NotACheckpoint,
@@ -125,12 +122,13 @@ impl<R: Read> Reader<R> {
 
     /// Adds the records that follow the header, and tells of any damaged ones.
     pub(crate) fn add_to(&mut self, all: &mut Records) -> Result<Option<Notice>, Error> {
-        let job = all.header.job.clone();
-        let seal = Seal::of(&job);
+        let subject = all.header.subject.clone();
+        let checksums = Checksums::of(&subject);
         let (mut records, mut first_line, mut last_line) = (0, None, 0);
         let mut last_damaged = Vec::new();
         while let Some(line) = self.next_line()? {
-            if let Some(record) = Record::parse(line, &job, &seal) {
+            let line = line.trim_matches(is_padding);
+            if let Some(record) = Record::parse(line, &subject, &checksums) {
                 if let Record::Run { run, .. } = record {
                     self.last_run = Some(run);
                 }
@@ -140,7 +138,7 @@ impl<R: Read> Reader<R> {
                 continue;
             }
             let (torn, header) = split_at_header(line);
-            let (record, is_blank) = (Record::parse(torn, &job, &seal), torn.is_empty());
+            let (record, is_blank) = (Record::parse(torn, &subject, &checksums), torn.is_empty());
             if let Some(record) = record {
                 all.add(record);
             } else if !is_blank {
@@ -151,7 +149,7 @@ impl<R: Read> Reader<R> {
                         .concat()
                 });
                 for line in joined.iter().chain([&self.line]) {
-                    salvage(line, (&job, &seal), self.shard.units(job.units))
+                    salvage(line, (&subject, &checksums), self.shard.units(subject.units))
                         .into_iter()
                         .for_each(|it| all.add(it));
                 }
@@ -171,6 +169,21 @@ impl<R: Read> Reader<R> {
             first_line,
         }))
     }
+}
+
+/// The saved records, if they are for this very header.
+pub(super) fn of_this_shard(
+    saved: Option<Records>,
+    header: &Header,
+    path: &Path,
+) -> Result<Records, Error> {
+    let Some(saved) = saved else { return Ok(Records::new(header.clone())) };
+    header.subject.expect(&saved.header.subject, path)?;
+    if saved.header.shard != header.shard {
+        let (found, expected) = (saved.header.shard.describe(), header.shard.describe());
+        return Err(FileProblem::OtherShard { found, expected }.at(path));
+    }
+    Ok(saved)
 }
 
 fn begins_as_header(line: &[u8]) -> bool {

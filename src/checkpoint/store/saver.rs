@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::destination::{Destination, of_this_shard};
+use super::destination::Destination;
 use super::errors;
-use super::journal::{Journal, Upset, folder_of};
+use super::journal::{Interference, Journal, folder_of};
 use super::lock::PATIENCE;
+use super::reader::of_this_shard;
 use crate::checkpoint::Notice;
 use crate::checkpoint::record::{HEARTBEAT, Header, Record, Records, RunId, RunInfo, unix_time};
 use crate::error::{Error, FileProblem};
@@ -58,22 +59,9 @@ impl Saver {
         if let Destination::File(path) = destination {
             folder_of(path).metadata().map_err(Error::io(path))?;
         }
-        let mut saver = Self {
-            home: destination.home(&header),
-            journal: None,
-            last_file: None,
-            is_automatic,
-            must_save: !is_automatic || will_stop,
-            has_failed: false,
-            has_warned_of_syncing: false,
-            due: SAVE_AFTER,
-            records: Records::new(header),
-            runs: Vec::new(),
-            has_begun: false,
-            checked: Instant::now(),
-            last_heartbeat: unix_time(),
-            notices: Vec::new(),
-        };
+        let (home, must_save) = (destination.home(&header), !is_automatic || will_stop);
+        let mut saver =
+            Self { home, is_automatic, must_save, ..Self::holding(Records::new(header)) };
         saver.attempt(|saver, home| {
             if !home.exists() {
                 return Ok(());
@@ -92,6 +80,32 @@ impl Saver {
         // That file is another's, so it is not tried again.
         saver.home.take_if(|_| saver.has_failed);
         Ok(saver)
+    }
+
+    /// It holds what a run would resume from, and saves nothing.
+    pub(crate) fn peek(destination: &Destination, header: Header) -> Result<Self, Error> {
+        let mut notices = Vec::new();
+        let records = destination.peek(&header, &mut |notice| notices.push(notice))?;
+        Ok(Self { notices, ..Self::holding(records) })
+    }
+
+    fn holding(records: Records) -> Self {
+        Self {
+            home: None,
+            journal: None,
+            last_file: None,
+            is_automatic: false,
+            must_save: false,
+            has_failed: false,
+            has_warned_of_syncing: false,
+            due: SAVE_AFTER,
+            records,
+            runs: Vec::new(),
+            has_begun: false,
+            checked: Instant::now(),
+            last_heartbeat: unix_time(),
+            notices: Vec::new(),
+        }
     }
 
     pub(crate) fn records(&self) -> &Records {
@@ -204,7 +218,7 @@ impl Saver {
     pub(super) fn retire(&mut self, keep: bool) {
         self.last_file = None;
         let Some(journal) = self.journal.take().filter(|_| self.is_automatic) else { return };
-        let (path, is_ours) = (&journal.path, journal.upset().is_none());
+        let (path, is_ours) = (&journal.path, journal.interference().is_none());
         let kept = path.with_extension(format!("finished-{}.ckpt", RunId::new()));
         let retired = match (is_ours, keep) {
             (false, _) => Ok(()),
@@ -254,18 +268,18 @@ impl Saver {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         if !records.is_empty() || self.checked.elapsed() >= CHECK_INTERVAL {
             self.checked = Instant::now();
-            if let Some(upset) = journal.upset() {
-                return self.recover(home, upset);
+            if let Some(interference) = journal.interference() {
+                return self.recover(home, interference);
             }
         }
         journal.append(records)
     }
 
-    fn recover(&mut self, home: &Path, upset: Upset) -> Result<(), Error> {
+    fn recover(&mut self, home: &Path, interference: Interference) -> Result<(), Error> {
         let path = self.journal.take().map_or_else(|| home.to_owned(), |journal| journal.path);
-        let restored = match upset {
-            Upset::Lost => self.restore(&path),
-            Upset::Shared => Err(FileProblem::ForeignWriter.at(&path)),
+        let restored = match interference {
+            Interference::Lost => self.restore(&path),
+            Interference::Shared => Err(FileProblem::ForeignWriter.at(&path)),
         };
         match restored {
             Ok(()) => self.notices.push(Notice::Rewritten { path }),
@@ -300,13 +314,14 @@ impl Saver {
         for _ in 0..LAST_ATTEMPTS {
             if let Some(journal) = &mut self.journal {
                 journal.sync()?;
-                let found =
-                    journal.read_back().filter(|found| found.header.job == self.records.header.job);
+                let found = journal
+                    .read_back()
+                    .filter(|found| found.header.subject == self.records.header.subject);
                 if found.is_some_and(|found| self.records.exchange(found).entries.is_empty()) {
                     return Ok(());
                 }
             }
-            self.recover(home, Upset::Lost)?;
+            self.recover(home, Interference::Lost)?;
         }
         Err(FileProblem::ForeignWriter.at(home))
     }
@@ -317,16 +332,19 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::checkpoint::record::Entry;
-    use crate::checkpoint::{Checkpoints, Job, Shard};
+    use crate::checkpoint::{Checkpoints, Shard, Subject};
     use crate::method::{Plan, PlanId};
 
-    /// Gives a function that finishes a unit after so many seconds.
+    /// Gives a function that finishes a unit at a given second of the run.
     fn automatic(folder: &Path) -> impl FnMut(u64, u64) -> Vec<Notice> + use<> {
         let plan = Plan::new(Board::new(8).unwrap(), PlanId::Rows { split: 1 }).unwrap();
         let destination = Destination::automatic(folder.into());
-        let mut saver =
-            Saver::open(&destination, Header { job: Job::of(&plan), shard: Shard::WHOLE }, false)
-                .unwrap();
+        let mut saver = Saver::open(
+            &destination,
+            Header { subject: Subject::of(&plan), shard: Shard::WHOLE },
+            false,
+        )
+        .unwrap();
         let run = saver.begin(vec![RunInfo::default()], Vec::new()).unwrap()[0];
         move |unit, seconds| {
             let finished = Record::Unit(Entry { unit, subtotal: 8, run }, Duration::ZERO);

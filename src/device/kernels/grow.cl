@@ -23,7 +23,7 @@ typedef struct {
 
 // A parent is its number in the level before, and in four bits the column that it lacks.
 ENTRY void grow(Level level, global const uint *parents, global const ulong *from, global const uint2 *lists,
-                global ulong *to, global uint2 *grown, uint room, global Outcome *outcomes, uint launch) {
+                global ulong *to, global uint2 *grown, uint capacity, global Outcome *outcomes, uint launch) {
     local uint bound, start, kept;
     global Outcome *outcome = outcomes + launch;
     if (follows_a_fault(outcome)) return;
@@ -49,7 +49,7 @@ ENTRY void grow(Level level, global const uint *parents, global const ulong *fro
     if (me == 0) start = atomic_add(&outcome->cursor, bound);
     barrier(CLK_LOCAL_MEM_FENCE);
     // The cursor can wrap only after it has passed the end, and so after this fault.
-    if (start > room || bound > room - start) {
+    if (start > capacity || bound > capacity - start) {
         if (me == 0) atomic_or(&outcome->fault, ARENA_FULL);
         end = 0;
     }

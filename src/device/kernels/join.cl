@@ -18,7 +18,7 @@
 // A batch of lanes, where their cells are, and the members to fill.
 typedef struct {
     uint first_list, first_lane, lanes, heads;
-    uint first_value, stride;          // a cell has so many values, one for each member
+    uint first_value, stride;          // a cell has `stride` values, one for each member
     uint full_lanes, sets, edge_sets;  // a full lane has a cell for each set, and any other for the first few
     uint size, pairs;
     uint may_wrap;          // set unless the host has proved that no cell can; checking waits for each add

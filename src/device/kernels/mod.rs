@@ -23,7 +23,7 @@ pub(super) const MOST_MEMBERS: usize = 36;
 pub(super) const NOBODY: usize = 63;
 /// Groups for each set of a tile's even columns, of which there are too few to fill a device.
 pub(super) const SLICES: usize = 16;
-/// A chunk of a list has at most so many steps of 64 placements. More would not fit in local memory.
+/// A chunk of a list has at most this many steps of 64 placements. More would not fit in local memory.
 const MOST_STEPS: usize = 16;
 
 pub(super) const ARENA_FULL: u32 = 1;
@@ -77,7 +77,7 @@ shared! {
         full_lanes: u32, sets: u32, edge_sets: u32, size: u32, pairs: u32, may_wrap: u32,
         slot: [u32; SLOTS], pair: [u32; MOST_PAIRS],
     }
-    Slide { room: u32, is_mirrored: u32, offset: [u32; 32] }
+    Slide { reach: u32, is_mirrored: u32, offset: [u32; 32] }
     Cut {
         evens: u32, odds: u32, low_evens: u32, low_odds: u32, quads: u32, first_dark: u32,
         weight: [u32; MOST_MEMBERS],

@@ -31,19 +31,19 @@ HELPER void gather(ulong total, LOCAL_POINTER ulong *parts, global ulong *sum) {
 
 // What a set of columns adds to a cell's number after each step towards an edge.
 typedef struct {
-    uint room, is_mirrored, offset[32];
+    uint reach, is_mirrored, offset[32];
 } Slide;
 
-// A colour has a slide for each of so many `lanes`, and then one either way for each set of odd columns.
+// A colour has a slide for each of its `lanes`, and then one either way for each set of odd columns.
 HELPER uint cell(global const Slide *slides, uint lanes, uint lane, uint set) {
     global const Slide *even = slides + lane, *odd = slides + lanes + 2 * set + even->is_mirrored;
-    uint steps = min(even->room, odd->room);
+    uint steps = min(even->reach, odd->reach);
     return even->offset[steps] + odd->offset[steps];
 }
 
 typedef struct {
     uint evens, odds;          // the sets of light columns
-    uint low_evens, low_odds;  // so many rank below the cut's rows; a term counts twice if both its sets do
+    uint low_evens, low_odds;  // how many rank below the cut's rows; a term counts twice if both its sets do
     uint quads, first_dark;    // a quad is four members' values
     uint weight[MOST_MEMBERS];
 } Cut;

@@ -24,7 +24,7 @@ fn for_each_tail(set: u32, mut visit: impl FnMut(usize, u32)) {
 }
 
 impl Tails {
-    /// So many of the first `sets` are at the edge.
+    /// The `sets` begin with those at the edge.
     pub(crate) fn new(sets: &[u32], at_the_edge: usize) -> Self {
         let mut counts = vec![[0u32; 2]; sets.iter().max().map_or(0, |&set| set as usize)];
         for (number, &set) in sets.iter().enumerate() {

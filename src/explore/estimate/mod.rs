@@ -16,11 +16,10 @@ use rand_pcg::Pcg64;
 use self::guided::Guided;
 use self::weights::Weights;
 use crate::board::Board;
+use crate::engine::{Pool, Progress, Watcher};
 use crate::error::Error;
-use crate::run::Progress;
-use crate::run::{Pool, Watcher, random_seed};
-use crate::search::Backend;
-use crate::search::{CancelToken, SimdLevel};
+use crate::machine::random_seed;
+use crate::search::{Backend, CancelToken, SimdLevel};
 
 /// The largest board that can be estimated.
 pub const MAX_ESTIMATE_SIZE: usize = 1000;
@@ -81,6 +80,8 @@ enum Budget {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
+    /// The board's size, n.
+    pub size: usize,
     /// The decimal logarithm of the estimate, or `None` if no sample was a solution.
     pub log10: Option<f64>,
     /// The same of the lower end of a 95% interval.
@@ -97,6 +98,10 @@ pub struct Estimate {
     pub reliable: bool,
     /// With `samples`, this repeats the estimate.
     pub seed: u64,
+    /// How the boards were drawn.
+    pub sampling: Sampling,
+    /// The threads that drew them.
+    pub threads: usize,
     /// The wall time.
     pub elapsed: Duration,
 }
@@ -173,7 +178,8 @@ impl<'a> Estimator<'a> {
 
         // Each batch has its own generator, and batches are added in order, whoever drew them.
         let (mut weights, mut waiting) = (Weights::NONE, BTreeMap::new());
-        Pool::new(self.threads)?.run(
+        let pool = Pool::new(self.threads)?;
+        pool.run(
             usize::try_from(samples.div_ceil(batch)).unwrap_or(usize::MAX).min(usize::MAX / 2),
             |number, _| {
                 let first = number as u64 * batch;
@@ -209,10 +215,10 @@ impl<'a> Estimator<'a> {
             },
         );
         self.watcher.cancel.check().map_err(|_| Error::Cancelled)?;
-        Ok(self.conclude(weights, start.elapsed()))
+        Ok(self.conclude(weights, pool.threads(), start.elapsed()))
     }
 
-    fn conclude(&self, weights: Weights, elapsed: Duration) -> Estimate {
+    fn conclude(&self, weights: Weights, threads: usize, elapsed: Duration) -> Estimate {
         // The interval is even in the logarithm: the weights lean to the right, and so does it.
         let bound = |errors: f64| {
             (weights.hits > 0)
@@ -222,6 +228,7 @@ impl<'a> Estimator<'a> {
         let without_hit =
             (uniform::ln_boards(self.size) + (3.0 / weights.samples as f64).ln()) / LN_10;
         Estimate {
+            size: self.size,
             log10: bound(0.0),
             log10_low: bound(-Z_95),
             log10_high: bound(Z_95).or((self.sampling == Sampling::Uniform).then_some(without_hit)),
@@ -230,6 +237,8 @@ impl<'a> Estimator<'a> {
             effective_samples: weights.effective_samples(),
             reliable: weights.effective_samples() >= ENOUGH_EFFECTIVE_SAMPLES,
             seed: self.seed,
+            sampling: self.sampling,
+            threads,
             elapsed,
         }
     }

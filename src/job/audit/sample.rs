@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::checkpoint::{AuditKey, Ruling, RunId, Shard, Standing};
+use crate::checkpoint::{AuditKey, RunId, Shard, Standing, Trust};
 use crate::error::Error;
 
 /// One shard's part of an audit. It depends on the counting runs alone, so that the shards agree on it.
@@ -24,12 +24,12 @@ pub(super) struct Selection {
 
 impl Selection {
     pub(super) fn new(
-        ruling: &Ruling,
+        trust: &Trust,
         key: AuditKey,
         part: Shard,
         named: &[u64],
     ) -> Result<Self, Error> {
-        let mut saved = Vec::from_iter(ruling.all_counted().map(|counted| counted.unit));
+        let mut saved = Vec::from_iter(trust.all_counted().map(|counted| counted.unit));
         if let Some(&unit) = named.iter().find(|unit| saved.binary_search(unit).is_err()) {
             return Err(Error::UnitNotSaved { unit });
         }
@@ -50,16 +50,16 @@ impl Selection {
         let mut chosen = BTreeSet::from_iter(drawn.iter().copied());
         let mut by_run: BTreeMap<RunId, Vec<u64>> = BTreeMap::new();
         for entry in
-            ruling.counted(span.clone()).flat_map(|it| it.entries).filter(|_| !drawn.is_empty())
+            trust.counted(span.clone()).flat_map(|it| it.entries).filter(|_| !drawn.is_empty())
         {
-            if !ruling.is_wrong(entry) && !ruling.info(entry.run).is_audit() {
+            if !trust.is_wrong(entry) && !trust.info(entry.run).is_audit() {
                 by_run.entry(entry.run).or_default().push(entry.unit);
             }
         }
         by_run.retain(|_, units| !units.iter().any(|unit| chosen.contains(unit)));
         let pick = |(run, units): (RunId, Vec<u64>)| (run, units[below(units.len(), &mut random)]);
         let mut of_missed_runs = Vec::from_iter(by_run.into_iter().map(pick));
-        let disputed = ruling.units_that_are(Standing::Disputed);
+        let disputed = trust.units_that_are(Standing::Disputed);
         chosen.extend(disputed.chain(named.iter().copied()).filter(|unit| span.contains(unit)));
 
         let all = chosen.iter().copied().chain(of_missed_runs.iter().map(|&(_, unit)| unit));
@@ -68,7 +68,7 @@ impl Selection {
         let is_own = |unit: &u64| own.binary_search(unit).is_ok();
         drawn.retain(is_own);
         of_missed_runs.retain(|(_, unit)| is_own(unit));
-        let unconfirmed = ruling.counted(span).filter(|it| ruling.unconfirmed(it).is_some());
+        let unconfirmed = trust.counted(span).filter(|it| trust.unconfirmed(it).is_some());
         let unconfirmed =
             part_of(&Vec::from_iter(unconfirmed.map(|it| it.unit)), part_of_the_sample).to_vec();
         Ok(Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::sample::Selection;
 use super::{AuditReport, Correction};
 use crate::checkpoint::{
-    AuditInfo, AuditKey, Checkpoints, Entry, Ruling, RunId, SeedSource, Shard, Standing,
+    AuditInfo, AuditKey, Checkpoints, Entry, RunId, SeedSource, Shard, Standing, Trust,
 };
 use crate::error::Error;
 use crate::job::evidence::one_for_each_group;
@@ -42,23 +42,23 @@ pub(super) struct Work {
 
 impl Work {
     pub(super) fn new(
-        ruling: &Ruling,
+        trust: &Trust,
         (key, part, seed_source): (AuditKey, Shard, Option<SeedSource>),
         named: &[u64],
         own: BTreeSet<RunId>,
     ) -> Result<Self, Error> {
         let Selection { saved, drawn, mut chosen, of_missed_runs, unconfirmed: mut to_confirm } =
-            Selection::new(ruling, key, part, named)?;
+            Selection::new(trust, key, part, named)?;
         let mut confirmed = BTreeSet::new();
-        for counted in ruling.all_counted().filter(|counted| counted.entries.len() > 1) {
+        for counted in trust.all_counted().filter(|counted| counted.entries.len() > 1) {
             let runs = Vec::from_iter(
-                ruling.witnesses(&counted).map(|(run, _)| run).filter(|run| !own.contains(run)),
+                trust.witnesses(&counted).map(|(run, _)| run).filter(|run| !own.contains(run)),
             );
             confirmed.extend(runs.iter().copied().filter(|_| runs.len() > 1));
         }
         let extra = of_missed_runs
             .into_iter()
-            .filter(|(run, _)| !confirmed.contains(run) && ruling.trusts(*run));
+            .filter(|(run, _)| !confirmed.contains(run) && trust.trusts(*run));
         if key.is_fast { &mut chosen } else { &mut to_confirm }.extend(extra.map(|(_, unit)| unit));
         for units in [&mut chosen, &mut to_confirm] {
             units.sort_unstable();
@@ -69,11 +69,11 @@ impl Work {
 
         // A fast recount takes nothing from a later one by the plain search, which can see more.
         let is_other_audit = |entry: &Entry| {
-            let info = ruling.info(entry.run);
+            let info = trust.info(entry.run);
             (info.is_plain() || key.is_fast && info.is_recount()) && !own.contains(&entry.run)
         };
         let is_fresh = |&&unit: &&u64| {
-            ruling.unit(unit).is_some_and(|it| !it.entries.iter().any(is_other_audit))
+            trust.unit(unit).is_some_and(|it| !it.entries.iter().any(is_other_audit))
         };
         let info = AuditInfo {
             key,
@@ -81,7 +81,7 @@ impl Work {
             part,
             planned: chosen.len() as u64,
             fresh: drawn.iter().filter(is_fresh).count() as u64,
-            basis: ruling.basis(),
+            basis: trust.basis(),
             drawn_from: Some(saved),
         };
         Ok(Self { info, own, saved, sampled: drawn.len() as u64, chosen, to_confirm })
@@ -96,24 +96,24 @@ impl Work {
     }
 
     /// Its runs that have recounted the sample, but for dropped ones.
-    fn recounts(&self, ruling: &Ruling) -> BTreeSet<RunId> {
+    fn recounts(&self, trust: &Trust) -> BTreeSet<RunId> {
         let is_recount =
-            |&run: &RunId| ruling.info(run).is_recount() && !ruling.records().is_dropped(run);
+            |&run: &RunId| trust.info(run).is_recount() && !trust.records().is_dropped(run);
         self.own.iter().copied().filter(is_recount).collect()
     }
 
-    /// The `ruling` must have all its own records.
-    pub(super) fn left(&self, round: Round, ruling: &Ruling) -> Vec<u64> {
-        let recounts = self.recounts(ruling);
+    /// The `trust` must have all its own records.
+    pub(super) fn left(&self, round: Round, trust: &Trust) -> Vec<u64> {
+        let recounts = self.recounts(trust);
         let has = |unit: u64, is_wanted: &dyn Fn(RunId) -> bool| {
-            ruling.unit(unit).is_some_and(|it| {
-                it.entries.iter().any(|it| ruling.trusts(it.run) && is_wanted(it.run))
+            trust.unit(unit).is_some_and(|it| {
+                it.entries.iter().any(|it| trust.trusts(it.run) && is_wanted(it.run))
             })
         };
         let is_own = |run: RunId| self.own.contains(&run);
         // Even a proof may be wrong, so only a subtotal that this audit has found too settles a unit.
         let is_open = |&unit: &u64| {
-            !ruling.unit(unit).is_some_and(|it| it.agreeing().any(|it| is_own(it.run)))
+            !trust.unit(unit).is_some_and(|it| it.agreeing().any(|it| is_own(it.run)))
         };
         let open = self.units().into_iter().filter(is_open);
         match round {
@@ -128,24 +128,24 @@ impl Work {
                 .collect(),
             Round::Witness => {
                 let lacks_plain =
-                    |&unit: &u64| !has(unit, &|run| is_own(run) && ruling.info(run).is_plain());
-                one_for_each_group(ruling, open.filter(lacks_plain))
+                    |&unit: &u64| !has(unit, &|run| is_own(run) && trust.info(run).is_plain());
+                one_for_each_group(trust, open.filter(lacks_plain))
             }
             Round::Fast | Round::Plain => open.collect(),
         }
     }
 
     pub(super) fn conclude(&self, files: &Checkpoints) -> AuditReport {
-        let ruling = files.ruling();
-        let recounts = self.recounts(ruling);
-        let is_own = |run: RunId| self.own.contains(&run) && ruling.info(run).started.is_some();
+        let trust = files.trust();
+        let recounts = self.recounts(trust);
+        let is_own = |run: RunId| self.own.contains(&run) && trust.info(run).started.is_some();
         let was_recounted = |unit: u64| {
-            ruling.unit(unit).is_some_and(|it| it.entries.iter().any(|it| is_own(it.run)))
+            trust.unit(unit).is_some_and(|it| it.entries.iter().any(|it| is_own(it.run)))
         };
         let found =
-            ruling.findings().map(|(entry, _)| entry).filter(|entry| was_recounted(entry.unit));
+            trust.findings().map(|(entry, _)| entry).filter(|entry| was_recounted(entry.unit));
         let correction = |entry: Entry| {
-            let recounted = ruling.unit(entry.unit)?.subtotal()?;
+            let recounted = trust.unit(entry.unit)?.subtotal()?;
             Some(Correction {
                 unit: entry.unit,
                 saved: entry.subtotal,
@@ -154,17 +154,18 @@ impl Work {
             })
         };
         AuditReport {
+            size: files.board().size(),
             seed: self.info.key.seed,
             sampled: self.sampled,
             fresh: self.info.fresh,
             recounted: self.units().len() as u64,
             saved: self.saved,
             corrections: BTreeSet::from_iter(found).into_iter().filter_map(correction).collect(),
-            bad_share_bound: ruling.audit(&recounts).bad_share_bound,
-            independence: ruling
+            bad_share_bound: trust.audit(&recounts).bad_share_bound,
+            independence: trust
                 .independence(|run, _| recounts.contains(&run), |unit| files.suits_devices(unit)),
-            suspect_runs: ruling.suspect_runs(),
-            disputed: ruling.units_that_are(Standing::Disputed).collect(),
+            suspect_runs: trust.suspect_runs(),
+            disputed: trust.units_that_are(Standing::Disputed).collect(),
         }
     }
 }

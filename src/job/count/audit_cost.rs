@@ -6,8 +6,8 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::engine::{self, Engine, Progress, Projection, Watcher};
 use crate::error::Error;
-use crate::run::{self, Engine, Progress, Projection, Watcher};
 
 /// The sample that a dry run gives the cost of. It bounds the share of wrong units by 0.3%.
 const AUDITED_UNITS: u64 = 1000;
@@ -42,6 +42,6 @@ pub(super) fn add(
             watcher.report(Progress { done, total: done, elapsed, remaining: None });
     };
     let mut watcher = Watcher { on_progress: Some(Box::new(at_the_end)), cancel };
-    projection.audit_seconds = run::project(&plain, &sample, Some(time), &mut watcher)?.seconds;
+    projection.audit_seconds = engine::project(&plain, &sample, Some(time), &mut watcher)?.seconds;
     Ok(())
 }

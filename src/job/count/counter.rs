@@ -1,19 +1,21 @@
 //! Setting up a count.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::execute::CountJob;
 use super::{Count, PartialCount};
 use crate::board::Board;
 use crate::checkpoint::{Checkpoints, Destination, Held, Notice, Shard};
 #[cfg(feature = "gpu")]
 use crate::device::Devices;
+use crate::engine::Threads;
+use crate::engine::{self, Progress, Projection, Symmetric};
 use crate::error::Error;
+use crate::job::open::Mode;
 use crate::job::settings::Settings;
-use crate::method::Method;
-use crate::run::{self, Progress, Projection, Symmetric};
+use crate::method::{Method, Plan, PlanId};
 use crate::search::{CancelToken, SimdLevel};
-use crate::worker::Threads;
 
 /// Sets up a count. Each one has its own threads, so several can run at once.
 ///
@@ -31,14 +33,14 @@ use crate::worker::Threads;
 /// ```
 #[must_use = "a counter does nothing until it is run"]
 pub struct Counter<'a> {
-    pub(super) size: usize,
+    size: usize,
     /// `None` is the open board of that size, which may yet prove too large.
     board: Option<Board>,
-    pub(super) method: Method,
-    pub(super) split_rows: Option<usize>,
-    pub(super) plan: Option<String>,
-    pub(super) done_elsewhere: Option<Checkpoints>,
-    pub(super) settings: Settings<'a>,
+    method: Method,
+    split_rows: Option<usize>,
+    plan: Option<String>,
+    done_elsewhere: Option<Checkpoints>,
+    settings: Settings<'a>,
 }
 
 impl<'a> Counter<'a> {
@@ -64,8 +66,55 @@ impl<'a> Counter<'a> {
         Self { size: board.size(), board: Some(board.bare()), ..self }
     }
 
-    pub(super) fn board(&self) -> Result<Board, Error> {
+    fn board(&self) -> Result<Board, Error> {
         self.board.clone().map_or_else(|| Board::new(self.size), Ok)
+    }
+
+    /// A named checkpoint's plan overrides the defaults, but no explicit setting.
+    fn choose_plan(&self, board: &Board) -> Result<PlanId, Error> {
+        let allows = |id: PlanId| {
+            [Method::Auto, id.method()].contains(&self.method)
+                && self.split_rows.is_none_or(|split| id == PlanId::Rows { split })
+        };
+        if let Some(name) = &self.plan {
+            let id = name.parse()?;
+            return if allows(id) {
+                Ok(id)
+            } else {
+                Err(Error::PlanConflict { plan: name.clone() })
+            };
+        }
+        let elsewhere = self.done_elsewhere.as_ref().map(|files| files.subject().clone());
+        match self.settings.destination.saved_subject().or(elsewhere) {
+            Some(saved) if saved.board == *board && allows(saved.plan) => Ok(saved.plan),
+            // An automatic file is named by its plan, and may be from before the last upgrade.
+            _ => {
+                let is_open_choice = self.method == Method::Auto && self.split_rows.is_none();
+                let method = if is_open_choice && self.settings.hardware.devices.is_some() {
+                    Method::Checkerboard
+                } else {
+                    self.method
+                };
+                let choice = PlanId::choose(board, method, self.split_rows)?;
+                let suits = |&id: &PlanId| {
+                    allows(id)
+                        && (self.settings.hardware.devices.is_none() || id.method() == method)
+                };
+                let plans = choice.with_former_choices(board).into_iter().filter(suits);
+                Ok(self.settings.destination.furthest(board, plans.collect()).unwrap_or(choice))
+            }
+        }
+    }
+
+    pub(super) fn make_plan(&self) -> Result<Plan, Error> {
+        let board = self.board()?;
+        let id = self.choose_plan(&board)?;
+        Plan::new(board, id)
+    }
+
+    fn open(self, shard: Shard, mode: Mode) -> Result<CountJob<'a>, Error> {
+        let (start, plan) = (Instant::now(), self.make_plan()?);
+        CountJob::open(self.settings, (plan, shard), self.done_elsewhere, (mode, start))
     }
 
     /// The default is [`Method::Auto`].
@@ -81,22 +130,22 @@ impl<'a> Counter<'a> {
         Self { split_rows: Some(rows), ..self }
     }
 
-    /// The default is one for each CPU that this process may use, as far as they fit in memory.
+    /// The default is [`default_threads`](crate::default_threads), as far as they fit in memory.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = Some(Threads::Exactly(threads));
+        self.settings.hardware.threads = Some(Threads::Exactly(threads));
         self
     }
 
-    /// So many threads, or as many of them as fit in memory.
+    /// Sets the most threads. It takes fewer if those do not fit in memory.
     pub fn max_threads(mut self, threads: usize) -> Self {
-        self.settings.threads = Some(Threads::UpTo(threads));
+        self.settings.hardware.threads = Some(Threads::UpTo(threads));
         self
     }
 
     /// The most bytes that the count may use. The default is what the machine has free. Limits
     /// from control groups, `ulimit` and Slurm hold either way.
     pub fn memory(mut self, bytes: u64) -> Self {
-        self.settings.memory = Some(bytes);
+        self.settings.hardware.memory = Some(bytes);
         self
     }
 
@@ -114,7 +163,7 @@ impl<'a> Counter<'a> {
 
     /// The default is [`SimdLevel::best`].
     pub fn simd(mut self, level: SimdLevel) -> Self {
-        self.settings.simd = Some(level);
+        self.settings.hardware.simd = Some(level);
         self
     }
 
@@ -123,16 +172,16 @@ impl<'a> Counter<'a> {
     /// A device that the checkpoints show to have been caught in an error is left out.
     #[cfg(feature = "gpu")]
     pub fn devices(mut self, devices: Devices) -> Self {
-        self.settings.devices = Some(Box::new(devices));
+        self.settings.hardware.devices = Some(Box::new(devices));
         self
     }
 
     #[cfg(test)]
     pub(crate) fn simulated_devices(
         mut self,
-        devices: impl crate::worker::DeviceSource + 'static,
+        devices: impl crate::engine::DeviceSource + 'static,
     ) -> Self {
-        self.settings.devices = Some(Box::new(devices));
+        self.settings.hardware.devices = Some(Box::new(devices));
         self
     }
 
@@ -197,9 +246,9 @@ impl<'a> Counter<'a> {
     ///
     /// If a setting is impossible, the checkpoint cannot be used, the count does not fit in
     /// memory, or it is stopped.
-    pub fn run(mut self) -> Result<Count, Error> {
-        let (count, held) = self.count_whole()?;
-        self.settings.tell(held.release());
+    pub fn run(self) -> Result<Count, Error> {
+        let (count, held, mut settings) = self.open(Shard::WHOLE, Mode::Real)?.count_whole()?;
+        settings.tell(held.release());
         Ok(count)
     }
 
@@ -213,7 +262,8 @@ impl<'a> Counter<'a> {
         if let Destination::Automatic { held, .. } = &mut self.settings.destination {
             *held = true;
         }
-        self.count_whole()
+        let (count, held, _) = self.open(Shard::WHOLE, Mode::Real)?.count_whole()?;
+        Ok((count, held))
     }
 
     /// Counts one shard. Its [`checkpoint`](Self::checkpoint) is what
@@ -222,11 +272,11 @@ impl<'a> Counter<'a> {
     /// # Errors
     ///
     /// As for [`run`](Self::run), or if the checkpoint is an automatic one.
-    pub fn run_shard(mut self, shard: Shard) -> Result<PartialCount, Error> {
+    pub fn run_shard(self, shard: Shard) -> Result<PartialCount, Error> {
         if matches!(self.settings.destination, Destination::Automatic { .. }) {
             return Err(Error::ShardNeedsFile);
         }
-        self.count_shard(shard)
+        self.open(shard, Mode::Real)?.count(false)
     }
 
     /// Counts the solutions that a rotation leaves unchanged, which with the total give the
@@ -240,8 +290,13 @@ impl<'a> Counter<'a> {
         if !board.is_symmetric() {
             return Err(Error::NoSymmetry);
         }
-        let threads = self.settings.threads.map(Threads::most);
-        run::count_symmetric(&board, threads, self.settings.time_limit, &mut self.settings.watcher)
+        let threads = self.settings.hardware.threads.map(Threads::most);
+        engine::count_symmetric(
+            &board,
+            threads,
+            self.settings.time_limit,
+            &mut self.settings.watcher,
+        )
     }
 
     /// Times a sample, and projects from it what the checkpoint, if any,
@@ -251,7 +306,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn project(self) -> Result<Projection, Error> {
-        self.sample_shard(Shard::WHOLE)
+        self.project_shard(Shard::WHOLE)
     }
 
     /// As [`project`](Self::project), for one shard.
@@ -260,6 +315,6 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn project_shard(self, shard: Shard) -> Result<Projection, Error> {
-        self.sample_shard(shard)
+        self.open(shard, Mode::DryRun)?.project()
     }
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::board::Published;
 use crate::checkpoint::Shard;
 use crate::method::{Method, Plan};
-use crate::run::Published;
 use crate::search::SimdLevel;
 
 /// A finished count.
@@ -13,7 +13,7 @@ use crate::search::SimdLevel;
 /// ```
 /// let count = nqueens::Counter::new(10).threads(2).run()?;
 /// assert_eq!((count.solutions, count.run.threads), (724, 2));
-/// assert_eq!(count.matches_published(), Some(true));
+/// assert_eq!(nqueens::Verdict::of(count.solutions, count.published).name(), "match");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,13 +25,6 @@ pub struct Count {
     pub published: Option<Published>,
     /// How it was counted.
     pub run: Run,
-}
-
-impl Count {
-    /// Whether the count equals the published one, if there is one.
-    pub fn matches_published(&self) -> Option<bool> {
-        self.published.map(|published| published.solutions == self.solutions)
-    }
 }
 
 /// A finished shard. [`Checkpoints`](crate::Checkpoints) has an example.

@@ -25,8 +25,7 @@ impl Counter<'_> {
     ///
     /// If a setting is impossible.
     pub fn units(self) -> Result<Units, Error> {
-        let board = self.board()?;
-        Plan::new(board.clone(), self.choose_plan(&board)?).map(Units)
+        self.make_plan().map(Units)
     }
 }
 

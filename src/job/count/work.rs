@@ -7,14 +7,14 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use crate::checkpoint::{Entry, Records, Ruling, RunId, Standing};
+use crate::checkpoint::{Entry, Records, RunId, Standing, Trust};
 use crate::job::evidence::one_for_each_group;
+use crate::machine::random_seed;
 use crate::method::Plan;
-use crate::run::random_seed;
 
 pub(super) struct Work {
     /// That of a merge of all the files.
-    pub(super) ruling: Ruling,
+    pub(super) trust: Trust,
     pub(super) shard: Range<u64>,
     /// The shard's units that no trusted run has counted, those that need a second, and those on
     /// which trusted runs disagree.
@@ -55,16 +55,16 @@ impl Work {
         for entry in own.entries.iter().filter(|entry| shard.contains(&entry.unit)) {
             is_held[(entry.unit - shard.start) as usize] = true;
         }
-        let ruling = Ruling::of(others.into_iter().fold(own, Records::with));
+        let trust = Trust::of(others.into_iter().fold(own, Records::with));
         let (mut unconfirmed, mut disputed) = (Vec::new(), Vec::new());
         let (mut done, mut skipped, mut partial_sum) = (0, 0, 0);
-        for counted in ruling.counted(shard.clone()) {
-            let is_own = |entry: &Entry| ruling.trusts(entry.run) && !foreign.contains(&entry.run);
+        for counted in trust.counted(shard.clone()) {
+            let is_own = |entry: &Entry| trust.trusts(entry.run) && !foreign.contains(&entry.run);
             let is_held = is_held[(counted.unit - shard.start) as usize]
                 && counted.entries.iter().any(is_own);
             match counted.standing {
                 Standing::Suspect => {
-                    unconfirmed.extend(ruling.unconfirmed(&counted).map(|_| counted.unit))
+                    unconfirmed.extend(trust.unconfirmed(&counted).map(|_| counted.unit))
                 }
                 Standing::Disputed if is_held || is_total => disputed.push(counted.unit),
                 Standing::Stands(subtotal) if is_held && counted.entries.iter().any(is_own) => {
@@ -73,11 +73,11 @@ impl Work {
                 _ => skipped += 1,
             }
         }
-        let missing = ruling
+        let missing = trust
             .missing(shard.clone())
             .filter(|unit| unconfirmed.binary_search(unit).is_err())
             .collect();
-        Self { ruling, shard, missing, unconfirmed, disputed, done, skipped, partial_sum }
+        Self { trust, shard, missing, unconfirmed, disputed, done, skipped, partial_sum }
     }
 
     /// The units that it answers for.
@@ -107,13 +107,13 @@ impl Work {
     fn ways_to_settle(&self, own: &Records) -> [(Step, Vec<u64>); 2] {
         let has_own = |unit: u64, is_plain: bool| {
             let mut runs = self
-                .ruling
+                .trust
                 .unit(unit)
                 .into_iter()
                 .flat_map(|it| it.entries)
                 .filter_map(|it| own.runs.get(&it.run));
             runs.any(|run| {
-                run.info.is_plain() == is_plain && run.info.is_on_cpu() && !run.info.is_check
+                run.info.is_plain() == is_plain && run.info.is_on_cpu() && !run.info.is_check()
             })
         };
         let disputed = || self.disputed.iter().copied();
@@ -124,25 +124,25 @@ impl Work {
             ),
             (
                 Step::Witness,
-                one_for_each_group(&self.ruling, disputed().filter(|&unit| !has_own(unit, true))),
+                one_for_each_group(&self.trust, disputed().filter(|&unit| !has_own(unit, true))),
             ),
         ]
     }
 
     /// Random ones: as many as the shard owes, and one of each device's run that has had no check.
     fn units_to_check(&self, plan: &Plan) -> Vec<u64> {
-        let mut recounts = self.ruling.recounts(self.shard.clone());
+        let mut recounts = self.trust.recounts(self.shard.clone());
         if recounts.owed == 0 && recounts.unchecked_runs.is_empty() {
             return Vec::new();
         }
         let unchecked =
-            self.ruling.counted(self.shard.clone()).filter(|it| self.ruling.is_unchecked(it));
+            self.trust.counted(self.shard.clone()).filter(|it| self.trust.is_unchecked(it));
         let mut units = Vec::from_iter(unchecked.map(|it| it.unit));
         units.shuffle(&mut Pcg64::seed_from_u64(random_seed()));
         // A device leaves small units to the CPU, so those come last.
         units.sort_by_cached_key(|&unit| !plan.suits_devices(unit));
         let mut is_first_of_a_run = |&unit: &u64| {
-            let entries = self.ruling.unit(unit).map_or(&[][..], |counted| counted.entries);
+            let entries = self.trust.unit(unit).map_or(&[][..], |counted| counted.entries);
             entries.iter().filter(|entry| recounts.unchecked_runs.remove(&entry.run)).count() > 0
         };
         let (mut chosen, rest): (Vec<u64>, Vec<u64>) =

@@ -3,14 +3,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
+use crate::engine::{
+    Candidate, DeviceName, DeviceSource, Fast, Finished, Fit, Give, Halt, Profile, Search, Worker,
+};
 use crate::error::Error;
 use crate::job::Counter;
 use crate::method::{Piece, Plan};
 use crate::search::CancelToken;
-use crate::worker::{
-    Candidate, DeviceName, DeviceSource, Fast, Finished, Fit, Give, Halt, Probe, Profile, Search,
-    Stint, Worker,
-};
 
 /// It is above every true total. Each error is a higher power of two, so a total says which it holds.
 pub const FIRST_ERROR: u128 = 1 << 24;
@@ -46,7 +45,7 @@ pub struct Card {
 impl Truth {
     pub fn of(board: Board, id: &'static str) -> Arc<Self> {
         let plan = Arc::new(Plan::new(board.clone(), id.parse().unwrap()).unwrap());
-        let cpu = Fast::new(&plan, Fit::roomy(&plan, 1), None).unwrap();
+        let cpu = Fast::new(&plan, Fit::ample(&plan, 1), None).unwrap();
         let subtotals = (0..plan.units())
             .map(|unit| cpu.count_alone(plan.unit(unit), &CancelToken::new()).unwrap());
         Arc::new(Self { board, id, subtotals: subtotals.collect(), errors: Mutex::default() })
@@ -134,14 +133,14 @@ impl Worker for Simulated {
         Profile {
             search: Search::Device(self.name.clone()),
             threads: 1,
-            stints_at_once: 1,
+            segments_at_once: 1,
             bytes: 0,
             device_bytes: None,
         }
     }
 
-    fn stint(&self, _: u64) -> Stint {
-        Stint::SINGLE
+    fn plan(&self) -> &Plan {
+        &self.plan
     }
 
     fn split(&self, _: &Piece) -> Option<Vec<Piece>> {
@@ -165,7 +164,7 @@ impl Worker for Simulated {
         if self.is_past(self.card.wrong_after) { Err(failed().into()) } else { Ok(()) }
     }
 
-    fn probe(&self, _: &Piece, _: Probe, _: &CancelToken) -> Result<f64, Halt> {
-        Ok(1.0)
+    fn count_piece(&self, _: &Piece, _: &CancelToken) -> Result<u128, Halt> {
+        unreachable!("it looks whole units up")
     }
 }

@@ -214,7 +214,7 @@ fn play(seed: u64) -> usize {
 
 #[test]
 fn no_total_holds_an_error_that_was_in_doubt() {
-    // A process mostly sleeps until its next tick, so many are played at once.
+    // A process mostly sleeps until its next tick, so several are played at once.
     const PLAYERS: u64 = 12;
     let seeds: u64 =
         std::env::var("NQUEENS_MODEL_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());

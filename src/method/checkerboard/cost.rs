@@ -12,7 +12,7 @@ const GROWTH_BY_QUEEN: f64 = 3.2;
 const CROWDED: f64 = 0.3;
 /// Reading, multiplying and clearing a cell.
 const OVERHEAD_SECONDS: f64 = 3e-10;
-/// The work that a family shares is about that of so many members.
+/// The work that a family shares is about that of this many members.
 const SHARED_MEMBERS: usize = 3;
 
 /// A cut's cell costs so much more than a tile's: it has a wider shape, and fewer tails to share a head.
@@ -21,7 +21,7 @@ const WIDE_CELL: f64 = 1.5;
 const TERM_SECONDS: f64 = 2e-9;
 const MEMBER_SECONDS: f64 = 2e-10;
 
-/// For a colour with so many queens in each quarter.
+/// It takes the number of a colour's queens in each quarter.
 fn cell_seconds(size: f64, queens: f64) -> f64 {
     let exponent = (size - 24.0) * GROWTH_BY_SIZE.ln()
         + (queens.min(CROWDED * size) - size / 4.0) * GROWTH_BY_QUEEN.ln();

@@ -15,23 +15,23 @@
 //! - `colours` says which cells a cut needs, on the CPU or on a device;
 //! - `kernel` counts one fast, and `reference` counts it plainly.
 
+mod budget;
 pub(crate) mod colours;
 mod cost;
 pub(crate) mod kernel;
 mod layout;
 mod plans;
 mod reference;
-mod room;
 pub(crate) mod split;
 mod terms;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::budget::Budget;
 pub(crate) use self::cost::{cut_cost, tile_cost};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::plans::Edition;
 pub(crate) use self::reference::recount;
-pub(crate) use self::room::Room;
 pub(crate) use self::split::split_finely;
 pub(crate) use self::terms::{Cut, Shape, Tile};
 #[cfg(feature = "gpu")]

@@ -5,7 +5,7 @@ use super::terms::{Cut, Shape, Tile};
 /// A smaller family shares too little of its work, so then the columns are halved instead.
 const FEWEST_MEMBERS: usize = 8;
 
-/// Cuts a tile into strips of at `most` so many sets of even columns.
+/// Cuts a tile into strips, each with no more than the `most` sets of even columns.
 pub(crate) fn split_tile(tile: &Tile, most: usize) -> Option<Vec<Tile>> {
     let pieces = tile.even_columns.len().div_ceil(most);
     let with_columns = |columns: &[u32]| tile.part(&tile.even_rows, &tile.odd_rows, columns);

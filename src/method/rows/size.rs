@@ -6,7 +6,7 @@ use rand_pcg::Pcg64;
 use super::{PIECE_NODES, Subtree, subtrees};
 use crate::board::Board;
 
-/// So many random paths give the size to about a tenth, in a few milliseconds.
+/// This many random paths give the size to about a tenth, in a few milliseconds.
 const PATHS: u32 = 4000;
 /// Eight for each of 64 threads.
 const ENOUGH_SUBTREES: usize = 512;

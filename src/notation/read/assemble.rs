@@ -8,17 +8,15 @@ use std::mem::take;
 
 use super::grid::{self, MARK, Row};
 use super::queens::{self, Form, Queens, digits, from_columns};
-use super::{Error, Reading, Result, doubts};
-use crate::run::Published;
+use super::reading::Reading;
+use super::refusal::Result;
+use crate::board::Published;
+use crate::error::Error;
 
 #[derive(Default)]
 pub(super) struct Assembler<'a> {
     pub(super) is_board: bool,
     pub(super) found: Option<&'a mut dyn FnMut(Reading)>,
-    pub(super) line: usize,
-    pub(super) row: Row,
-    /// For each open bracket, whether it has rows within it.
-    pub(super) brackets: Vec<bool>,
     placements: usize,
     pub(super) skipped: Vec<usize>,
     /// Why the first heading is no data, in case there is nothing else.
@@ -36,11 +34,7 @@ pub(super) struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
-    pub(super) fn end_row_if(&mut self, ends: bool) -> Result {
-        if !ends || self.row.items.is_empty() {
-            return Ok(());
-        }
-        let mut row = take(&mut self.row);
+    pub(super) fn row(&mut self, mut row: Row) -> Result {
         // A number alone may be a count, or one column of a placement that runs down the page.
         if let [number] = row.items[..] {
             let total = Published::for_size(self.last.0).map(|all| all.solutions);
@@ -118,7 +112,7 @@ impl Assembler<'_> {
             // Such as Q(8) = 92.
             (Form::Assignment, &[[row, _]]) if row > 1 => self.skip(line),
             (Form::Pair, [columns]) => self.whole(from_columns(columns, line)?),
-            (Form::Pair, pairs) if !self.was_bracketed && doubts::are_two_solutions(pairs) => {
+            (Form::Pair, pairs) if !self.was_bracketed && queens::are_two_solutions(pairs) => {
                 refuse!(line, "these are two solutions side by side; put them one below another")
             }
             _ => self.whole(queens::read(form, &numbers, line)?),
@@ -158,9 +152,6 @@ impl Assembler<'_> {
 
     /// Returns the lines that were skipped.
     pub(super) fn finish(mut self) -> Result<Vec<usize>> {
-        if !self.brackets.is_empty() {
-            refuse!(self.line, "the input ends with a bracket still open");
-        }
         self.end_grid().and_then(|()| self.end_queens())?;
         let mut last = self.axis.take();
         let placements = self.placements + usize::from(last.is_some());

@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::{Error, Result, line_of};
+use super::refusal::{Result, line_of};
+use crate::error::Error;
 
 /// Enough to tell text from binary, so that an endless binary source is refused at once.
 const FIRST_BYTES: u64 = 4096;
@@ -20,16 +21,14 @@ pub(super) fn decode(mut source: impl Read, limit: u64) -> Result<String> {
 }
 
 fn to_text(bytes: &[u8]) -> Result<String> {
-    // A byte-order mark overrules this.
-    let encoding = match bytes {
-        [1..0x80, 0, 1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..0x80, 0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ => encoding_rs::UTF_8,
-    };
-    let text = encoding.decode(bytes).0;
+    // A byte-order mark overrules the encoding.
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     // Tab, line ends, form feed, the end-of-file mark of DOS, and the escape of colours.
     match text.bytes().position(|byte| byte < b' ' && !b"\t\n\r\x0c\x1a\x1b".contains(&byte)) {
-        Some(at) => refuse!(line_of(&text[at..], &text), "this is binary data; give plain text"),
+        Some(at) => refuse!(
+            line_of(&text[at..], &text),
+            "this is binary data, or UTF-16 with no byte-order mark; give plain text in UTF-8"
+        ),
         None => Ok(text.into_owned()),
     }
 }

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex, Replacer};
 
+use super::refusal::{Result, line_of};
 use super::tokens::compile;
-use super::{Result, line_of};
 
 /// In order: the text that a rule applies to, what to find in that (or all of it), and what to put.
 #[rustfmt::skip]

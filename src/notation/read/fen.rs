@@ -1,6 +1,7 @@
 //! Forsyth–Edwards notation, for any size of board.
 
-use super::{Reading, Result, Style, quoted};
+use super::reading::{Reading, Style};
+use super::refusal::{Result, quoted};
 use crate::board::Square;
 
 /// `None` if the line is no FEN. Two slashes and only digits make a date.

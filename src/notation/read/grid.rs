@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::super::write::GRID_LIMIT;
 use super::queens::from_columns;
+use super::reading::{Reading, Style};
+use super::refusal::Result;
 use super::tokens::{ATTACKED, BLOCKED, OPEN, QUEEN, is_known_mark};
-use super::{Reading, Result, Style};
 use crate::board::placement::Crowds;
 use crate::board::{Placement, Square};
 

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, from_str};
 
-use super::rows::DEEPEST;
-use super::{Result, line_of};
+use super::refusal::{Result, line_of};
+use super::tokens::DEEPEST;
 
 type Written = Result<(), Box<dyn std::error::Error>>;
 

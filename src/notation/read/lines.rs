@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::iter::repeat;
 
 use super::super::write::GRID_LIMIT;
-use super::assemble::Assembler;
 use super::parameters::may_constrain;
+use super::reading::Reading;
+use super::refusal::{Result, line_of, quoted, unreadable};
+use super::rows::Rows;
 use super::tokens::{MARKS, NUMBER, WORD, is_separator, tokens};
-use super::{Reading, Result, dialects, fen, json, line_of, quoted, unreadable};
+use super::{dialects, fen, json, table};
 
 const START_BYTES: usize = 1 << 16;
 
@@ -19,6 +21,7 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
     if let Some(number) = numbers.find(|number| number.len() > GRID_LIMIT.pow(2)) {
         refuse!(line_of(number, text), "this number is too long");
     }
+    let text = &*table::keep_data(text);
     // Rewriting a large input takes long, so its start is tried first.
     if let Some(Ok(start)) = start(text).map(dialects::rewrite) {
         scan(&start, is_board, &mut drop)?;
@@ -34,9 +37,9 @@ fn start(text: &str) -> Option<&str> {
     (is_closed && !start.contains("[1]") && !start.contains("\":")).then_some(start)
 }
 
-fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Assembler<'a>> {
-    let mut reader = Assembler::default();
-    (reader.is_board, reader.found) = (is_board, Some(found));
+fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Rows<'a>> {
+    let mut rows = Rows::default();
+    (rows.next.is_board, rows.next.found) = (is_board, Some(found));
     let rule = pattern!(r"\A([-=+~─-╿]{3,}|([-=+─-╿:|]{2,}[\h|]*){2,}|\*{3,}|#{3,}|(_{3,}\h*)+)\z");
     // An empty row of a grid looks like a rule, but has the length and the marks of another row.
     let mixed = pattern!(r"^\h*[-_#*.]*(q[-_#*.]|[-_#*.]q|[-_.]#|#[-_.])[-_#*.q]*\h*$").find(text);
@@ -46,30 +49,30 @@ fn scan<'a>(text: &str, is_board: bool, found: Found<'a>) -> Result<Assembler<'a
     let lines = (1..).zip(text.split('\n')).flat_map(|(at, line)| repeat(at).zip(line.split('\r')));
     for (at, line) in lines.filter(|(_, it)| !it.contains('¤') || tokens(it).next().is_some()) {
         let bare = line.trim_matches(is_separator);
-        let is_due = is_board || !bare.starts_with('-') || !reader.grid.is_empty();
+        let is_due = is_board || !bare.starts_with('-') || !rows.next.grid.is_empty();
         let fits = is_due && bare.len() == mixed.len() || is_board && mixed.is_empty();
         let is_empty_row = fits && bare.starts_with(|it| marks.contains(it));
         if bare.is_empty() || !is_empty_row && rule.is_match(bare) {
-            let is_apart = !bare.is_empty() && !is_framed && reader.grid.is_empty();
-            reader.skipped.extend(is_apart.then_some(at));
-            reader.pause()?;
+            let is_apart = !bare.is_empty() && !is_framed && rows.next.grid.is_empty();
+            rows.next.skipped.extend(is_apart.then_some(at));
+            rows.pause()?;
         } else if let Some(reading) = fen::read(line, at) {
-            reader.whole(reading?)?;
+            rows.next.whole(reading?)?;
         } else if let Some(data) = data(line) {
-            reader.line(at, data)?;
+            rows.line(at, data)?;
         } else {
             let word = tokens(line).find(|token| token.0 == WORD).map_or(line, |token| token.1);
             let word = quoted(word.trim_start_matches('¶'));
             let error = unreadable(at, word + " is no column, square or row of a grid");
             let may_be_data = may_be_damaged(line) || is_board && may_constrain(line);
-            if may_be_data || !reader.row.items.is_empty() {
+            if may_be_data || rows.is_within_a_row() {
                 return Err(error);
             }
-            reader.first_heading.get_or_insert(error);
-            reader.skip(at)?;
+            rows.next.first_heading.get_or_insert(error);
+            rows.next.skip(at)?;
         }
     }
-    Ok(reader)
+    Ok(rows)
 }
 
 /// The line's data, without its label or a remark after its list. `None` if it has none.

@@ -6,7 +6,7 @@
 //! letting blocks = [[1, 2]]          block(1,2).
 //! ```
 
-use super::{Result, line_of, quoted, unreadable};
+use super::refusal::{Result, line_of, quoted, unreadable};
 use crate::board::{Board, Square};
 
 pub(super) fn are_in(text: &str) -> bool {

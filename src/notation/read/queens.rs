@@ -1,6 +1,7 @@
 //! Placements that are written queen by queen. The number of queens gives the board's size.
 
-use super::{Reading, Result, Style};
+use super::reading::{Reading, Style};
+use super::refusal::Result;
 use crate::board::{MAX_PLACEMENT_SIZE, Square};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -29,7 +30,7 @@ impl Queens {
         self.numbers.len() >= lines(0).max(lines(1)).max(2)
     }
 
-    /// Whether a number with so many `digits` goes on a placement that runs down the page.
+    /// Whether a number of this many `digits` goes on a placement that runs down the page.
     pub(super) fn run_down(&self, digits: usize, placements: usize) -> bool {
         let first = self.highest[0] as usize;
         let is_column = digits < 8 && first != digits && first > placements + 1;
@@ -86,4 +87,21 @@ pub(super) fn read(form: Form, numbers: &[[u32; 2]], line: usize) -> Result<Read
     }
     let style = [Style::FromOne, Style::FromZero][shifts[1] as usize];
     Reading::new(size, queens, line, if form == Form::Chess { Style::Chess } else { style })
+}
+
+pub(super) fn is_solution(reading: Result<Reading>, size: Option<usize>) -> bool {
+    let is_sized = |found: usize| found > 1 && size.is_none_or(|size| size == found);
+    reading.is_ok_and(|it| is_sized(it.placement.size()) && it.placement.is_solution())
+}
+
+/// Whether they are solutions that each run down the page. `across` is how many.
+pub(super) fn run_down(numbers: &[u32], across: usize, size: Option<usize>) -> bool {
+    let down = |first: usize| Vec::from_iter(numbers.iter().copied().skip(first).step_by(across));
+    across > 1 && (0..across).all(|first| is_solution(from_columns(&down(first), 0), size))
+}
+
+/// Whether pairs that are no solution are two, side by side.
+pub(super) fn are_two_solutions(pairs: &[[u32; 2]]) -> bool {
+    let is_one = || is_solution(read(Form::Pair, pairs, 0), None);
+    run_down(pairs.as_flattened(), 2, None) && !is_one()
 }

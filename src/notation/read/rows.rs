@@ -1,19 +1,46 @@
 //! Grouping tokens into rows, which end at a bracket, or at a line's end outside one.
 
-use super::Result;
 use super::assemble::Assembler;
-use super::grid::MARK;
+use super::grid::{MARK, Row};
 use super::queens::Form;
-use super::tokens::{CHESS, MARKS, NUMBER, WORD, chess_squares, is_separator, tokens};
+use super::refusal::Result;
+use super::tokens::{CHESS, DEEPEST, MARKS, NUMBER, WORD, chess_squares, is_separator, tokens};
 use crate::board::MAX_PLACEMENT_SIZE;
 
-/// A list of matrices in a call in a list has five.
-pub(super) const DEEPEST: usize = 8;
+#[derive(Default)]
+pub(super) struct Rows<'a> {
+    /// It takes each finished row.
+    pub(super) next: Assembler<'a>,
+    line: usize,
+    row: Row,
+    /// For each open bracket, whether it has rows within it.
+    brackets: Vec<bool>,
+}
 
-impl Assembler<'_> {
+impl Rows<'_> {
+    pub(super) fn is_within_a_row(&self) -> bool {
+        !self.row.items.is_empty()
+    }
+
+    fn end_row_if(&mut self, ends: bool) -> Result {
+        if ends && self.is_within_a_row() {
+            self.next.row(std::mem::take(&mut self.row))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Returns the lines that were skipped.
+    pub(super) fn finish(self) -> Result<Vec<usize>> {
+        if !self.brackets.is_empty() {
+            refuse!(self.line, "the input ends with a bracket still open");
+        }
+        self.next.finish()
+    }
+
     pub(super) fn line(&mut self, number: usize, text: &str) -> Result {
         let filled = self.brackets.is_empty().then(|| fill_cells(text)).flatten();
-        let (text, before) = (filled.as_deref().unwrap_or(text), self.queens.numbers.len());
+        let (text, before) = (filled.as_deref().unwrap_or(text), self.next.queens.numbers.len());
         if pattern!(r#"[\w.#][\h"]*[,;]\h*[,;][\h,;"]*[\w.#]"#).is_match(text) {
             refuse!(number, "a cell is empty; fill it in");
         }
@@ -27,7 +54,7 @@ impl Assembler<'_> {
         }
         // Within its innermost bracket, a row may go on over several lines.
         self.end_row_if(self.brackets.last() != Some(&false))?;
-        if self.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
+        if self.next.queens.numbers.len() > before + 1 { self.pause() } else { Ok(()) }
     }
 
     fn token(&mut self, (kind, word): (char, &str)) -> Result {
@@ -38,19 +65,19 @@ impl Assembler<'_> {
                 self.push(word.parse().unwrap_or(MARK).min(MARK - 1))
             }
             '§' => {
-                let ended = if word.is_empty() { self.end_queens() } else { Ok(()) };
-                ended.map(|()| self.stated_size = word.parse().ok())
+                let ended = if word.is_empty() { self.next.end_queens() } else { Ok(()) };
+                ended.map(|()| self.next.stated_size = word.parse().ok())
             }
             MARKS | WORD => word.chars().try_for_each(|mark| self.push(MARK | u32::from(mark))),
             CHESS if !is_first => refuse!(line, "chess squares are mixed with something else"),
             CHESS => chess_squares(word)
-                .try_for_each(|(file, rank, _)| self.queen(Form::Chess, line, [file, rank])),
+                .try_for_each(|(file, rank, _)| self.next.queen(Form::Chess, line, [file, rank])),
             ']' | '}' | ')' | '»' => {
                 let Some(has_rows) = self.brackets.pop() else {
                     refuse!(line, "{kind} was not opened")
                 };
                 self.end_row_if(true)?;
-                if has_rows || is_first { self.end_queens() } else { Ok(()) }
+                if has_rows || is_first { self.next.end_queens() } else { Ok(()) }
             }
             _ if self.brackets.len() == DEEPEST => {
                 refuse!(line, "brackets nest over {DEEPEST} deep")
@@ -76,8 +103,8 @@ impl Assembler<'_> {
 
     /// A blank line, a rule, or the end of a line of queens.
     pub(super) fn pause(&mut self) -> Result {
-        let ends = self.brackets.is_empty() && self.queens.fill_a_board();
-        if ends { self.end_queens() } else { Ok(()) }
+        let ends = self.brackets.is_empty() && self.next.queens.fill_a_board();
+        if ends { self.next.end_queens() } else { Ok(()) }
     }
 }
 

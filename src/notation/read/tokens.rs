@@ -17,6 +17,9 @@ pub(super) const MARKS: char = 'm';
 pub(super) const CHESS: char = 'c';
 pub(super) const WORD: char = 'w';
 
+/// The most brackets around anything. A list of matrices in a call in a list has five.
+pub(super) const DEEPEST: usize = 8;
+
 /// Case is ignored, `\h` is a blank, and classes are ASCII, which keeps matching fast.
 pub(super) fn compile(pattern: &str) -> Regex {
     let ascii =

@@ -1,13 +1,13 @@
 //! What fearless_simd lacks on x86-64: a prefetch, and 512-bit vectors on CPUs such as Skylake.
 //!
-//! This is the crate's only `unsafe` code. An [`Avx512Bw`] exists only if the CPU has AVX-512F,
+//! This is the CPU's only `unsafe` code. An [`Avx512Bw`] exists only if the CPU has AVX-512F,
 //! AVX-512BW and POPCNT, which is all that its intrinsics need.
 
 #![allow(unsafe_code, reason = "docs/performance.md has what it gains")]
 
 use std::arch::x86_64::*;
 
-use super::{ByteVectors, NIBBLE_POPCOUNTS};
+use super::portable::{ByteVectors, NIBBLE_POPCOUNTS};
 
 /// Asks for `bytes[at]` to be brought into the cache.
 #[inline(always)]

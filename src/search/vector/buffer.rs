@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::{BATCH, Descent, MAX_LANES, Masks};
+use super::state::{BATCH, Descent, MAX_LANES, Masks};
 
 /// A buffer is only added to while it holds less than a batch, and gains at most a batch.
 const CAPACITY: usize = 2 * BATCH;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Leaves, MAX_LANES, Masks};
+use super::state::{Leaves, MAX_LANES, Masks};
 
 /// States to search from, each with a tag that is handed on to every leaf below it.
 #[derive(Default)]

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use anyhow::anyhow;
 use clap::{Args, ValueEnum};
-use nqueens::{Counter, Cpu, MAX_THREADS, Method, SimdLevel};
+use nqueens::{Counter, MAX_THREADS, Method, SimdLevel};
+
+use crate::terminal::human;
 
 #[derive(Args)]
 pub struct Threads {
     /// Threads [default: RAYON_NUM_THREADS, else SLURM_CPUS_PER_TASK, else all usable CPUs]
     #[arg(short = 'j', long, value_name = "T", value_parser = thread_count, allow_negative_numbers = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 }
 
 pub fn thread_count(text: &str) -> Result<usize, String> {
@@ -19,27 +20,8 @@ pub fn thread_count(text: &str) -> Result<usize, String> {
 }
 
 impl Threads {
-    pub fn get(&self) -> anyhow::Result<usize> {
-        if let Some(threads) = self.threads {
-            return Ok(threads);
-        }
-        for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
-            let value = std::env::var(name).unwrap_or_default();
-            // To rayon, 0 means the default.
-            if !["", "0"].contains(&value.trim()) {
-                return thread_count(&value)
-                    .map_err(|why| anyhow!("{name} is '{value}', but {why}"));
-            }
-        }
-        Ok(Cpu::detect().usable)
-    }
-
-    /// Only a number that was given with `-j` must fit in memory whole.
-    pub fn apply<'a>(&self, counter: Counter<'a>) -> anyhow::Result<Counter<'a>> {
-        Ok(match self.threads {
-            Some(threads) => counter.threads(threads),
-            None => counter.max_threads(self.get()?),
-        })
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.threads.into_iter().fold(counter, Counter::threads)
     }
 }
 
@@ -52,8 +34,7 @@ pub struct Label {
 
 fn label(text: &str) -> Result<String, String> {
     const LONGEST: usize = 80;
-    let is_fit =
-        (1..=LONGEST).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    let is_fit = (1..=LONGEST).contains(&text.trim().chars().count()) && human::line(text) == text;
     is_fit
         .then(|| text.trim().to_owned())
         .ok_or_else(|| format!("a label is one line of 1 to {LONGEST} characters"))
@@ -77,7 +58,7 @@ enum SimdArg {
 }
 
 #[derive(Args)]
-pub struct Engine {
+pub struct KernelArgs {
     /// How to count; auto is the fastest for the board
     #[arg(long, value_name = "METHOD", default_value = "auto")]
     method: MethodArg,
@@ -86,7 +67,7 @@ pub struct Engine {
     simd: SimdArg,
 }
 
-impl Engine {
+impl KernelArgs {
     pub fn method(&self) -> Method {
         match self.method {
             MethodArg::Auto => Method::Auto,

@@ -14,7 +14,7 @@ use crate::exit::Exit;
 use crate::terminal::Monitor;
 
 pub fn run() -> anyhow::Result<Exit> {
-    let cli = parse::parse()?;
+    let Some(cli) = parse::parse() else { return Ok(Exit::BadInput) };
     let monitor = &Monitor::new(cli.quiet);
     let result = match &cli.command {
         Command::Count(args) => count::run(args, monitor),

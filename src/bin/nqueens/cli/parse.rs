@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 
-use anyhow::anyhow;
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands;
+use crate::terminal;
 
 pub const EXAMPLES: &str = "  \
   nqueens 16                     count the solutions on a 16 × 16 board
@@ -83,15 +83,26 @@ pub struct CompletionsArgs {
     pub shell: clap_complete::Shell,
 }
 
-pub fn parse() -> anyhow::Result<Cli> {
-    Cli::try_parse_from(with_default_command(std::env::args_os().collect())).map_err(|error| {
-        match error.kind() {
-            ErrorKind::DisplayHelp
-            | ErrorKind::DisplayVersion
-            | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
-            _ => anyhow!(brief(&error)),
+/// `None` if the arguments are bad, which it has then told the user.
+pub fn parse() -> Option<Cli> {
+    let mut error = match Cli::try_parse_from(with_default_command(std::env::args_os().collect())) {
+        Ok(cli) => return Some(cli),
+        Err(help)
+            if !help.use_stderr()
+                || help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
+            help.exit()
         }
-    })
+        Err(error) => error,
+    };
+    error.remove(ContextKind::Usage);
+    // Clap's own tip here is to put the word after `--`, which no command needs.
+    error.remove(ContextKind::Suggested);
+    if let Some(tip) = tip(&error) {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    terminal::tell(error.to_string().replace("\n\n", "\n").trim_end());
+    None
 }
 
 /// Puts `count` first unless a word is there, which clap then takes for a command.
@@ -110,26 +121,15 @@ fn with_default_command(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// Clap's message on one line and its tip on another, without the usage that follows.
-fn brief(error: &clap::Error) -> String {
-    let text = error.render().to_string();
-    let mut paragraphs = text
-        .split("\n\n")
-        .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
-    let message = paragraphs.next().unwrap_or_default();
-    let tip = paragraphs
-        .find(|paragraph| paragraph.starts_with("tip:") && !paragraph.starts_with("tip: to pass"));
-    let message = match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
-        (ErrorKind::InvalidSubcommand, Some(word)) => {
-            format!("'{word}' is neither a command nor a number from 0 to {}", nqueens::MAX_SIZE)
+fn tip(error: &clap::Error) -> Option<String> {
+    match error.kind() {
+        ErrorKind::InvalidSubcommand => {
+            meant(&error.get(ContextKind::InvalidSubcommand)?.to_string())
+                .or(Some(format!("give a command, or a number from 0 to {}", nqueens::MAX_SIZE)))
         }
-        _ => message.trim_start_matches("error: ").to_owned(),
-    };
-    let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
-    let is_unknown =
-        matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
-    let tip = word.filter(|_| is_unknown).and_then(|word| meant(&word.to_string())).or(tip);
-    format!("{message}\n  {}", tip.as_deref().unwrap_or("see 'nqueens --help'"))
+        ErrorKind::UnknownArgument => meant(&error.get(ContextKind::InvalidArg)?.to_string()),
+        _ => None,
+    }
 }
 
 /// What to type for a word, or an option, that people use for one of the commands.
@@ -142,11 +142,11 @@ fn meant(word: &str) -> Option<String> {
         "verify" | "validate" | "valid" => "check",
         "benchmark" => "bench",
         "resume" | "continue" => {
-            return Some("tip: to resume a count, run the same command again".to_owned());
+            return Some("to resume a count, run the same command again".to_owned());
         }
-        "n" | "size" => return Some("tip: give the size by itself, as in 'nqueens 8'".to_owned()),
+        "n" | "size" => return Some("give the size by itself, as in 'nqueens 8'".to_owned()),
         word => word,
     };
     let about = Cli::command().find_subcommand(command)?.get_about()?.to_string().to_lowercase();
-    Some(format!("tip: to {about}, use 'nqueens {command}'"))
+    Some(format!("to {about}, use 'nqueens {command}'"))
 }

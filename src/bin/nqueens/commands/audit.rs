@@ -6,12 +6,11 @@ use std::time::Duration;
 use anyhow::ensure;
 use nqueens::{Audit, AuditReport, Correction, Shard, Status};
 
-use super::count::report::Report;
+use super::count::printer::Printer;
 use crate::args::{DeviceArgs, Label, Threads, bytes, checkpoint_files, duration};
 use crate::exit::Exit;
-use crate::records::AuditRecord;
 use crate::state;
-use crate::terminal::{Format, Monitor, Records, human};
+use crate::terminal::{Format, Monitor, Output, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -98,7 +97,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         checkpoints.check_output(path)?;
     }
     let Status { size, units_done, .. } = checkpoints.status();
-    let mut audit = checkpoints.audit().threads(args.threads.get()?).cancel_token(monitor.token());
+    let mut audit = checkpoints.audit().cancel_token(monitor.token());
+    audit = args.threads.threads.into_iter().fold(audit, Audit::threads);
     audit = args.unit.iter().copied().fold(audit, Audit::unit);
     audit = args.sample.map(|sample| sample.of(units_done)).into_iter().fold(audit, Audit::sample);
     audit = if args.fast { audit.fast() } else { audit };
@@ -113,23 +113,22 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         Some(path) => audit.checkpoint(path),
         None => audit.auto_checkpoint(state::folder()),
     };
-    let (work, mut records) = (format!("audit of n = {size}"), Records::new(args.format));
+    let (work, mut output) = (format!("audit of n = {size}"), Output::new(args.format));
     let meter = monitor.meter(work.clone(), if args.dry_run { "s" } else { "units" });
     let audit = audit.on_progress(meter).on_notice(|notice| monitor.notice(notice));
     if args.dry_run {
-        return Report { records, monitor, names_size: false, has_devices: false }
-            .projection(size, &audit.project()?);
+        return Printer { output, monitor, names_size: false }.projection(&audit.project()?);
     }
     let outcome = audit.run();
     // The findings took long, so no kind of output may cost another.
-    let output = args.output.as_ref().filter(|_| outcome.is_ok());
-    let written = output.map_or(Ok(()), |path| monitor.write_checkpoints(&checkpoints, path));
+    let path = args.output.as_ref().filter(|_| outcome.is_ok());
+    let written = path.map_or(Ok(()), |path| monitor.write_checkpoints(&checkpoints, path));
     checkpoints.mark_errors().iter().for_each(|notice| monitor.notice(notice));
     let report = match outcome {
         Ok(report) => report,
         Err(error) => return monitor.stopped(&work, state::explain(error.into())),
     };
-    let printed = records.write(text(&report, args.shard), &AuditRecord::new(size, &report));
+    let printed = output.write(text(&report, args.shard), &report);
     written?;
     if report.independence.units > 0 {
         monitor.note(report.independence);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::args::input_name;
 use crate::exit::Exit;
 use crate::scores::{self, Bars, Pair, Row};
-use crate::terminal::{self, Format, Records, SvgFile, human};
+use crate::terminal::{self, Format, Output, SvgFile, human};
 
 /// More would fit neither a table nor a plot.
 const MOST_RESULTS: usize = 100;
@@ -45,7 +45,7 @@ struct Comparison<'a> {
 }
 
 impl Saved {
-    /// On so many threads, or on the most that it has.
+    /// On the given number of threads, or on the most that it has.
     fn score(&self, threads: Option<usize>) -> Option<f64> {
         self.rows
             .iter()
@@ -83,13 +83,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             return Ok(Exit::Done);
         }
     }
-    let mut records = Records::new(args.format);
-    records.heading(&table(&results))?;
+    let mut output = Output::new(args.format);
+    output.heading(&table(&results))?;
     for Saved { name, rows } in &results {
         for row in rows {
             let (threads, score) = (row.threads, row.score());
             let ratio = results[0].score(Some(threads)).map(|first| score / first);
-            records.write(
+            output.write(
                 "",
                 &Comparison {
                     file: name,

@@ -7,8 +7,7 @@ use nqueens::{Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling};
 
 use crate::args::{BoardArgs, Threads, duration, size_up_to};
 use crate::exit::Exit;
-use crate::records::EstimateRecord;
-use crate::terminal::{self, Format, Monitor, Records, human};
+use crate::terminal::{self, Format, Monitor, Output, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,21 +49,20 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             .board(size, monitor)
             .map(|board| (board.size(), Estimator::for_board(&board)))?,
     };
-    let threads = args.threads.get()?;
     let sampling = match args.method {
         Method::Guided => Sampling::Guided,
         Method::Uniform => Sampling::Uniform,
     };
     monitor.catch_signals()?;
-    let mut estimator = estimator.sampling(sampling).threads(threads).cancel_token(monitor.token());
+    let mut estimator = estimator.sampling(sampling).cancel_token(monitor.token());
+    estimator = args.threads.threads.into_iter().fold(estimator, Estimator::threads);
     estimator = args.samples.into_iter().fold(estimator, Estimator::samples);
     estimator = args.time.into_iter().fold(estimator, Estimator::time);
     estimator = args.seed.into_iter().fold(estimator, Estimator::seed);
     let estimate = estimator.on_progress(monitor.meter(format!("n = {size}"), "samples")).run()?;
 
     let Estimate { samples, hits, seed, .. } = estimate;
-    Records::new(args.format)
-        .write(text(&estimate), &EstimateRecord::new(size, &estimate, sampling, threads))?;
+    Output::new(args.format).write(text(&estimate), &estimate)?;
     let time = human::seconds(estimate.elapsed.as_secs_f64());
     monitor.note(format_args!(
         "n = {size}: {time}, {sampling}, {}, seed {seed}",

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
-use nqueens::{Checkpoints, Counter, Error, Shard, Status};
+use nqueens::{Checkpoints, Counter, Error, Shard, Status, Verdict};
+use serde_json::json;
 
-use super::count::report::{Report, Total};
+use super::count::printer::{Printer, Total, recounts};
 use crate::args::{Threads, checkpoint_files};
 use crate::exit::Exit;
-use crate::records::{Making, MergeDetails, Text, UnfinishedMerge};
-use crate::terminal::{self, Format, Monitor, Records, human};
+use crate::terminal::{self, Format, Monitor, Output, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,8 +72,9 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     }
     let mut symmetric = None;
     if args.unique {
-        let counter = Counter::for_board(checkpoints.board())
-            .threads(args.threads.get()?)
+        let counter = args
+            .threads
+            .apply(Counter::for_board(checkpoints.board()))
             .cancel_token(monitor.token());
         symmetric = Some(
             counter
@@ -81,17 +82,6 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
                 .run_symmetric()?,
         );
     }
-    let making = Making {
-        method: Text(status.method),
-        simd: None,
-        threads: None,
-        seconds: start.elapsed().as_secs_f64(),
-        total_seconds: status.elapsed.as_secs_f64(),
-        resumed: true,
-        units: status.units,
-        plan: &status.plan,
-        units_confirmed: Some(status.units_confirmed),
-    };
     let how = format!(
         "{}, {} of runs, {}; two distinct runs agree on {} of {} units, {} of them on different hosts",
         human::plural(files.len(), "file"),
@@ -103,23 +93,31 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     );
     let counting = checkpoints.runs().into_iter().filter(|run| !run.is_audit && run.units_done > 0);
     let devices = BTreeSet::from_iter(counting.filter_map(|run| run.device));
-    let units_checked = (!devices.is_empty()).then_some(status.units_checked);
-    let total = Total {
-        units_checked,
-        size: status.size,
-        solutions,
-        published: status.published,
+    let mut record = json!({
+        "n": status.size,
+        "solutions": solutions.to_string(),
+        "method": status.method.to_string(),
+        "simd": null,
+        "threads": null,
+        "seconds": start.elapsed().as_secs_f64(),
+        "total_seconds": status.elapsed.as_secs_f64(),
+        "resumed": true,
+        "units": status.units,
+        "plan": status.plan,
+        "units_confirmed": status.units_confirmed,
+        "published": Verdict::of(solutions, status.published).name(),
+        "complete": true,
+        "units_confirmed_across_hosts": status.units_confirmed_across_hosts,
+        "devices": devices,
+    });
+    if !devices.is_empty() {
+        record["units_checked"] = status.units_checked.into();
+    }
+    let how = how + &recounts(status.units_checked, status.units);
+    Printer { output: Output::new(args.format), monitor, names_size: false }.total(
+        Total { size: status.size, solutions, published: status.published, how, record },
         symmetric,
-        making,
-        how,
-        devices: &Vec::from_iter(devices),
-        merge: Some(MergeDetails {
-            complete: true,
-            units_confirmed_across_hosts: status.units_confirmed_across_hosts,
-        }),
-    };
-    Report { records: Records::new(args.format), monitor, names_size: false, has_devices: false }
-        .total(total)
+    )
 }
 
 /// With no `checkpoints`, no file has got as far as its header.
@@ -151,19 +149,19 @@ fn unfinished(
     };
     terminal::tell(format_args!("{}{error}\n{advice}", if is_contested { "error: " } else { "" }));
     let number = |of: fn(&Status) -> u64| status.as_ref().map_or(0, of);
-    let record = UnfinishedMerge {
-        n: status.as_ref().map(|status| status.size),
-        complete: false,
-        missing_shards: shards.as_ref().map(|shards| &shards.indices[..]),
-        shards: shards.as_ref().map(|shards| shards.count),
-        units_done: checkpoints.map_or(0, Checkpoints::units_done),
-        units: checkpoints.map(Checkpoints::units),
-        plan: status.as_ref().map(|status| status.plan.clone()),
-        units_suspect: number(|it| it.units_suspect),
-        units_disputed: number(|it| it.units_disputed),
-        units_checked: number(|it| it.units_checked),
-    };
+    let record = json!({
+        "n": status.as_ref().map(|status| status.size),
+        "complete": false,
+        "missing_shards": shards.as_ref().map(|shards| &shards.indices),
+        "shards": shards.as_ref().map(|shards| shards.count),
+        "units_done": checkpoints.map_or(0, Checkpoints::units_done),
+        "units": checkpoints.map(Checkpoints::units),
+        "plan": status.as_ref().map(|status| &status.plan),
+        "units_suspect": number(|it| it.units_suspect),
+        "units_disputed": number(|it| it.units_disputed),
+        "units_checked": number(|it| it.units_checked),
+    });
     monitor.decide(if is_contested { Exit::No } else { Exit::Unfinished });
-    Records::new(args.format).write("", &record)?;
+    Output::new(args.format).write("", &record)?;
     Ok(monitor.verdict())
 }

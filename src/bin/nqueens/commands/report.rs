@@ -6,8 +6,7 @@ use nqueens::{Counter, Report};
 
 use crate::args::{Threads, checkpoint_files};
 use crate::exit::Exit;
-use crate::records::ReportRecord;
-use crate::terminal::{Format, Monitor, Records, human};
+use crate::terminal::{Format, Monitor, Output, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,9 +35,8 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
     args.output.iter().try_for_each(|folder| Report::check_folder(&checkpoints, folder))?;
     let label = format!("n = {}, modulo 8", checkpoints.board().size());
-    let counter = Counter::for_board(checkpoints.board())
-        .threads(args.threads.get()?)
-        .cancel_token(monitor.token());
+    let counter =
+        args.threads.apply(Counter::for_board(checkpoints.board())).cancel_token(monitor.token());
     let report = Report::checked_by(
         &checkpoints,
         counter.on_progress(monitor.meter(label, "symmetric subtrees")),
@@ -54,6 +52,6 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         _ if report.passes() => Exit::Done,
         _ => Exit::No,
     });
-    Records::new(args.format).write(report.to_string().trim_end(), &ReportRecord::new(&report))?;
+    Output::new(args.format).write(report.to_string().trim_end(), &report)?;
     Ok(monitor.verdict())
 }

@@ -1,14 +1,15 @@
 //! `nqueens status`
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use nqueens::{Checkpoints, Error, Notice, RunState, RunStatus, Status};
+use serde::Serialize;
 
 use crate::args::checkpoint_files;
 use crate::exit::Exit;
-use crate::records::{RunRecord, StatusRecord};
 use crate::state;
-use crate::terminal::{self, Format, Monitor, Records, human};
+use crate::terminal::{self, Format, Monitor, Output, human};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,13 +33,13 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
             state::folder().display()
         ));
     }
-    let (mut records, mut readable) = (Records::new(args.format), Vec::new());
+    let (mut output, mut readable) = (Output::new(args.format), Vec::new());
     for (file, read) in files.iter().zip(Checkpoints::read_each(&files)) {
         match read {
             Ok(checkpoints) => {
                 checkpoints.notices().iter().for_each(|notice| monitor.notice(notice));
                 if !args.runs {
-                    write(&mut records, Some(file), &checkpoints.status())?;
+                    write(&mut output, Some(file), &checkpoints.status())?;
                 }
                 readable.push(file);
             }
@@ -56,7 +57,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         // The automatic files are of different counts.
         let counts = readable.chunks(if args.files.is_empty() { 1 } else { readable.len() });
         let runs = counts.map(|files| Ok(Checkpoints::read(files)?.runs()));
-        write_runs(&mut records, &runs.collect::<Result<Vec<Vec<RunStatus>>, Error>>()?.concat())?;
+        write_runs(&mut output, &runs.collect::<Result<Vec<Vec<RunStatus>>, Error>>()?.concat())?;
     } else if files.len() > 1 && !args.files.is_empty() {
         let all = match Checkpoints::read(&files) {
             Ok(all) => all,
@@ -66,13 +67,20 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         };
         let of_all = all.notices().iter().filter(|it| matches!(it, Notice::DropErases { .. }));
         of_all.for_each(|notice| monitor.notice(notice));
-        write(&mut records, None, &all.status())?;
+        write(&mut output, None, &all.status())?;
     }
     Ok(monitor.verdict())
 }
 
+#[derive(Serialize)]
+struct Row<'a> {
+    file: Option<Cow<'a, str>>,
+    #[serde(flatten)]
+    status: &'a Status,
+}
+
 /// With no file, it is the status of them all.
-fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io::Result<()> {
+fn write(output: &mut Output, file: Option<&Path>, status: &Status) -> std::io::Result<()> {
     let Status { size, units, units_done, units_disputed, .. } = *status;
     let (spent, left) =
         (status.elapsed.as_secs_f64(), status.remaining.map(|left| left.as_secs_f64()));
@@ -103,10 +111,10 @@ fn write(records: &mut Records, file: Option<&Path>, status: &Status) -> std::io
         status.shard.map_or(kind.to_owned(), |shard| format!(", shard {shard}")),
         human::seconds(spent),
     );
-    records.write(text, &StatusRecord::new(file, status))
+    output.write(text, &Row { file: file.map(Path::to_string_lossy), status })
 }
 
-fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> {
+fn write_runs(output: &mut Output, runs: &[RunStatus]) -> std::io::Result<()> {
     const HEADINGS: [&str; 14] = [
         "run",
         "state",
@@ -139,7 +147,7 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
             Some(run.units_done.to_string()),
             Some(run.corrections.to_string()),
             Some(format!("{:.2}", run.core_hours)),
-            RunRecord::new(run).last_seen,
+            run.last_seen.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
             run.cpu.clone(),
             run.device
                 .as_ref()
@@ -169,8 +177,6 @@ fn write_runs(records: &mut Records, runs: &[RunStatus]) -> std::io::Result<()> 
     let rows =
         rows.map(|row| Vec::from_iter(row.into_iter().zip(shown).filter(|it| it.1).map(|it| it.0)));
     let lines = human::table(&Vec::from_iter(rows));
-    records.heading(&lines[0])?;
-    runs.iter()
-        .zip(&lines[1..])
-        .try_for_each(|(run, line)| records.write(line, &RunRecord::new(run)))
+    output.heading(&lines[0])?;
+    runs.iter().zip(&lines[1..]).try_for_each(|(run, line)| output.write(line, run))
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use nqueens::{Cpu, Fault, Interval, Stress};
 use serde::Serialize;
 
-use crate::args::{Engine, Threads, duration};
+use crate::args::{KernelArgs, Threads, duration};
 use crate::exit::Exit;
-use crate::terminal::{self, Format, Monitor, Records, human};
+use crate::terminal::{self, Format, Monitor, Output, human};
 
 /// A score that ends this far below its start is worth a warning.
 const THROTTLED: f64 = 0.9;
@@ -20,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    engine: Engine,
+    kernels: KernelArgs,
     /// How to write each interval, and the whole
     #[arg(long, default_value = "text")]
     format: Format,
@@ -77,23 +77,27 @@ impl Line {
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
-    let (threads, simd, token) = (args.threads.get()?, args.engine.simd(), monitor.token());
+    let (threads, simd, token) = (
+        args.threads.threads.map_or_else(nqueens::default_threads, Ok)?,
+        args.kernels.simd(),
+        monitor.token(),
+    );
     monitor.note(format_args!(
         "{} at {simd}, for {}",
         human::plural(threads, "thread"),
         human::seconds(args.time.as_secs_f64())
     ));
-    let (mut records, mut written, mut scores) = (Records::new(args.format), Ok(()), Vec::new());
+    let (mut output, mut written, mut scores) = (Output::new(args.format), Ok(()), Vec::new());
     let whole = Stress::new(args.time)
         .threads(threads)
-        .method(args.engine.method())
+        .method(args.kernels.method())
         .simd(simd)
         .cancel_token(monitor.token())
         .on_progress(monitor.meter("stress".to_owned(), "seconds"))
         .on_interval(|interval| {
             let line = Line::new(interval, false);
             scores.push(line.score);
-            if let Err(error) = monitor.without_bar(|| records.write(line.text(), &line)) {
+            if let Err(error) = monitor.without_bar(|| output.write(line.text(), &line)) {
                 written = Err(error);
                 token.cancel();
             }
@@ -101,7 +105,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         .run()?;
 
     let (cpu_share, whole) = (whole.cpu_share, Line::new(&whole, true));
-    let written = written.and_then(|()| records.write(whole.text(), &whole));
+    let written = written.and_then(|()| output.write(whole.text(), &whole));
     if let Some((early, late)) = fall(&scores) {
         let [early, late] = [early, late].map(human::score);
         terminal::warn(format_args!(

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use nqueens::{Counter, MAX_SIZE};
+use nqueens::{Counter, MAX_SIZE, Unit};
+use serde::Serialize;
 
 use crate::args::{BoardArgs, size_up_to};
 use crate::exit::Exit;
-use crate::records::{Terms, UnitRecord};
 use crate::terminal::{Monitor, Stream};
 
 #[derive(clap::Args)]
@@ -25,6 +25,17 @@ pub struct Args {
     board: BoardArgs,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    n: usize,
+    board: &'a str,
+    plan: &'a str,
+    units: u64,
+    unit: u64,
+    #[serde(flatten)]
+    terms: Unit,
+}
+
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let board = args.board.board(args.size, monitor)?;
     let units = args.plan.iter().fold(Counter::for_board(&board), Counter::plan).units()?;
@@ -33,8 +44,14 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     let (mut out, board_text, plan) = (Stream::new().buffer, units.board(), units.plan());
     let mut ranked = BTreeSet::new();
     for number in args.units.iter().copied().chain(all) {
-        let terms = Terms::new(units.get(number)?, &mut ranked);
-        let record = UnitRecord {
+        let mut terms = units.get(number)?;
+        // The ranks of a class are long, so only its first cut gives them.
+        if let Unit::Cut { even_rows, sets_by_rank, .. } = &mut terms
+            && !ranked.insert(even_rows.count_ones())
+        {
+            *sets_by_rank = Default::default();
+        }
+        let record = Line {
             n: board.size(),
             board: &board_text,
             plan: &plan,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::terminal::human;
 use plotters::prelude::*;
 
 const SIZE: (u32, u32) = (800, 520);
@@ -34,10 +35,7 @@ fn value_at(place: i32) -> f64 {
 
 /// XML has no way to write most control characters. The back end escapes the rest.
 pub(super) fn plain(text: &str) -> String {
-    text.chars()
-        .filter(|letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'))
-        .take(LONGEST_TEXT)
-        .collect()
+    human::line(text).replace(['\u{fffe}', '\u{ffff}'], "").chars().take(LONGEST_TEXT).collect()
 }
 
 /// Those of `places`, in their order of importance, that have room for a label on an axis of this `length`.

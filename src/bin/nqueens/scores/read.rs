@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use csv::StringRecord;
 use serde_json::{Deserializer, Value};
 
 use super::Row;
@@ -23,9 +24,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
     source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "saved results may have at most {MOST_BYTES} bytes");
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let text = text.trim_start();
-    let rows = if text.starts_with(['{', '[']) { from_json(text) } else { from_csv(text) };
-    let rows = rows.context("this is no result of bench with --format json or csv")?;
+    let rows = rows(&text).context("this is no result of bench with --format json or csv")?;
     ensure!(!rows.is_empty(), "there is no result here; save one with bench --format json or csv");
 
     // One sweep's rows differ only in their figures, and have each number of threads once.
@@ -51,6 +50,12 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
     Ok(sweeps)
 }
 
+/// CSV with any delimiter that a spreadsheet saves it with, or else JSON.
+fn rows(text: &str) -> anyhow::Result<Vec<Row>> {
+    let as_csv = [b',', b';', b'\t'].into_iter().find_map(|it| from_csv(text, it).transpose());
+    as_csv.unwrap_or_else(|| from_json(text))
+}
+
 /// Objects one after another, or in an array.
 fn from_json(text: &str) -> anyhow::Result<Vec<Row>> {
     let mut rows = Vec::new();
@@ -63,12 +68,9 @@ fn from_json(text: &str) -> anyhow::Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Titles may come before the header, and appending a result repeats that.
-fn from_csv(text: &str) -> anyhow::Result<Vec<Row>> {
+/// `None` if it has no header with this delimiter. Titles may come before that, and appending a result repeats it.
+fn from_csv(text: &str, delimiter: u8) -> anyhow::Result<Option<Vec<Row>>> {
     const COLUMN: &str = "median_seconds";
-    let Some(at) = text.to_ascii_lowercase().find(COLUMN) else { return Ok(Vec::new()) };
-    // A spreadsheet may have saved it with another delimiter.
-    let delimiter = text[at..].bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     reader
         .delimiter(delimiter)
@@ -81,11 +83,27 @@ fn from_csv(text: &str) -> anyhow::Result<Vec<Row>> {
         let record = record?;
         let (line, found) = (record.position().map_or(0, csv::Position::line), record.len());
         if record.iter().any(|field| field.eq_ignore_ascii_case(COLUMN)) {
-            header = Some(record.iter().map(str::to_lowercase).collect::<csv::StringRecord>());
+            header = Some(record.iter().map(str::to_lowercase).collect::<StringRecord>());
         } else if let Some(header) = header.as_ref().filter(|_| !record.as_slice().is_empty()) {
-            ensure!(found == header.len(), "line {line} has {found} of {} columns", header.len());
-            rows.push(record.deserialize(Some(header))?);
+            ensure!(
+                found == header.len(),
+                "line {line} has {found} of {} columns; is a decimal comma unquoted?",
+                header.len()
+            );
+            let row = with_decimal_points(header, &record).deserialize(Some(header));
+            rows.push(row.with_context(|| format!("line {line}"))?);
         }
     }
-    Ok(rows)
+    Ok(header.map(|_| rows))
+}
+
+/// A figure's comma is a decimal one, unless another figure of its row has a point.
+fn with_decimal_points(header: &StringRecord, record: &StringRecord) -> StringRecord {
+    let cells = || header.iter().map(|key| Row::FIGURES.contains(&key)).zip(record);
+    if cells().any(|(is_figure, cell)| is_figure && cell.contains('.')) {
+        return record.clone();
+    }
+    cells()
+        .map(|(is_figure, cell)| if is_figure { cell.replace(',', ".") } else { cell.to_owned() })
+        .collect()
 }

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use crate::terminal::human;
 use nqueens::{Scaling, Timing};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,18 @@ pub struct Row {
 }
 
 impl Row {
+    /// The columns that have fractions.
+    pub const FIGURES: [&str; 8] = [
+        "median_seconds",
+        "spread",
+        "cpu_seconds",
+        "speedup",
+        "efficiency",
+        "score",
+        "run_seconds",
+        "serial_fraction",
+    ];
+
     pub fn all(scaling: &Scaling, label: Option<&str>) -> Vec<Self> {
         let (cpu, date) = (&scaling.cpu, humantime::format_rfc3339_seconds(SystemTime::now()));
         let os = sysinfo::System::long_os_version().unwrap_or(std::env::consts::OS.to_owned());
@@ -84,8 +97,7 @@ impl Row {
     }
 
     pub fn labelled_cpu(&self) -> String {
-        let label =
-            self.label.iter().map(|label| format!("{}: ", label.replace(char::is_control, " ")));
+        let label = self.label.iter().map(|label| format!("{}: ", human::line(label)));
         label.chain([self.cpu.clone()]).collect()
     }
 

@@ -90,14 +90,11 @@ pub fn harmless(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
 }
 
-/// A path that stays within its line.
-pub fn path(path: &Path) -> String {
-    path.to_string_lossy().replace('\n', "\u{fffd}")
+/// The same, within one line.
+pub fn line(text: &str) -> String {
+    harmless(text).replace('\n', "\u{fffd}")
 }
 
-/// A path as one word of a command to type.
-pub fn shell_word(file: &Path) -> String {
-    let name = path(file);
-    let name = if name.starts_with('-') { format!("./{name}") } else { name };
-    shlex::try_quote(&name).unwrap_or_default().into_owned()
+pub fn path(path: &Path) -> String {
+    line(&path.to_string_lossy())
 }

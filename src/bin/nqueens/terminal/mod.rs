@@ -3,7 +3,7 @@
 pub mod human;
 mod meter;
 mod monitor;
-mod records;
+mod output;
 mod signals;
 mod stream;
 mod svg_file;
@@ -12,7 +12,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 pub use monitor::Monitor;
-pub use records::{Format, Records};
+pub use output::{Format, Output};
 pub use stream::Stream;
 pub use svg_file::SvgFile;
 

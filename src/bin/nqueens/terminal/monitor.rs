@@ -157,7 +157,7 @@ impl Monitor {
     }
 
     pub fn write_checkpoints(&self, checkpoints: &Checkpoints, path: &Path) -> Result<(), Error> {
-        checkpoints.write_with_notice(path)?.iter().for_each(|notice| self.notice(notice));
+        checkpoints.write(path)?.iter().for_each(|notice| self.notice(notice));
         self.note(format_args!("wrote {}", human::path(path)));
         Ok(())
     }

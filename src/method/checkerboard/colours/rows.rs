@@ -43,7 +43,7 @@ impl Rows {
         slid(rows).min(slid(rows.map(u32::reverse_bits)))
     }
 
-    /// Deals `members` to few parts of at `most` so many, greedily.
+    /// Deals `members` to few parts, none larger than `most`, greedily.
     pub(crate) fn parts(&self, mut members: Vec<usize>, most: usize) -> Vec<Part> {
         let mut parts = Vec::new();
         while let Some(base) = self.commonest_base(&members) {

@@ -16,7 +16,7 @@ use crate::method::checkerboard::terms::{Cut, ring};
 #[derive(Clone, Copy)]
 pub(crate) struct Slide {
     /// The steps that it can take.
-    pub(crate) room: usize,
+    pub(crate) reach: usize,
     pub(crate) offsets: [u32; MAX_SIZE],
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Shapes {
 }
 
 /// The steps before the columns touch the edge. Mirrored ones slide towards the last column.
-fn room(columns: u32, is_mirrored: bool, size: usize) -> usize {
+fn reach(columns: u32, is_mirrored: bool, size: usize) -> usize {
     let upright = if is_mirrored { bits::flip(columns, size) } else { columns };
     (upright.trailing_zeros() as usize).min(size - 1)
 }
@@ -64,7 +64,7 @@ fn room(columns: u32, is_mirrored: bool, size: usize) -> usize {
 impl Slide {
     fn new(
         columns: u32,
-        (is_mirrored, room): (bool, usize),
+        (is_mirrored, reach): (bool, usize),
         size: usize,
         offset_of: &[u32],
     ) -> Self {
@@ -73,11 +73,11 @@ impl Slide {
         if is_mirrored {
             columns = ring::cut(columns, 1, size);
         }
-        for (steps, offset) in offsets[..=room].iter_mut().enumerate() {
+        for (steps, offset) in offsets[..=reach].iter_mut().enumerate() {
             let slid = ring::cut(columns, usize::from(is_mirrored) + steps, size);
             *offset = offset_of[bits::pack(slid) as usize];
         }
-        Self { room, offsets }
+        Self { reach, offsets }
     }
 }
 
@@ -85,7 +85,7 @@ impl Slide {
 #[inline(always)]
 pub(crate) fn cell(even: &EvenSlide, odd: &[Slide; 2]) -> usize {
     let (even, odd) = (&even.slide, &odd[usize::from(even.is_mirrored)]);
-    let steps = even.room.min(odd.room) % MAX_SIZE;
+    let steps = even.reach.min(odd.reach) % MAX_SIZE;
     even.offsets[steps] as usize + odd.offsets[steps] as usize
 }
 
@@ -115,9 +115,9 @@ impl Shapes {
             for at in arc.clone() {
                 let (columns, is_mirrored) = (ring::cut(leader, at, size), at % 2 == 1);
                 let rest_of_arc = if arc.len() < size { arc.end - 1 - at } else { size };
-                let room = room(columns, is_mirrored, size).min(rest_of_arc);
-                way_of[packed(columns)] = (is_mirrored, room);
-                if room == 0 {
+                let reach = reach(columns, is_mirrored, size).min(rest_of_arc);
+                way_of[packed(columns)] = (is_mirrored, reach);
+                if reach == 0 {
                     lanes.push(columns);
                 } else if is_mirrored {
                     half_lanes.push(columns);
@@ -128,7 +128,7 @@ impl Shapes {
         lanes.extend(half_lanes);
 
         let (edge, inner): (Vec<u32>, Vec<u32>) =
-            odd_sets.iter().partition(|&&set| room(set, true, size) == 0);
+            odd_sets.iter().partition(|&&set| reach(set, true, size) == 0);
         let (sets_at_the_edge, sets) = (edge.len(), [edge, inner].concat());
         let (mut of_lane, mut of_set) = (vec![0; way_of.len()], vec![0; way_of.len()]);
         // Those before `first_short` have `long` cells each, and the others `short`.
@@ -151,7 +151,7 @@ impl Shapes {
             EvenSlide { slide: Slide::new(columns, way, size, &of_lane), is_mirrored: way.0 }
         };
         let odd_slides = |&columns: &u32| {
-            let ways = [false, true].map(|mirrored| (mirrored, room(columns, mirrored, size)));
+            let ways = [false, true].map(|mirrored| (mirrored, reach(columns, mirrored, size)));
             ways.map(|way| Slide::new(columns, way, size, &of_set))
         };
         Self {

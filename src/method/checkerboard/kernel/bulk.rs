@@ -119,7 +119,7 @@ impl Bulk {
             deepest = if lists.longest() == 0 { step.depth } else { usize::MAX };
             match self.script.tails(step) {
                 Some(tails) => self.join.count(bytes, lists, tails, &mut table),
-                None => lists.seal::<S, B>(simd),
+                None => lists.checksums::<S, B>(simd),
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ fn crowded_share(spread: f64) -> f64 {
     (0.44 + 0.18 * spread).min(0.63)
 }
 
-/// Attacks leave under one in so many arrangements of columns.
+/// Attacks leave under one in this many arrangements of columns.
 const ARRANGEMENTS_PER_TAIL: u64 = 3;
 
 /// A colour's queens in the odd columns.
@@ -28,7 +28,7 @@ pub(crate) struct Quarter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
     Direct,
-    /// With tails of so many queens.
+    /// The number is that of the queens in a tail.
     Bulk(usize),
 }
 
@@ -36,7 +36,7 @@ pub(crate) type Chooser = fn(Quarter) -> Strategy;
 
 /// What may differ from run to run without changing a subtotal.
 #[derive(Clone, Copy)]
-pub(crate) struct Tuning {
+pub(crate) struct KernelChoice {
     pub(crate) choose: Chooser,
     pub(crate) script_bytes: usize,
     /// A cut fills its lanes in strips whose tables fit in this.
@@ -45,14 +45,14 @@ pub(crate) struct Tuning {
     pub(crate) spill_bits: u32,
 }
 
-impl Tuning {
+impl KernelChoice {
     pub(crate) const fn new(choose: Chooser, script_bytes: usize, table_bytes: usize) -> Self {
         Self { choose, script_bytes, table_bytes, spill_bits: SPILL_BITS }
     }
 }
 
 impl Quarter {
-    /// A generous estimate for the script that follows so many pinned queens: a tip for each
+    /// A generous estimate for the script that follows the pinned queens: a tip for each
     /// tail, and as much again for stems and for spare capacity.
     pub(crate) fn script_bytes(self, pinned: usize) -> usize {
         let columns = (pinned..self.queens).map(|placed| (self.size / 2 - placed) as u64);

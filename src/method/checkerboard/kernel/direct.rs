@@ -13,7 +13,7 @@ use crate::search::vector::{Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// A *trunk* is a placement on all the rows that the family shares.
-/// So many are gathered before the members go on from them. Fewer would leave the
+/// This many are gathered before the members go on from them. Fewer would leave the
 /// members' vectors half empty, and more the L2 cache.
 const TRUNKS_AT_ONCE: usize = 4096;
 

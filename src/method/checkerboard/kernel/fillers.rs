@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::bulk::{Bulk, Division};
-use super::choice::{Strategy, Tuning};
+use super::choice::{KernelChoice, Strategy};
 use super::colour::Colour;
 use super::direct::Direct;
 use super::table::Tables;
@@ -11,10 +11,10 @@ use crate::search::bytes::ByteVectors;
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// `None` for the direct kernel.
-pub(super) fn division(colour: &Colour<'_>, tuning: Tuning) -> Option<Division> {
-    match (tuning.choose)(colour.quarter()) {
+pub(super) fn division(colour: &Colour<'_>, choice: KernelChoice) -> Option<Division> {
+    match (choice.choose)(colour.quarter()) {
         Strategy::Direct => None,
-        Strategy::Bulk(tail) => Some(Division::new(colour, tail, tuning.script_bytes)),
+        Strategy::Bulk(tail) => Some(Division::new(colour, tail, choice.script_bytes)),
     }
 }
 

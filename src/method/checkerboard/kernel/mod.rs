@@ -9,20 +9,20 @@ mod choice;
 mod colour;
 mod direct;
 mod fillers;
-mod fork;
 mod join;
 mod planes;
 mod probe;
 mod queens;
 mod script;
 mod sieve;
+mod stems;
 mod storage;
 mod table;
 mod tail;
 pub(crate) mod tile;
 pub(crate) mod walk;
 
-pub(crate) use self::choice::{Chooser, Quarter, Strategy, Tuning, fastest};
+pub(crate) use self::choice::{Chooser, KernelChoice, Quarter, Strategy, fastest};
 
 /// The byte lanes of the widest vector.
 pub(super) const MAX_LANES: usize = 64;

@@ -10,7 +10,7 @@ pub(super) const SLOTS: usize = 8;
 /// A plane for each bit of a placement.
 pub(super) const PLANES: usize = 64;
 
-/// Transposes 8 × 8 matrices whose rows are the vectors, and whose elements have so many bits.
+/// Transposes 8 × 8 matrices whose rows are the vectors, and whose elements have the given number of bits.
 #[inline(always)]
 fn transpose_fields<B: ByteVectors, const BITS: i32>(bytes: B, rows: &mut [B::Bytes; 8]) {
     exchange(bytes, rows, [0, 2, 4, 6], 1, BITS);

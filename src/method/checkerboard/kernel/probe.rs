@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rand_pcg::Pcg64;
 
-use super::choice::Tuning;
+use super::choice::KernelChoice;
 use super::colour::Colour;
 use super::fillers::{Fillers, division};
 use super::table::Tables;
@@ -30,12 +30,12 @@ pub(super) struct Times {
 pub(super) fn sample_fill<S: Simd, B: ByteVectors>(
     (simd, bytes): (S, B),
     mut colour: Colour<'_>,
-    tuning: Tuning,
+    choice: KernelChoice,
     (fillers, tables): (&mut Fillers, &mut Tables),
     random: &mut Pcg64,
     cancel: &CancelToken,
 ) -> Result<Times, Stopped> {
-    let (mut division, mut pins) = (division(&colour, tuning), 1);
+    let (mut division, mut pins) = (division(&colour, choice), 1);
     if let Some(division) = &mut division {
         pins = division.pins.len();
         division.pins = Vec::from_iter(division.pins.choose(random).copied());
@@ -47,7 +47,7 @@ pub(super) fn sample_fill<S: Simd, B: ByteVectors>(
 
     // The first clearing also pays for the pages.
     let [_, clearing] = [(); 2].map(|()| {
-        tables.reset(1, colour.cells(), tuning.spill_bits);
+        tables.reset(1, colour.cells(), choice.spill_bits);
         let start = Instant::now();
         tables.finish();
         start.elapsed().as_secs_f64()

@@ -7,8 +7,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::colour::{Colour, ColourRow};
-use super::fork::{Fork, TIP_ROW_BITS, TailRow};
 use super::queens::Queens;
+use super::stems::{Branching, TIP_ROW_BITS, TailRow};
 use super::tail::{LOOKAHEAD, Stem, Tip};
 use crate::board::bits::{self, ODD};
 use crate::search::outlined;
@@ -40,7 +40,7 @@ pub(super) struct Step {
 #[derive(Clone, Copy)]
 struct BareStem {
     stem: Stem,
-    fork: usize,
+    branching: usize,
     /// With those of the head.
     columns: u32,
     tips: u64,
@@ -51,7 +51,7 @@ pub(super) struct Script {
     tail_rows: Vec<ColourRow>,
     tail_queens: usize,
     width: usize,
-    forks: Vec<Fork>,
+    branchings: Vec<Branching>,
     pub(super) steps: Vec<Step>,
     stems: Vec<Stem>,
     tips: Vec<Tip>,
@@ -79,7 +79,7 @@ impl Script {
         self.tail_rows = bits::members(tail_rows).map(|row| colour.row(row, ODD)).collect();
         self.tail_queens = colour.odd_queens() - bits::len(head_rows);
         self.width = colour.board.size() / 2;
-        self.forks = Fork::all(colour, tail_rows);
+        self.branchings = Branching::all(colour, tail_rows);
         self.bare_stems.resize_with(u64::BITS as usize + 1, Vec::new);
     }
 
@@ -127,16 +127,16 @@ impl Script {
 
     #[inline(always)]
     fn add_tails(&mut self, colour: &Colour<'_>, head: Queens) {
-        for (number, fork) in self.forks.iter().enumerate() {
+        for (number, branching) in self.branchings.iter().enumerate() {
             let mut add_stem = |queens: Queens, squares: [u8; 3]| {
-                let tips = fork.tips(queens, colour.index.completions(queens.columns));
+                let tips = branching.tips(queens, colour.index.completions(queens.columns));
                 let stem = Stem { squares, tips: tips.count_ones() as u8 };
-                let bare = BareStem { stem, fork: number, columns: queens.columns, tips };
+                let bare = BareStem { stem, branching: number, columns: queens.columns, tips };
                 self.bare_stems[usize::from(stem.tips)].push(bare);
             };
-            for (first, queens) in joined(head, fork.stem_rows[0]) {
-                for (second, queens) in joined(queens, fork.stem_rows[1]) {
-                    match fork.stem_rows.get(2) {
+            for (first, queens) in joined(head, branching.stem_rows[0]) {
+                for (second, queens) in joined(queens, branching.stem_rows[1]) {
+                    match branching.stem_rows.get(2) {
                         None => add_stem(queens, [first, second, 0]),
                         Some(&row) => {
                             for (third, queens) in joined(queens, row) {
@@ -149,16 +149,18 @@ impl Script {
         }
         self.bare_stems[0].clear();
         for bare_stems in &mut self.bare_stems {
-            for BareStem { stem, fork, columns, mut tips } in bare_stems.drain(..) {
-                let fork = &self.forks[fork];
+            for BareStem { stem, branching, columns, mut tips } in bare_stems.drain(..) {
+                let branching = &self.branchings[branching];
                 self.stems.push(stem);
                 self.tips.extend((0..stem.tips).map(|_| {
                     let bit = tips.trailing_zeros() as usize % 64;
                     tips &= tips - 1;
                     let (place, column) = (bit / TIP_ROW_BITS, bit % TIP_ROW_BITS);
-                    let entry = colour
-                        .entry(colour.index.number(columns | 1 << column), fork.members[place]);
-                    Tip::new(entry, fork.tip_rows[place].first_square + column)
+                    let entry = colour.entry(
+                        colour.index.number(columns | 1 << column),
+                        branching.members[place],
+                    );
+                    Tip::new(entry, branching.tip_rows[place].first_square + column)
                 }));
             }
         }

@@ -85,7 +85,7 @@ impl Lists {
 
     /// Readies the lists to be sifted.
     #[inline(always)]
-    pub(super) fn seal<S: Simd, B: ByteVectors>(&mut self, simd: S) {
+    pub(super) fn checksums<S: Simd, B: ByteVectors>(&mut self, simd: S) {
         let (lanes, width, stride) = (B::LANES, B::WORDS, self.stride);
         let most = self.longest().div_ceil(width);
         let words = &mut *self.words;

@@ -45,7 +45,7 @@ impl Tip {
     }
 }
 
-/// The most members that tips can address in a table with so many sets of odd columns.
+/// The most members that tips can address in a table, given its number of sets of odd columns.
 pub(super) const fn most_members(sets: usize) -> usize {
     (1 << ADDRESS_BITS) / ((sets + 1) * MAX_LANES)
 }

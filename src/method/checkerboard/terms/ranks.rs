@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::board::bits;
 
-/// Gives a *rank* to each set of so many lines of one parity. A bracelet's members share theirs.
+/// Gives a *rank* to each set of lines that has one size and one parity. A bracelet's members share theirs.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Ranks {
     /// As even lines.

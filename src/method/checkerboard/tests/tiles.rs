@@ -3,10 +3,10 @@ use rand_pcg::Pcg64;
 
 use super::{KERNELS, NARROW_KERNELS};
 use crate::board::{Board, bits};
-use crate::method::checkerboard::kernel::Tuning;
+use crate::method::checkerboard::kernel::KernelChoice;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace, lane_columns};
 use crate::method::checkerboard::layout::Tiling;
-use crate::method::checkerboard::{Edition, Layout, Room, Tile, recount};
+use crate::method::checkerboard::{Budget, Edition, Layout, Tile, recount};
 use crate::search::{Backend, CancelToken};
 
 fn tiling(board: &Board, edition: usize) -> Tiling {
@@ -18,14 +18,14 @@ fn tiling(board: &Board, edition: usize) -> Tiling {
 fn checked_count(
     board: &Board,
     tile: &Tile,
-    kernels: &[(&str, Tuning)],
+    kernels: &[(&str, KernelChoice)],
     workspace: &mut Workspace,
 ) -> u128 {
     let cancel = &CancelToken::new();
     let expected = recount(board, tile, cancel).unwrap();
     for backend in Backend::all() {
-        for &(name, tuning) in kernels {
-            let found = backend.run(CountTile { board, tile, tuning, workspace, cancel });
+        for &(name, choice) in kernels {
+            let found = backend.run(CountTile { board, tile, choice, workspace, cancel });
             assert_eq!(found, Ok(expected), "n = {}, {name}, {backend:?}, {tile:?}", board.size());
         }
     }
@@ -102,7 +102,7 @@ fn random_tile(size: usize, random: &mut Pcg64) -> Tile {
     }
 }
 
-fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, Tuning)]) {
+fn check_pieces(board: &Board, members: usize, columns: usize, kernels: &[(&str, KernelChoice)]) {
     let (layout, mut random) = (open_layout(board.size()), Pcg64::seed_from_u64(2));
     let mut piece = || small_piece(&layout, board.size(), members, columns, &mut random);
     while checked_count(board, &piece(), kernels, &mut Workspace::default()) == 0 {}
@@ -257,8 +257,8 @@ fn a_split_keeps_every_column_once() {
     let (board, layout) = (Board::new(30).unwrap(), open_layout(30));
     let largest = (0..layout.tiles()).step_by(97).max_by_key(|&tile| layout.shape(tile).effort());
     let tile = layout.tile(largest.unwrap());
-    let room = Room::most(30, &Layout::Tiles(layout));
-    let pieces = room.split_tile(&board, &tile).unwrap();
-    assert!(pieces.iter().all(|piece| room.split_tile(&board, piece).is_none()));
+    let budget = Budget::most(30, &Layout::Tiles(layout));
+    let pieces = budget.split_tile(&board, &tile).unwrap();
+    assert!(pieces.iter().all(|piece| budget.split_tile(&board, piece).is_none()));
     assert!(pieces.into_iter().flat_map(|piece| piece.even_columns).eq(tile.even_columns));
 }

@@ -5,14 +5,14 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::{KERNELS, NARROW_KERNELS, roomy};
+use super::{KERNELS, NARROW_KERNELS, ample};
 use crate::board::{Board, bits};
+use crate::method::checkerboard::budget::held_bytes;
 use crate::method::checkerboard::kernel::walk::{CountCut, Workspace, held_cells};
-use crate::method::checkerboard::kernel::{Chooser, Tuning, fastest};
+use crate::method::checkerboard::kernel::{Chooser, KernelChoice, fastest};
 use crate::method::checkerboard::layout::Walks;
-use crate::method::checkerboard::room::held_bytes;
 use crate::method::checkerboard::terms::{Ranks, ring};
-use crate::method::checkerboard::{Cut, Edition, Layout, Room, recount};
+use crate::method::checkerboard::{Budget, Cut, Edition, Layout, recount};
 use crate::search::{Backend, CancelToken, SimdLevel};
 
 fn walks(size: usize) -> Walks {
@@ -27,18 +27,22 @@ fn all_cuts(size: usize) -> Vec<Cut> {
 }
 
 /// Counts the cuts in their order, with each kernel on each back end, and gives the subtotals.
-fn checked_counts(size: usize, cuts: &[Cut], kernels: &[(&str, Tuning)]) -> (Vec<u128>, Workspace) {
+fn checked_counts(
+    size: usize,
+    cuts: &[Cut],
+    kernels: &[(&str, KernelChoice)],
+) -> (Vec<u128>, Workspace) {
     let (board, cancel) = (&Board::new(size).unwrap(), &CancelToken::new());
     let plainly =
         |cut: &Cut| cut.tiles().iter().map(|tile| recount(board, tile, cancel).unwrap()).sum();
     let (expected, mut workspace) =
         (Vec::from_iter(cuts.iter().map(plainly)), Workspace::default());
     for backend in Backend::all() {
-        for &(name, tuning) in kernels {
+        for &(name, choice) in kernels {
             workspace = Workspace::default();
             for (cut, &expected) in cuts.iter().zip(&expected) {
                 let found =
-                    backend.run(CountCut { board, cut, tuning, workspace: &mut workspace, cancel });
+                    backend.run(CountCut { board, cut, choice, workspace: &mut workspace, cancel });
                 assert_eq!(
                     found,
                     Ok(expected),
@@ -130,7 +134,7 @@ fn whole_families_in_mid_walk_equal_the_plain_search() {
 #[test]
 fn a_stop_leaves_no_half_filled_cells() {
     thread_local! {
-        /// So many fills go by, and then the token is cancelled.
+        /// It cancels the token after a number of fills.
         static FUSE: RefCell<(usize, CancelToken)> = RefCell::default();
     }
     let stop_at_a_fill: Chooser = |quarter| {
@@ -143,15 +147,15 @@ fn a_stop_leaves_no_half_filled_cells() {
     let (board, cuts) = (&Board::new(16).unwrap(), &all_cuts(16)[..100]);
     let (expected, mut workspace) = checked_counts(16, cuts, &KERNELS[..1]);
     let (backend, mut stops) = (Backend::new(SimdLevel::best()).unwrap(), 0);
-    let mut count = |unit: usize, tuning: Tuning, cancel: &CancelToken| {
-        backend.run(CountCut { board, cut: &cuts[unit], tuning, workspace: &mut workspace, cancel })
+    let mut count = |unit: usize, choice: KernelChoice, cancel: &CancelToken| {
+        backend.run(CountCut { board, cut: &cuts[unit], choice, workspace: &mut workspace, cancel })
     };
     // Stale cells would spoil the cut before the stop, and cells taken for filled the stopped one.
     for (unit, back) in (1..cuts.len()).flat_map(|unit| [(unit, 0), (unit, 1)]) {
         let (whole, token) = (&CancelToken::new(), CancelToken::new());
         count(unit - 1, KERNELS[0].1, whole).unwrap();
         FUSE.set((1, token.clone()));
-        stops += usize::from(count(unit, roomy(stop_at_a_fill), &token).is_err());
+        stops += usize::from(count(unit, ample(stop_at_a_fill), &token).is_err());
         assert_eq!(count(unit - back, KERNELS[0].1, whole), Ok(expected[unit - back]));
     }
     assert!(stops > 100, "{stops}");
@@ -161,16 +165,16 @@ fn a_stop_leaves_no_half_filled_cells() {
 fn the_pieces_of_a_cut_fit_their_room_and_have_each_term_once() {
     for size in [24, 28] {
         let (walks, layout) = (walks(size), Layout::Cuts(walks(size)));
-        let room = Room::least(size, &layout);
+        let budget = Budget::least(size, &layout);
         for unit in (0..walks.cuts()).step_by(walks.cuts() as usize / 40) {
             let (mut pieces, mut terms) = (vec![walks.cut(unit)], Vec::new());
             while let Some(piece) = pieces.pop() {
-                if let Some(halves) = room.split_cut(&piece) {
+                if let Some(halves) = budget.split_cut(&piece) {
                     pieces.extend(halves);
                     continue;
                 }
                 let bytes = 2 * held_cells(&piece, size) * piece.odd_rows.len();
-                assert!(room.holds(piece.shape()), "n = {size}, unit {unit}");
+                assert!(budget.holds(piece.shape()), "n = {size}, unit {unit}");
                 assert!(bytes <= held_bytes(piece.shape()).max(1 << 20), "n = {size}, unit {unit}");
                 terms.extend(
                     piece

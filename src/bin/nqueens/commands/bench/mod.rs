@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use nqueens::{Benchmark, MAX_SIZE};
 
-use crate::args::{Engine, Label, size_up_to, thread_count, thread_range};
+use crate::args::{KernelArgs, Label, size_up_to, thread_count, thread_range};
 use crate::exit::Exit;
 use crate::scores::Row;
 use crate::terminal::{self, Format, Monitor, SvgFile};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     runs: Option<u16>,
     #[command(flatten)]
-    engine: Engine,
+    kernels: KernelArgs,
     /// Pin threads to CPUs, physical cores before their SMT siblings
     #[arg(long)]
     pin: bool,
@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     monitor.catch_signals()?;
     let mut benchmark =
-        Benchmark::new().method(args.engine.method()).simd(args.engine.simd()).pin(args.pin);
+        Benchmark::new().method(args.kernels.method()).simd(args.kernels.simd()).pin(args.pin);
     benchmark = args.size.into_iter().fold(benchmark, Benchmark::size);
     benchmark = args.runs.into_iter().map(usize::from).fold(benchmark, Benchmark::runs);
     if !args.threads.is_empty() {
@@ -56,7 +56,7 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     if args.baseline.is_none() && args.size.is_some_and(|size| size >= LONG_BOARD) {
         monitor.note("this board may take hours on one thread; --baseline T starts at T threads");
     }
-    args.engine.lost_speed().into_iter().for_each(|note| monitor.note(note));
+    args.kernels.lost_speed().into_iter().for_each(|note| monitor.note(note));
     let scaling = benchmark
         .cancel_token(monitor.token())
         .on_progress(monitor.meter("bench".to_owned(), "runs"))

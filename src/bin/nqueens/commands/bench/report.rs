@@ -5,7 +5,7 @@ use std::io;
 use nqueens::{Scaling, Timing};
 
 use crate::scores::{Plot, Row, SHORTEST_SECONDS};
-use crate::terminal::{self, Format, Records, human};
+use crate::terminal::{self, Format, Output, human};
 
 /// Below this, efficiency is said to have fallen off.
 const GOOD_EFFICIENCY: f64 = 0.9;
@@ -67,9 +67,9 @@ pub fn table(scaling: &Scaling, rows: &[Row]) -> String {
 }
 
 pub fn write(scaling: &Scaling, rows: &[Row], format: Format) -> io::Result<()> {
-    let mut records = Records::new(format);
-    records.heading(&table(scaling, rows))?;
-    rows.iter().try_for_each(|row| records.write("", row))
+    let mut output = Output::new(format);
+    output.heading(&table(scaling, rows))?;
+    rows.iter().try_for_each(|row| output.write("", row))
 }
 
 /// The serial fraction, where each thread has a core, and where efficiency falls off.

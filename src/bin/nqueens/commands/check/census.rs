@@ -73,7 +73,7 @@ fn key(solution: &Placement, unique: bool) -> Columns {
 }
 
 impl Census {
-    /// A stated `size` gets a verdict even if no placement has it.
+    /// A stated `size` gets a finding even if no placement has it.
     pub fn new(unique: bool, size: Option<usize>) -> Self {
         Self { unique, by_size: size.map(|size| (size, Listing::default())).into_iter().collect() }
     }
@@ -158,7 +158,7 @@ impl fmt::Display for Completeness {
         } else {
             String::new()
         };
-        let verdict = if self.complete { "complete" } else { "not complete" };
-        write!(formatter, "{verdict}: {found} of {expected} {noun} for n = {n}{repeats}{invalid}")
+        let finding = if self.complete { "complete" } else { "not complete" };
+        write!(formatter, "{finding}: {found} of {expected} {noun} for n = {n}{repeats}{invalid}")
     }
 }

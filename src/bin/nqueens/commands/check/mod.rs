@@ -1,7 +1,7 @@
 //! `nqueens check`
 
 mod census;
-mod verdict;
+mod finding;
 
 use std::io::{self, Write};
 
@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use nqueens::{Input, MAX_PLACEMENT_SIZE};
 
 use self::census::{Census, Completeness};
-use self::verdict::Verdict;
+use self::finding::Finding;
 use crate::args::{Demands, PlacementArgs, size_up_to};
 use crate::exit::Exit;
 use crate::terminal::{Monitor, Stream};
@@ -85,12 +85,12 @@ fn write(
     let (mut out, mut written) = (Stream::new().buffer, io::Result::Ok(()));
     if let Some(input) = input.filter(|_| invalid > 0 || format == Format::Json) {
         input.placements(|reading| {
-            let verdict = Verdict::of(&reading);
+            let finding = Finding::of(&reading);
             written = std::mem::replace(&mut written, Ok(())).and_then(|()| {
-                match (format, &verdict.reason) {
-                    (Format::Json, _) => writeln!(out, "{}", serde_json::to_string(&verdict)?),
+                match (format, &finding.reason) {
+                    (Format::Json, _) => writeln!(out, "{}", serde_json::to_string(&finding)?),
                     (Format::Text, Some(reason)) => {
-                        writeln!(out, "invalid: {reason} (line {})", verdict.line)
+                        writeln!(out, "invalid: {reason} (line {})", finding.line)
                     }
                     (Format::Text, None) => Ok(()),
                 }

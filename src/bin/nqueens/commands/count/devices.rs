@@ -3,8 +3,7 @@
 use nqueens::{Device, Error};
 
 use crate::exit::Exit;
-use crate::records::DeviceRecord;
-use crate::terminal::{self, Format, Records, human};
+use crate::terminal::{self, Format, Output, human};
 
 pub fn list(format: Format) -> anyhow::Result<Exit> {
     let devices = match nqueens::devices() {
@@ -24,11 +23,11 @@ pub fn list(format: Format) -> anyhow::Result<Exit> {
             address.clone().unwrap_or_default(),
         ]
     };
-    let mut records = Records::new(format);
+    let mut output = Output::new(format);
     for (line, device) in
         human::table(&Vec::from_iter(devices.iter().map(cells))).iter().zip(&devices)
     {
-        records.write(line, &DeviceRecord::new(device))?;
+        output.write(line, device)?;
     }
     Ok(Exit::Done)
 }

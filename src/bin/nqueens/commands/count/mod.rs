@@ -1,7 +1,7 @@
 //! `nqueens count`
 
 mod devices;
-pub mod report;
+pub mod printer;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use nqueens::{Board, Checkpoints, Counter, Error, FileProblem, Held, Notice, Shard};
 
-use self::report::Report;
+use self::printer::Printer;
 use crate::args::{
-    BoardArgs, DeviceArgs, Engine, Label, Sizes, Threads, bytes, checkpoint_files, duration,
+    BoardArgs, DeviceArgs, KernelArgs, Label, Sizes, Threads, bytes, checkpoint_files, duration,
 };
 use crate::exit::Exit;
 use crate::state;
-use crate::terminal::{self, Format, Monitor, Records};
+use crate::terminal::{self, Format, Monitor, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    engine: Engine,
+    kernels: KernelArgs,
     /// How many first rows define a subtree; selects the method rows [default: 2 to 4, by n]
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     split_rows: Option<usize>,
@@ -104,16 +104,11 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
     };
     ensure!(!args.unique || boards.iter().all(Board::is_symmetric), Error::NoSymmetry);
     monitor.catch_signals()?;
-    args.engine.lost_speed().inspect(|note| monitor.note(note));
+    args.kernels.lost_speed().inspect(|note| monitor.note(note));
     let mut command = Command { args, monitor, start: Instant::now(), held: Vec::new() };
-    let mut report = Report {
-        records: Records::new(args.format),
-        monitor,
-        names_size: is_range,
-        has_devices: args.devices.get().is_some(),
-    };
+    let mut printer = Printer { output: Output::new(args.format), monitor, names_size: is_range };
     for board in &boards {
-        if let Err(error) = command.count(board, &mut report) {
+        if let Err(error) = command.count(board, &mut printer) {
             return command.stopped(board.size(), error);
         }
     }
@@ -134,9 +129,9 @@ impl<'a> Command<'a> {
         let (args, saving, monitor) = (self.args, &self.args.saving, self.monitor);
         let mut counter = args
             .threads
-            .apply(Counter::for_board(board))?
-            .method(args.engine.method())
-            .simd(args.engine.simd())
+            .apply(Counter::for_board(board))
+            .method(args.kernels.method())
+            .simd(args.kernels.simd())
             .cancel_token(monitor.token())
             .on_progress(monitor.meter(format!("n = {}", board.size()), noun))
             .on_notice(|notice| monitor.notice(notice));
@@ -165,8 +160,8 @@ impl<'a> Command<'a> {
         })
     }
 
-    fn count(&mut self, board: &Board, report: &mut Report<'_>) -> anyhow::Result<Exit> {
-        let outcome = self.count_shard(board, self.args.saving.shard, report);
+    fn count(&mut self, board: &Board, printer: &mut Printer<'_>) -> anyhow::Result<Exit> {
+        let outcome = self.count_shard(board, self.args.saving.shard, printer);
         // Only the whole file shows whether it is still of one shard, or was joined with others.
         if let Some(Error::Checkpoint { path, problem: FileProblem::OtherShard { .. }, .. }) =
             outcome.as_ref().err().and_then(|error| error.downcast_ref())
@@ -174,7 +169,7 @@ impl<'a> Command<'a> {
             && !self.args.unique
             && let Some(shard) = Checkpoints::read([path])?.status().shard
         {
-            return self.count_shard(board, Some(shard), report);
+            return self.count_shard(board, Some(shard), printer);
         }
         outcome
     }
@@ -183,14 +178,14 @@ impl<'a> Command<'a> {
         &mut self,
         board: &Board,
         shard: Option<Shard>,
-        report: &mut Report<'_>,
+        printer: &mut Printer<'_>,
     ) -> anyhow::Result<Exit> {
         let size = board.size();
         let counter = self.counter(board, if self.args.dry_run { "s" } else { "units" })?;
         match (self.args.dry_run, shard) {
-            (true, None) => report.projection(size, &counter.project()?),
-            (true, Some(shard)) => report.projection(size, &counter.project_shard(shard)?),
-            (false, Some(shard)) => report.shard(&counter.run_shard(shard)?),
+            (true, None) => printer.projection(&counter.project()?),
+            (true, Some(shard)) => printer.projection(&counter.project_shard(shard)?),
+            (false, Some(shard)) => printer.shard(&counter.run_shard(shard)?),
             (false, None) => {
                 let (count, held) = counter.run_held()?;
                 self.held.push(held);
@@ -202,7 +197,7 @@ impl<'a> Command<'a> {
                         terminal::warn(found() + ", but the unique ones are not counted yet");
                     })?);
                 }
-                report
+                printer
                     .count(&count, symmetric)
                     .with_context(|| found() + ", which cannot be written")
             }

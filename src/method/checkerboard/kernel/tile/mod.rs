@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 pub(crate) use self::probe::ProbeTile;
 use self::twins::Terms;
-use super::choice::Tuning;
+use super::choice::KernelChoice;
 use super::colour::Colour;
 use super::fillers::{Fillers, division};
 use super::table::{Index, Tables};
@@ -29,7 +29,7 @@ pub(crate) struct Workspace {
 pub(crate) struct CountTile<'a> {
     pub(crate) board: &'a Board,
     pub(crate) tile: &'a Tile,
-    pub(crate) tuning: Tuning,
+    pub(crate) choice: KernelChoice,
     pub(crate) workspace: &'a mut Workspace,
     pub(crate) cancel: &'a CancelToken,
 }
@@ -39,15 +39,15 @@ impl Kernel for CountTile<'_> {
 
     #[inline(always)]
     fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
-        let Self { board, tile, tuning, workspace: Workspace { fillers, tables }, cancel } = self;
+        let Self { board, tile, choice, workspace: Workspace { fillers, tables }, cancel } = self;
         let terms = Terms::new(board, tile);
         let colours = colours(board, tile, &terms, B::LANES);
         for (colour, tables) in colours.iter().zip(tables.iter_mut()) {
-            tables.reset(colour.blocks(), colour.cells(), tuning.spill_bits);
+            tables.reset(colour.blocks(), colour.cells(), choice.spill_bits);
             fillers.fill(
                 (simd, bytes),
                 colour,
-                division(colour, tuning).as_ref(),
+                division(colour, choice).as_ref(),
                 tables,
                 cancel,
             )?;

@@ -12,17 +12,17 @@
 //! multiply each term's two cells, for all members side by side            product.rs
 //! ```
 
-mod held;
+mod cells;
 mod probe;
 mod product;
 mod strips;
 
 use fearless_simd::prelude::*;
 
-use self::held::Held;
+use self::cells::Cells;
 pub(crate) use self::probe::ProbeCut;
 use self::strips::Strip;
-use super::choice::Tuning;
+use super::choice::KernelChoice;
 use super::colour::Colour;
 use super::fillers::{Fillers, division};
 use super::storage::Pages;
@@ -42,17 +42,17 @@ pub(crate) struct Workspace {
     tables: Tables,
     /// The light cells, and then the dark ones.
     cells: Pages,
-    colours: Option<(Key, [Held; 2])>,
+    colours: Option<(Key, [Cells; 2])>,
 }
 
-/// Held cells serve only cuts with the same columns, and as many members.
+/// Cells cells serve only cuts with the same columns, and as many members.
 type Key = (Columns, usize);
 
 /// Gives a cut's subtotal. The board is open, and of even size.
 pub(crate) struct CountCut<'a> {
     pub(crate) board: &'a Board,
     pub(crate) cut: &'a Cut,
-    pub(crate) tuning: Tuning,
+    pub(crate) choice: KernelChoice,
     pub(crate) workspace: &'a mut Workspace,
     pub(crate) cancel: &'a CancelToken,
 }
@@ -62,7 +62,7 @@ impl Kernel for CountCut<'_> {
 
     #[inline(always)]
     fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
-        let Self { board, cut, tuning, workspace, cancel } = self;
+        let Self { board, cut, choice, workspace, cancel } = self;
         let Workspace { fillers, tables, cells, colours } = workspace;
         let colours = hold(colours, cut, board.size());
         cells.grow((colours[0].len() + colours[1].len()) * size_of::<u16>());
@@ -72,10 +72,10 @@ impl Kernel for CountCut<'_> {
             let held = &mut colours[colour];
             let stale = held.forget_all_but(rows);
             for part in rows.parts(stale, most_members(held.shapes.sets.len())) {
-                for strip in held.shapes.strips(B::LANES, part.len(), tuning.table_bytes) {
+                for strip in held.shapes.strips(B::LANES, part.len(), choice.table_bytes) {
                     let lanes = lanes(board, (rows, &part), (&held.shapes, &strip), B::LANES);
-                    tables.reset(lanes.blocks(), lanes.cells(), tuning.spill_bits);
-                    let division = division(&lanes, tuning);
+                    tables.reset(lanes.blocks(), lanes.cells(), choice.spill_bits);
+                    let division = division(&lanes, choice);
                     fillers.fill((simd, bytes), &lanes, division.as_ref(), tables, cancel)?;
                     tables.finish();
                     held.copy(simd, (&lanes, tables), (&part, &strip), cells[colour], cancel)?;
@@ -88,12 +88,12 @@ impl Kernel for CountCut<'_> {
 }
 
 /// What is held already, if it serves the cut, or else a fresh start.
-fn hold<'a>(held: &'a mut Option<(Key, [Held; 2])>, cut: &Cut, size: usize) -> &'a mut [Held; 2] {
+fn hold<'a>(held: &'a mut Option<(Key, [Cells; 2])>, cut: &Cut, size: usize) -> &'a mut [Cells; 2] {
     let members = cut.odd_rows.len();
     let key = (Columns::of(cut), members);
     held.take_if(|(old, _)| *old != key);
     let fresh =
-        || (key, Shapes::of(cut, size, Order::BySet).map(|shapes| Held::new(shapes, members)));
+        || (key, Shapes::of(cut, size, Order::BySet).map(|shapes| Cells::new(shapes, members)));
     &mut held.get_or_insert_with(fresh).1
 }
 
@@ -119,7 +119,7 @@ fn lanes<'a>(
 #[cfg(test)]
 impl Workspace {
     pub(crate) fn both_colours_spilled(&self) -> bool {
-        self.colours.iter().any(|(_, colours)| colours.iter().all(Held::has_spills))
+        self.colours.iter().any(|(_, colours)| colours.iter().all(Cells::has_spills))
     }
 }
 

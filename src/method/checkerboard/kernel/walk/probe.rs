@@ -14,7 +14,7 @@ use crate::method::checkerboard::kernel::tail::most_members;
 use crate::search::bytes::ByteVectors;
 use crate::search::{Kernel, Stopped};
 
-/// Copying a table to the held cells, and multiplying those, take about so many times as long as
+/// Copying a table to the held cells, and multiplying those, take about this many times as long as
 /// clearing a table that is in the cache.
 const PRODUCT_PER_CLEARING: f64 = 60.0;
 
@@ -31,7 +31,7 @@ impl Kernel for ProbeCut<'_> {
 
     #[inline(always)]
     fn run<S: Simd, B: ByteVectors>(self, simd: S, bytes: B) -> Self::Output {
-        let CountCut { board, cut, tuning, workspace, cancel } = self.task;
+        let CountCut { board, cut, choice, workspace, cancel } = self.task;
         let Workspace { fillers, tables, .. } = workspace;
         let (start, mut random) = (Instant::now(), Pcg64::seed_from_u64(self.seed));
         let shapes = Shapes::of(cut, board.size(), Order::BySet);
@@ -42,12 +42,12 @@ impl Kernel for ProbeCut<'_> {
             let is_stale = |&member: &usize| !self.is_warm || rows.touches(member, edge);
             let stale = (0..rows.family.len()).filter(is_stale).collect();
             for part in rows.parts(stale, most_members(shapes.sets.len())) {
-                let strips = shapes.strips(B::LANES, part.len(), tuning.table_bytes);
+                let strips = shapes.strips(B::LANES, part.len(), choice.table_bytes);
                 let Some(strip) = strips.choose(&mut random) else { continue };
                 let lanes = lanes(board, (rows, &part), (shapes, strip), B::LANES);
                 let workers = (&mut *fillers, &mut *tables);
                 let times =
-                    sample_fill((simd, bytes), lanes, tuning, workers, &mut random, cancel)?;
+                    sample_fill((simd, bytes), lanes, choice, workers, &mut random, cancel)?;
                 seconds +=
                     strips.len() as f64 * (times.filling + PRODUCT_PER_CLEARING * times.clearing);
             }

@@ -4,13 +4,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::held::{GROUP, Held};
+use super::cells::{Cells, GROUP};
 use crate::method::checkerboard::colours::cell;
 use crate::method::checkerboard::terms::Cut;
 use crate::search::{CancelToken, Stopped, outlined};
 
 /// What a colour holds, and its values.
-type Cells<'a> = (&'a Held, &'a [u16]);
+type Colour<'a> = (&'a Cells, &'a [u16]);
 
 /// The numbers of a term's light cell and dark cell.
 type Term = [usize; 2];
@@ -19,8 +19,8 @@ type Term = [usize; 2];
 pub(super) fn sum<S: Simd>(
     simd: S,
     cut: &Cut,
-    light: Cells<'_>,
-    dark: Cells<'_>,
+    light: Colour<'_>,
+    dark: Colour<'_>,
     cancel: &CancelToken,
 ) -> Result<u128, Stopped> {
     let members = cut.odd_rows.len();
@@ -84,8 +84,8 @@ fn sum_group(terms: &[Term], [light, dark]: [&[u16]; 2], members: usize) -> [u64
 /// Adds what the product of the stored parts lacks: (l + L)(d + D) = l d + L (d + D) + l D.
 fn add_spills(
     [in_light, in_dark]: Term,
-    light: Cells<'_>,
-    dark: Cells<'_>,
+    light: Colour<'_>,
+    dark: Colour<'_>,
     weight: u128,
     sums: &mut [u128],
 ) {

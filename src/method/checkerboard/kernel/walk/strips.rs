@@ -6,14 +6,14 @@ use crate::method::checkerboard::colours::Shapes;
 use crate::method::checkerboard::kernel::CELL_BYTES;
 use crate::method::checkerboard::terms::spread;
 
-/// Lanes that are filled together, each for so many of the first sets.
+/// Lanes that are filled together, each for its own number of the first sets.
 pub(super) struct Strip {
     pub(super) lanes: Vec<usize>,
     pub(super) sets: usize,
 }
 
 impl Shapes {
-    /// Deals the lanes to strips whose tables for so many members fit in `table_bytes`.
+    /// Deals the lanes to strips whose tables for all the members fit in `table_bytes`.
     ///
     /// Neighbours have about the same spread, and so about as many placements.
     pub(super) fn strips(

@@ -22,7 +22,7 @@ use crate::method::checkerboard::layout::{Design, Layout, Walk, Walks};
 use crate::method::checkerboard::terms::{pair_weight, ring};
 
 /// A walk has only the sets up to its own rank. So that its families are still nearly full, the
-/// sets are dealt afresh for each of so many tiers of ranks.
+/// sets are dealt afresh for each of this many tiers of ranks.
 const TIERS: usize = 8;
 
 pub(super) const DESIGN: Design = Design {
@@ -52,7 +52,7 @@ fn free_rows(size: usize, queens: usize) -> usize {
     if 4 * queens == size || (size, queens) == (30, 8) { 6 } else { 7 }
 }
 
-/// The walks in which so many light queens stand on odd rows.
+/// The walks in which this number of light queens stand on odd rows.
 fn class_walks(size: usize, queens: usize) -> Vec<Walk> {
     let ranks = Arc::new(ranking::rank(size, queens));
     let cubes = Cubes::new(size, queens, free_rows(size, queens));

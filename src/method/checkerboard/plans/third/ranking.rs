@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::board::bits::{self, EVEN};
 use crate::method::checkerboard::terms::{Ranks, ring};
 
-/// Ranks the sets of so many lines. If the colours have equally many queens, the complement of a
+/// Ranks the sets of one size. If the colours have equally many queens, the complement of a
 /// set has its rank.
 pub(super) fn rank(size: usize, queens: usize) -> Ranks {
     let lines = bits::lowest(size) & EVEN;
