@@ -132,7 +132,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("", 1, "nothing to read"),
         ("Just words", 1, "'Just'"),
         ("r1,r2,r3,r4,notes\n2,4,1,3,ok\n3,1,,2,ok", 3, "empty"),
-        ("r1,r2,r3,r4\n2,4,1,3\n3,1,4,", 3, "off the board"),
+        ("r1,r2,r3,r4\n2,4,1,3\n3,1,4,", 3, "empty"),
         ("2,4,1,3,None\n3,1,4,2,None", 1, "'None'"),
         ("2\0 \x004\0 \x001\0 \x003\0", 1, "UTF-16 with no byte-order mark"),
         ("2 4 1 3\n1 2 three four", 2, "'three'"),

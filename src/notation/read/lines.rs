@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, is_board: bool, found: Found<'_>) -> Result<Vec<u
     if let Some(number) = numbers.find(|number| number.len() > GRID_LIMIT.pow(2)) {
         refuse!(line_of(number, text), "this number is too long");
     }
-    let text = &*table::keep_data(text);
+    let text = &*table::keep_data(text)?;
     // Rewriting a large input takes long, so its start is tried first.
     if let Some(Ok(start)) = start(text).map(dialects::rewrite) {
         scan(&start, is_board, &mut drop)?;

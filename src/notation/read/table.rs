@@ -6,14 +6,16 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::refusal::Result;
+
 const DELIMITERS: [char; 3] = [';', '\t', ','];
 
 type Cells<'a> = Vec<&'a str>;
 
-pub(super) fn keep_data(text: &str) -> Cow<'_, str> {
+pub(super) fn keep_data(text: &str) -> Result<Cow<'_, str>> {
     // Both kinds have a cell that begins with a letter. Most large inputs have none.
     if !pattern!(r#"[,;\t][ "]*[a-z]"#).is_match(text) {
-        return text.into();
+        return Ok(text.into());
     }
     let lines = Vec::from_iter(text.split('\n'));
     let (mut kept, mut rest) = (Vec::<Cow<'_, str>>::new(), &lines[..]);
@@ -29,21 +31,28 @@ pub(super) fn keep_data(text: &str) -> Cow<'_, str> {
         let (table, after) = rest.split_at(rest.iter().take_while(fits).count().max(1));
         let rows =
             || table.iter().filter(|line| !is_blank(line)).map(|line| cells(line, delimiter));
-        match data_columns(rows) {
-            Some((columns, has_header)) => {
-                kept.extend(table.iter().enumerate().map(|(place, &line)| {
-                    match cells(line, delimiter).get(columns.clone()) {
-                        _ if has_header && place == 0 => format!("¶{line}").into(),
-                        Some(data) if !is_blank(line) => data.join(",").into(),
-                        _ => "".into(),
-                    }
-                }))
-            }
-            None => kept.extend(table.iter().map(|&line| line.into())),
+        let columns = data_columns(rows);
+        for (place, &line) in table.iter().enumerate() {
+            kept.push(match columns.clone() {
+                None => line.into(),
+                Some((_, true)) if place == 0 => format!("¶{line}").into(),
+                Some(_) if is_blank(line) => "".into(),
+                Some((columns, _)) => {
+                    join(&cells(line, delimiter)[columns], kept.len() + 1)?.into()
+                }
+            });
         }
         rest = after;
     }
-    kept.join("\n").into()
+    Ok(kept.join("\n").into())
+}
+
+/// A placement that has lost its first or last number must not pass for a smaller one.
+fn join(data: &[&str], line: usize) -> Result<String> {
+    if data.contains(&"") && data.iter().copied().any(is_number) {
+        refuse!(line, "a cell is empty; fill it in");
+    }
+    Ok(data.join(","))
 }
 
 fn is_blank(line: &str) -> bool {

@@ -16,7 +16,7 @@ const LONG_BOARD: usize = 23;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Time this whole board [default: a fixed basket of work, the same on every machine]
+    /// Time this whole board [default: fixed work, the same on every machine]
     #[arg(value_name = "N", value_parser = size_up_to::<MAX_SIZE>, allow_negative_numbers = true)]
     size: Option<usize>,
     /// Thread counts, such as 1..8,16 [default: 1, 2, 4, …, the physical cores, and all CPUs]
