@@ -24,7 +24,7 @@ check_installed() {
   echo "$1: installs and counts"
 }
 
-wanted='^(src/.*\.(rs|cl)|src/method/fingerprints\.txt|scripts/slurm-count\.sh|docs/.*|results/.*|examples/.*\.rs|README\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
+wanted='^(src/.*\.(rs|cl)|src/method/fingerprints\.txt|scripts/slurm-count\.sh|docs/.*|results/.*|examples/.*\.rs|(README|CHANGELOG)\.md|LICENSE-(MIT|APACHE)|Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json)$'
 if cargo package --quiet --locked --list | grep -Ev "$wanted"; then fail 'the package holds these stray files'; fi
 cargo package --quiet --locked --no-verify
 version=$(cargo pkgid | sed 's/.*[@#]//')
