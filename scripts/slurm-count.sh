@@ -53,6 +53,15 @@ forget_the_caller() {
   done
 }
 
+# to_the_batch_shell SIGNAL: without `B:`, Slurm signals only job steps, and a task has none.
+to_the_batch_shell() {
+  case ${1^^} in
+    *B*:*) echo "$1" ;;
+    *:*) echo "B$1" ;;
+    *) echo "B:$1" ;;
+  esac
+}
+
 # Sorts the user's SBATCH variables into those for every array, and for every job.
 read_variables() {
   local name
@@ -60,6 +69,7 @@ read_variables() {
   for name in "${!SBATCH_@}"; do
     case $name in
       SBATCH_WAIT | SBATCH_CLUSTERS) [[ -z ${!name} ]] || refuse 'unset SBATCH_WAIT and SBATCH_CLUSTERS' ;;
+      SBATCH_SIGNAL) array_variables+=("$name=$(to_the_batch_shell "${!name}")") ;;
       *GPU* | *GRES* | *TRES* | *EXCLUSIVE | *ARRAY*) array_variables+=("$name=${!name}") ;;
       *) variables+=("$name=${!name}") ;;
     esac
@@ -83,6 +93,7 @@ read_options() {
       --clusters | --cluster | -M*) refuse "$1 would reach only sbatch; name one cluster in SLURM_CLUSTERS" ;;
       --qui* | -Q | --test* | --wrap | --help | -h | --usage | --version | -V) refuse "$1 is not taken, as sbatch would give no job's id" ;;
       --dependency | -d* | --hold | -H) first_options+=("$1") ;;
+      --signal) array_options+=("--signal=$(to_the_batch_shell "${1#*=}")") ;;
       --exclude) excluded=${1#*=} ;;
       -x*) excluded=${1#-x} ;;
       --exclusive | --cpus-per* | -c* | --*gpu* | -G* | --gres* | --tres*) array_options+=("$1") ;;
@@ -206,12 +217,21 @@ faulty_nodes() {
   if [[ -e device-faults.txt ]]; then awk '$3 == "wrong" || ++failures[$1] == 2 { print $1 }' device-faults.txt | sort -u; fi
 }
 
+# Whether this task's device was caught in the audit that `file` holds.
+was_caught() {
+  local runs
+  runs=$("$nqueens" status --runs merged.ckpt "$file" --format json 2>/dev/null | grep -F "\"job\":\"$SLURM_JOB_ID\"") || true
+  [[ $runs == *'"caught":true'* ]]
+}
+
 # work STEP COMMAND...: ends the task with this command, and notes a fault of its device.
 work() {
   # `exec` lets Slurm's signals reach the count.
   if [[ -z $devices || ($1 == --recount && $audit_with != device) ]]; then exec "${@:2}"; fi
   local node=${SLURMD_NODENAME:-$HOSTNAME} status=0
   if grep -qxF "$node" <(faulty_nodes); then refuse "$node is in device-faults.txt, so this shard waits for the next round"; fi
+  # Slurm sets both, and AMD's driver would apply one after the other, which hides all cards but the first.
+  if [[ -n $ROCR_VISIBLE_DEVICES ]]; then unset GPU_DEVICE_ORDINAL; fi
   "${@:2}" &
   # Each of these makes the count save and stop.
   trap 'kill $! 2>/dev/null || true' HUP INT TERM USR1 USR2 XCPU
@@ -220,7 +240,10 @@ work() {
   wait $! || status=$?
   case $1/$status in
     --task/1) echo "$node $SLURM_JOB_ID wrong" >>device-faults.txt ;;
-    */[12]) echo "$node $SLURM_JOB_ID failed" >>device-faults.txt ;;
+    # An audit also ends with this status when it finds another's error.
+    --recount/1) if was_caught; then echo "$node $SLURM_JOB_ID wrong" >>device-faults.txt; fi ;;
+    # A driver may crash the process: by SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE or SIGSEGV.
+    */2 | */13[2-69]) echo "$node $SLURM_JOB_ID failed" >>device-faults.txt ;;
   esac
   exit "$status"
 }

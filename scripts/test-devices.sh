@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the kernels under Oclgrind, which finds races and stray accesses, and tries measure-gpu.sh on device 0.
+# Runs the kernels under Oclgrind, which finds races and stray accesses.
 # A CPU's driver runs a group's work-items one after another, so no other test would show a race.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,14 +11,9 @@ trap 'rm "$log"' EXIT
 # nqueens loads OpenCL by name, so it is pointed at Oclgrind's own library.
 runtime=$(find /usr/lib -name liboclgrind-rt.so -print -quit)
 OPENCL_DYLIB_PATH=$runtime oclgrind --data-races --check-api --log "$log" \
-  "$tests" device::tests::small:: --test-threads 1 | grep ' 3 passed'
+  "$tests" device::tests::small:: --test-threads 1 | grep ' 4 passed'
 # Oclgrind only prints what it finds.
 if [[ -s $log ]]; then
   head -n 60 "$log"
   exit 1
 fi
-
-cargo build --locked
-COUNTED=14 TUNED=14 PROJECTED=16 SAMPLE=1 scripts/measure-gpu.sh "${CARGO_TARGET_DIR:-target}/debug/nqueens" 0 | tee "$log"
-grep -q '^| 14 | 365596 | match |' "$log"
-grep -Eq '^\| 16 \| [0-9]' "$log"

@@ -26,6 +26,8 @@ ln -s "$(type -P true)" "$scratch/bin/sleep"
 cat >"$scratch/bin/nqueens" <<END
 #!/bin/sh
 export OPENCL_DYLIB_PATH=\${SLURMD_NODENAME:+$FAULTY_OPENCL} FAULT=\$SLURMD_NODENAME,\$FAULT_TOO
+# AMD's driver would show no card.
+[ -z "\$ROCR_VISIBLE_DEVICES" ] || [ -z "\$GPU_DEVICE_ORDINAL" ] || OPENCL_DYLIB_PATH=/missing
 [ -n "\$SLURMD_NODENAME" ] || OPENCL_DYLIB_PATH=/missing
 exec "$NQUEENS" "\$@"
 END
@@ -45,6 +47,20 @@ submit() { bash "$repository/scripts/slurm-count.sh" "$1" "$2" q "${@:3}" >>said
 ends_with() {
   run-queue
   [[ $(cat q/count.txt) == "$1" && ! -e q/failed.txt ]] || fail "the count did not end with $1"
+}
+
+# Adds 8 to the file's last subtotal, and mends that line's checksum.
+spoil_a_unit() {
+  python3 - "$1" <<'END'
+import re, sys, zlib
+lines = open(sys.argv[1]).read().splitlines()
+job = re.search(r"n=.*(?= shard=)", lines[0])[0]
+last = max(at for at, line in enumerate(lines) if line.startswith("unit "))
+words = lines[last].split()[:-1]
+record = " ".join([*words[:2], str(int(words[2]) + 8), *words[3:]])
+lines[last] = f"{record} {zlib.crc32(f'{job} {record}'.encode()):08x}"
+open(sys.argv[1], "w").write("\n".join(lines) + "\n")
+END
 }
 
 failure_says() { for words; do grep -qF -e "$words" q/failed.txt || fail "failed.txt lacks '$words'"; done; }
@@ -179,6 +195,32 @@ test_the_earlier_shard_of_a_caught_card_is_counted_again() {
   submit 14 2 -- --devices 0
   ends_with 365596
   [[ $(arrays) == '1,2 1,2' ]] || fail "the card's earlier shard was not counted again"
+}
+
+test_a_node_whose_driver_crashes_is_left_out() {
+  export NODES='aborts0 gpu'
+  submit 12 1 -- --devices 0
+  ends_with 14200
+  [[ $(cut -d ' ' -f 1,3 q/device-faults.txt | paste -s -d ,) == 'aborts0 failed,aborts0 failed' ]] || fail 'other faults were noted'
+}
+
+test_an_audit_leaves_out_its_own_node_only_for_its_own_error() {
+  submit 14 1 -- --plan checkerboard-3
+  ends_with 365596
+  rm q/merged.ckpt
+  spoil_a_unit q/n14-shard-*.ckpt
+  export NODES='wrong0 gpu'
+  submit 14 1 --audit=100% -- --devices 0
+  ends_with 365596
+  [[ $(cut -d ' ' -f 1,3 q/device-faults.txt) == 'wrong0 wrong' ]] || fail 'other faults were noted'
+}
+
+test_a_signal_goes_to_the_task_and_amd_keeps_its_cards() {
+  export ROCR_VISIBLE_DEVICES=1 GPU_DEVICE_ORDINAL=1
+  SBATCH_SIGNAL=R:USR2 submit 12 1 --signal USR1@300 -- --gpu
+  ends_with 14200
+  grep -e --array submitted | grep -e '--signal=B:USR1@300' | grep -q SBATCH_SIGNAL=BR:USR2 || fail 'a task would get no signal'
+  if grep -v -e --array submitted | grep -qi signal; then fail 'a merge would get the signal'; fi
 }
 
 test_the_shard_of_a_lost_device_resumes() {

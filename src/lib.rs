@@ -14,11 +14,12 @@
 //! | get the solutions themselves | [`list`], [`find`] |
 //! | check, read, write and draw them | [`Placement`], [`Input`], [`Notation`], [`Picture`] |
 //! | estimate the count of a larger board | [`Estimator`] |
-//! | score a CPU, see how it scales, and test it | [`Benchmark`], [`Stress`] |
+//! | score a CPU or a GPU, see how a CPU scales, and test either | [`Benchmark`], [`Stress`] |
 //!
 //! Results implement serde's `Serialize`, with the keys of the command's JSON.
 //!
 //! The library prints nothing. Its only global state is OpenCL, which is loaded once a device is asked for.
+//! A device keeps its best settings in the user's cache folder.
 
 #[doc(hidden)]
 pub mod benchmarking;
@@ -48,7 +49,7 @@ pub use checkpoint::{
 };
 #[cfg(feature = "gpu")]
 pub use device::{Device, Devices, devices};
-pub use engine::{Progress, Projection, Symmetric};
+pub use engine::{DeviceName, Progress, Projection, Symmetric};
 pub use error::{Error, FileProblem};
 pub use explore::{
     Estimate, Estimator, MAX_ESTIMATE_SIZE, Sampling, Solutions, find, find_on, list, list_unique,
@@ -58,7 +59,7 @@ pub use machine::{Cpu, MAX_THREADS, default_threads};
 pub use method::{Method, Unit, WeightedColumns};
 pub use notation::{Input, Notation, Picture, Reading};
 pub use report::{FileDigest, Report};
-pub use scaling::{Benchmark, Fault, Interval, Scaling, Stress, Timing};
+pub use scaling::{Benchmark, DeviceScore, Fault, Interval, Scaling, Stress, Timing};
 pub use search::{CancelToken, SimdLevel};
 
 #[cfg(doctest)]

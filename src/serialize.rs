@@ -165,6 +165,7 @@ keys!(RunStatus, |it| {
     check => it.is_check,
     label => it.label,
     address => it.address,
+    caught => it.is_caught,
 });
 
 keys!(AuditReport, |it| {

@@ -68,6 +68,15 @@ pub enum Notice {
     /// One of several devices has failed, and the others take its units.
     #[non_exhaustive]
     DeviceLost { reason: String },
+    /// This device did not answer after a stop, so its last units are not saved.
+    #[non_exhaustive]
+    DeviceSilent { device: String },
+    /// A device cannot be opened, and the next is tried.
+    #[non_exhaustive]
+    PassedOver { reason: String },
+    /// A step in preparing a device, such as one of its tuning.
+    #[non_exhaustive]
+    Preparing { news: String },
     /// The run was stopped before the CPU had counted any of this device's units again.
     #[non_exhaustive]
     Unchecked { device: String },
@@ -113,6 +122,7 @@ impl Notice {
                 | Self::SmallerPieces { .. }
                 | Self::Recounting { .. }
                 | Self::Marked { .. }
+                | Self::Preparing { .. }
         )
     }
 }
@@ -205,6 +215,14 @@ impl fmt::Display for Notice {
             Self::DeviceLost { reason } => {
                 write!(formatter, "{reason}\nthe other devices take its units")
             }
+            Self::DeviceSilent { device } => write!(
+                formatter,
+                "{device} did not answer after the stop, so its last units are not saved; if that recurs, check the card and its driver"
+            ),
+            Self::PassedOver { reason } => {
+                write!(formatter, "{reason}\nthat device is passed over")
+            }
+            Self::Preparing { news } => formatter.write_str(news),
             Self::FewerThreads { threads, wanted } => {
                 write!(formatter, "the memory has room for only {threads} of {wanted} threads")
             }

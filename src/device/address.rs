@@ -4,8 +4,10 @@ use opencl3::device::{
     CL_DEVICE_PCI_BUS_INFO_KHR, CL_DEVICE_TOPOLOGY_AMD, Device, get_device_data,
 };
 
+use super::vendor;
+
 /// The drivers of AMD and Intel make a UUID from the model and the slot, so cards in like hosts share one.
-const VENDORS_WITH_SHARED_UUIDS: [u32; 2] = [0x1002, 0x8086];
+const VENDORS_WITH_SHARED_UUIDS: [u32; 2] = [vendor::AMD, vendor::INTEL];
 
 /// The device's UUID or its PCI address, where the driver gives one.
 pub(super) fn of(device: &Device, vendor: u32) -> Option<String> {
@@ -25,7 +27,7 @@ fn uuid(device: &Device) -> Option<String> {
 }
 
 /// As `lspci -D` writes it. The crate's own readers panic on an answer of another length.
-fn pci_address(device: &Device) -> Option<String> {
+pub(super) fn pci_address(device: &Device) -> Option<String> {
     let standard = || {
         bytemuck::try_pod_read_unaligned(
             &get_device_data(device.id(), CL_DEVICE_PCI_BUS_INFO_KHR).ok()?,

@@ -28,7 +28,9 @@ const LEAST_PLACEMENTS: u64 = 1 << 20;
 /// An arena has room for one list for this many placements.
 const PLACEMENTS_PER_LIST: usize = 32;
 /// Ladders, tails, slides, weights and sums, at n = 32.
-const TABLE_BYTES: u64 = 32 << 20;
+pub(super) const TABLE_BYTES: u64 = 32 << 20;
+/// The host's memory for a queue: its tables, the CPU's kernels for small units, and a share of the driver's.
+pub(super) const HOST_BYTES_PER_QUEUE: u64 = 128 << 20;
 /// If memory is short, cells get this share. Fewer mean more pieces, and smaller arenas more launches.
 const SHARE_FOR_CELLS: f64 = 0.6;
 
@@ -82,11 +84,11 @@ impl Budget {
         let least_values = wanted.min(LEAST_VALUES);
         let least_buffer = (least_values * VALUE_BYTES).max(LEAST_PLACEMENTS * PLACEMENT_BYTES);
         let least = queue_bytes(least_values, LEAST_PLACEMENTS);
-        for (needed, available, is_one_buffer) in
-            [(least, bytes, false), (least_buffer, largest, true)]
+        for (needed, available, what) in
+            [(least, bytes, "of device memory"), (least_buffer, largest, "in one buffer")]
         {
             if needed > available {
-                return Err(Failure::TooSmall { needed, available, is_one_buffer });
+                return Err(Failure::TooSmall { needed, available, what });
             }
         }
         let most_values = wanted.min(MOST_VALUES / 2).min(largest / VALUE_BYTES);
@@ -107,6 +109,32 @@ impl Budget {
             values: values as usize,
             placements: placements as usize,
         })
+    }
+
+    /// The same for a device whose memory is the host's, of which its buffers and its queues may take `host_bytes`.
+    pub(super) fn shared(
+        board: (usize, &Layout),
+        most_queues: usize,
+        [bytes, host_bytes]: [u64; 2],
+        largest: u64,
+    ) -> Result<Self, Failure> {
+        let mut budget = Self::within(board, most_queues, bytes, largest)?;
+        for queues in (1..=budget.queues).rev() {
+            let left = host_bytes.saturating_sub(queues as u64 * HOST_BYTES_PER_QUEUE);
+            match Self::within(board, queues, bytes.min(left), largest) {
+                Ok(fitting) if fitting.queues == queues => {
+                    budget = fitting;
+                    break;
+                }
+                Err(Failure::TooSmall { needed, .. }) if queues == 1 => {
+                    let (needed, what) =
+                        (needed + HOST_BYTES_PER_QUEUE, "of the host's memory, which it shares,");
+                    return Err(Failure::TooSmall { needed, available: host_bytes, what });
+                }
+                _ => {}
+            }
+        }
+        Ok(budget)
     }
 
     /// An upper estimate, for all queues.

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::list::{Found, WHAT_TO_INSTALL};
+use super::guard;
+use super::list::{Found, Listing};
 use crate::error::Error;
 
 /// Each has threads of its own, and no machine has nearly this many.
@@ -33,12 +34,12 @@ enum Which {
 }
 
 impl Devices {
-    /// The strongest GPU. It is never a CPU's device.
+    /// The strongest GPU that can be opened. It is never a CPU's device.
     pub fn strongest_gpu() -> Self {
         Self { which: Which::StrongestGpu, memory: None }
     }
 
-    /// Every GPU. If two drivers show one vendor's cards, only one of them is used.
+    /// Every GPU. A card that two drivers show is used once.
     pub fn all_gpus() -> Self {
         Self { which: Which::AllGpus, memory: None }
     }
@@ -53,25 +54,27 @@ impl Devices {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// At least one of `all`.
-    pub(super) fn pick<'a>(&self, all: &'a [Found]) -> Result<Vec<&'a Found>, Error> {
-        let missing = |cause: String| Error::NoDevice { cause };
-        let gpus = || all.iter().filter(|found| found.device.kind == "gpu");
+    /// Whether this process has given up on a call to a driver. The driver's own handlers may then hang or
+    /// crash at exit, so a program that must end should skip them, as `_exit` does.
+    pub fn has_any_hung() -> bool {
+        guard::has_given_up()
+    }
+
+    /// Whether only the first of those that it picks and can open is used.
+    pub(super) fn takes_one(&self) -> bool {
+        self.which == Which::StrongestGpu
+    }
+
+    /// At least one.
+    pub(super) fn pick<'a>(&self, listing: &'a Listing) -> Result<Vec<&'a Found>, Error> {
+        let (missing, all) = (|cause: String| Error::NoDevice { cause }, &listing.found);
+        let mut gpus = Vec::from_iter(all.iter().filter(|found| found.device.kind == "gpu"));
         let picked = match &self.which {
-            Which::StrongestGpu => Vec::from_iter(gpus().min_by_key(|gpu| Reverse(gpu.strength))),
-            Which::AllGpus => {
-                let alike = |gpu: &Found| {
-                    gpus()
-                        .filter(|it| (it.vendor, it.platform) == (gpu.vendor, gpu.platform))
-                        .count()
-                };
-                let fullest = |vendor: u32| {
-                    gpus().filter(|gpu| gpu.vendor == vendor).min_by_key(|gpu| Reverse(alike(gpu)))
-                };
-                gpus()
-                    .filter(|gpu| fullest(gpu.vendor).is_some_and(|it| it.platform == gpu.platform))
-                    .collect()
+            Which::StrongestGpu => {
+                gpus.sort_by_key(|gpu| Reverse(gpu.strength()));
+                gpus
             }
+            Which::AllGpus => each_once(&gpus),
             Which::Numbered(numbers) if !(1..=MOST_DEVICES).contains(&numbers.len()) => {
                 return Err(missing(format!(
                     "name from 1 to {MOST_DEVICES} devices, not {}",
@@ -92,13 +95,27 @@ impl Devices {
             }
         };
         if picked.is_empty() {
-            return Err(missing(format!(
-                "OpenCL has no GPU, only {}; {WHAT_TO_INSTALL}",
-                all[0].name()
-            )));
+            return Err(listing.lacks(&format!("OpenCL has no GPU, only {}", all[0].name())));
         }
         Ok(picked)
     }
+}
+
+/// Of two drivers that show one card, the one that shows more of its maker's cards is used.
+fn each_once<'a>(gpus: &[&'a Found]) -> Vec<&'a Found> {
+    let rank = |gpu: &Found| {
+        let alike = gpus.iter().filter(|it| (it.vendor, it.platform) == (gpu.vendor, gpu.platform));
+        (Reverse(alike.count()), gpu.platform)
+    };
+    let may_be_one = |one: &Found, other: &Found| match (&one.pci_address, &other.pci_address) {
+        (Some(one), Some(other)) => one == other,
+        _ => (one.vendor, one.is_built_in) == (other.vendor, other.is_built_in),
+    };
+    let is_shown_better = |gpu: &Found| {
+        gpus.iter()
+            .any(|it| it.platform != gpu.platform && may_be_one(it, gpu) && rank(it) < rank(gpu))
+    };
+    gpus.iter().copied().filter(|gpu| !is_shown_better(gpu)).collect()
 }
 
 #[cfg(test)]
@@ -106,40 +123,57 @@ mod tests {
     use super::*;
     use crate::device::Device;
 
+    /// Each has its platform, vendor, compute units and PCI bus. Bus 0 is a built-in one's.
+    fn listing(gpus: &[(usize, u32, u32, Option<u8>)]) -> Listing {
+        let found =
+            |(number, &(platform, vendor, compute_units, bus)): (usize, &(_, _, _, Option<u8>))| {
+                Found {
+                    device: Device {
+                        number,
+                        name: String::new(),
+                        kind: if vendor == 0 { "cpu" } else { "gpu" },
+                        memory_bytes: 0,
+                        driver: String::new(),
+                        address: None,
+                    },
+                    handle: opencl3::device::Device::new(std::ptr::null_mut()),
+                    platform,
+                    vendor,
+                    pci_address: bus.map(|bus| bus.to_string()),
+                    is_built_in: bus == Some(0),
+                    compute_units,
+                    megahertz: 2400,
+                    largest_buffer: 0,
+                }
+            };
+        Listing { found: gpus.iter().enumerate().map(found).collect(), ..Listing::default() }
+    }
+
+    fn numbers(devices: Devices, listing: &Listing) -> Vec<usize> {
+        devices.pick(listing).unwrap().iter().map(|it| it.device.number).collect()
+    }
+
     #[test]
-    fn a_card_with_its_own_memory_is_stronger_and_none_is_taken_twice() {
-        let kinds = [
-            ("cpu", 0, 1, (true, 900)),
-            ("gpu", 1, 1, (false, 500)),
-            ("gpu", 2, 2, (true, 90)),
-            ("gpu", 3, 2, (true, 100)),
-            ("gpu", 3, 2, (true, 100)),
-        ];
-        let found = |(number, (kind, platform, vendor, strength))| Found {
-            device: Device {
-                number,
-                name: String::new(),
-                kind,
-                memory_bytes: 0,
-                driver: String::new(),
-                address: None,
-            },
-            handle: opencl3::device::Device::new(std::ptr::null_mut()),
-            platform,
-            vendor,
-            strength,
-            largest_buffer: 0,
+    fn cards_rank_by_their_own_memory_and_then_by_width_whatever_a_maker_calls_a_unit() {
+        let (cpu, built_in) = ((0, 0, 9000, None), (1, 0x1002, 9000, Some(0)));
+        let (arc_a770, rtx_4090) = ((2, 0x8086, 512, Some(3)), (3, 0x10de, 128, Some(4)));
+        let all = listing(&[cpu, built_in, arc_a770, rtx_4090]);
+        assert_eq!(numbers(Devices::strongest_gpu(), &all), [3, 2, 1]);
+        assert_eq!(numbers(Devices::numbered([0, 2, 0]), &all), [0, 2, 0]);
+        assert!(Devices::all_gpus().pick(&listing(&[cpu])).is_err());
+        assert!(Devices::numbered([]).pick(&all).is_err());
+    }
+
+    #[test]
+    fn all_takes_each_card_once() {
+        let all = |gpus: &[(usize, Option<u8>)]| {
+            let gpus =
+                Vec::from_iter(gpus.iter().map(|&(platform, bus)| (platform, 0x8086, 1, bus)));
+            numbers(Devices::all_gpus(), &listing(&gpus))
         };
-        let all = Vec::from_iter(kinds.into_iter().enumerate().map(found));
-        let numbers = |devices: Devices| {
-            Vec::from_iter(devices.pick(&all).unwrap().iter().map(|it| it.device.number))
-        };
-        assert_eq!(numbers(Devices::strongest_gpu()), [3]);
-        assert_eq!(numbers(Devices::all_gpus()), [1, 3, 4]);
-        assert_eq!(numbers(Devices::numbered([0, 2, 0])), [0, 2, 0]);
-        assert!(
-            Devices::all_gpus().pick(&all[..1]).is_err()
-                && Devices::numbered([]).pick(&all).is_err()
-        );
+        assert_eq!(all(&[(0, Some(0)), (1, Some(3))]), [0, 1]);
+        assert_eq!(all(&[(0, Some(0)), (1, None)]), [0, 1]);
+        assert_eq!(all(&[(0, Some(3)), (0, Some(5)), (1, Some(3)), (1, Some(4))]), [0, 1, 3]);
+        assert_eq!(all(&[(0, None), (1, Some(3)), (1, Some(4))]), [1, 2]);
     }
 }

@@ -1,7 +1,8 @@
 //! What can go wrong with a device, and what to tell the user.
 
 use opencl3::error_codes::{
-    CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError,
+    CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY,
+    CL_OUT_OF_RESOURCES, ClError,
 };
 
 use crate::engine::{DeviceName, Halt};
@@ -10,20 +11,31 @@ use crate::search::Stopped;
 
 /// Enough of a compiler's log to find the fault by.
 const LONGEST_LOG: usize = 600;
+const LACK_OF_MEMORY: [i32; 3] =
+    [CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_INVALID_BUFFER_SIZE];
 
 #[derive(Debug)]
 pub(super) enum Failure {
     Stopped,
     Driver(ClError),
-    /// A launch has not ended in minutes.
+    /// It is none of the device's.
+    Host(Box<Error>),
+    /// The driver gives no context.
+    Busy(ClError),
+    /// The driver has long shown no sign of life.
     Hung,
+    SmallGroups,
+    LocalMemory {
+        needed: u64,
+        available: u64,
+    },
     /// With the compiler's log.
     Build(String),
-    /// The bytes that would do, and those that there are, in all or for one buffer.
+    /// The bytes that would do, and those that there are, with the words for what they are of.
     TooSmall {
         needed: u64,
         available: u64,
-        is_one_buffer: bool,
+        what: &'static str,
     },
     /// A launch did not run all its groups, though the driver reported no error.
     CutShort,
@@ -47,7 +59,22 @@ impl From<Stopped> for Failure {
     }
 }
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Host(Box::new(error))
+    }
+}
+
 impl Failure {
+    /// Some drivers also use their vaguest code for it.
+    pub(super) fn may_be_lack_of_memory(&self) -> bool {
+        matches!(self, Self::Driver(ClError(code)) if *code == CL_OUT_OF_RESOURCES || LACK_OF_MEMORY.contains(code))
+    }
+
+    pub(super) fn is_wrong_result(&self) -> bool {
+        matches!(self, Self::Noise | Self::SelfTest | Self::Overflow)
+    }
+
     pub(super) fn halt(self, device: &DeviceName) -> Halt {
         if matches!(self, Self::Stopped) { Halt::Stopped } else { self.error(device).into() }
     }
@@ -57,13 +84,17 @@ impl Failure {
             "check the card and its driver, and that no other program fills its memory";
         let cause = match self {
             Self::Stopped => return Error::Cancelled,
-            Self::Driver(
-                error @ ClError(
-                    CL_MEM_OBJECT_ALLOCATION_FAILURE
-                    | CL_OUT_OF_HOST_MEMORY
-                    | CL_INVALID_BUFFER_SIZE,
-                ),
-            ) => {
+            Self::Host(error) => return *error,
+            Self::Busy(error) => {
+                format!("cannot be opened ({error}); another program may hold it for itself")
+            }
+            Self::SmallGroups => {
+                "cannot run the kernels, as its groups have too few work-items".to_owned()
+            }
+            Self::LocalMemory { needed, available } => format!(
+                "has {available} bytes of local memory, and the kernels need {needed}; choose another device"
+            ),
+            Self::Driver(error) if LACK_OF_MEMORY.contains(&error.0) => {
                 format!(
                     "ran out of memory ({error}); end other programs on it, or set a lower limit on device memory"
                 )
@@ -77,10 +108,9 @@ impl Failure {
                     "cannot build the kernels, which need OpenCL 1.2; update its driver, or choose another device. The driver says: {log}"
                 )
             }
-            Self::TooSmall { needed, available, is_one_buffer } => format!(
-                "needs {} MB {} for this board, but may take {} MB; allow more, or choose another device",
+            Self::TooSmall { needed, available, what } => format!(
+                "needs {} MB {what} for this board, but may take {} MB; allow more, or choose another device",
                 needed.div_ceil(1_000_000),
-                if is_one_buffer { "in one buffer" } else { "of device memory" },
                 available / 1_000_000,
             ),
             Self::CutShort => format!("was lost (a launch was cut short); {CHECK}"),

@@ -24,7 +24,7 @@ pub struct HostWork {
     pub subtotal: u128,
     /// Its wall time.
     pub elapsed: Duration,
-    /// The CPU time of its thread, outside its waits for the device.
+    /// The CPU time of its queue's thread, outside its waits for the device.
     pub own: Duration,
     /// And within those.
     pub waiting: Duration,
@@ -48,7 +48,7 @@ pub fn host_work(
     let board = Board::new(size)?;
     let plan =
         Arc::new(Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None)?)?);
-    let worker = devices.first(&plan, &Tuning::from_environment()?)?;
+    let worker = devices.first(&plan, Tuning::from_environment()?)?;
     let mut random = Pcg64::seed_from_u64(1);
     for _ in 0..walks {
         let mut first = random.random_range(0..plan.units());
@@ -67,20 +67,24 @@ pub fn host_work(
 }
 
 fn measure(worker: &DeviceWorker, unit: u64) -> Result<HostWork, Error> {
-    let (before, subtotal) = (worker.workspace().usage(), Cell::new(0));
-    let (start, cpu) = (Instant::now(), ThreadTime::now());
+    let stop = &CancelToken::new();
+    let so_far = || {
+        let read = worker.on_queue(stop, |it, _| Ok((it.usage(), ThreadTime::now().as_duration())));
+        read.map_err(|failure| failure.error(&worker.opened.found.name()))
+    };
+    let ((before, cpu_before), subtotal, start) = (so_far()?, Cell::new(0), Instant::now());
     let keep = |it: Finished| {
         subtotal.set(it.subtotal);
         Ok(())
     };
-    if let Err(Halt::Failed(error)) = worker.count(&[unit], &CancelToken::new(), &keep) {
+    if let Err(Halt::Failed(error)) = worker.count(&[unit], stop, &keep) {
         return Err(error);
     }
-    let after = worker.workspace().usage();
+    let (after, cpu_after) = so_far()?;
     let waiting = after.cpu_while_waiting - before.cpu_while_waiting;
     Ok(HostWork {
         subtotal: subtotal.get(),
-        own: cpu.elapsed().saturating_sub(waiting),
+        own: (cpu_after - cpu_before).saturating_sub(waiting),
         elapsed: start.elapsed(),
         waiting,
         launches: after.launches - before.launches,

@@ -1,5 +1,6 @@
 //! Finding the devices that OpenCL has.
 
+use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock};
 
 use opencl3::device::{
@@ -8,11 +9,15 @@ use opencl3::device::{
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::get_platforms;
 
-use super::address;
-use crate::engine::DeviceName;
+use super::failure::Failure;
+use super::guard::Guarded;
+use super::tuning::Tuning;
+use super::watch::watched;
+use super::{address, vendor};
+use crate::engine::{DeviceName, Tick};
 use crate::error::Error;
 
-pub(super) const WHAT_TO_INSTALL: &str = "install your GPU's OpenCL driver: NVIDIA's own driver, AMD's rocm-opencl-runtime, \
+const WHAT_TO_INSTALL: &str = "install your GPU's OpenCL driver: NVIDIA's own driver, AMD's rocm-opencl-runtime, \
     or Intel's intel-opencl-icd. In a container with NVIDIA's, /etc/OpenCL/vendors/nvidia.icd must hold the line \
     libnvidia-opencl.so.1. docs/gpu.md says more";
 
@@ -41,8 +46,11 @@ pub(super) struct Found {
     pub(super) handle: Handle,
     pub(super) platform: usize,
     pub(super) vendor: u32,
-    /// Whether it has memory of its own, and then its compute units times their clock.
-    pub(super) strength: (bool, u64),
+    pub(super) pci_address: Option<String>,
+    /// Whether its memory is the host's.
+    pub(super) is_built_in: bool,
+    pub(super) compute_units: u32,
+    pub(super) megahertz: u32,
     pub(super) largest_buffer: u64,
 }
 
@@ -54,8 +62,6 @@ impl Found {
             kind if kind & CL_DEVICE_TYPE_GPU != 0 => "gpu",
             _ => "other",
         };
-        let speed =
-            u64::from(handle.max_compute_units()?) * u64::from(handle.max_clock_frequency()?);
         let vendor = handle.vendor_id()?;
         Ok(Self {
             device: Device {
@@ -69,14 +75,45 @@ impl Found {
             handle,
             platform: platform.0,
             vendor,
-            strength: (!handle.host_unified_memory().unwrap_or(false), speed),
+            pci_address: address::pci_address(&handle),
+            is_built_in: kind == "cpu" || handle.host_unified_memory().unwrap_or(false),
+            compute_units: handle.max_compute_units()?,
+            megahertz: handle.max_clock_frequency()?,
             largest_buffer: handle.max_mem_alloc_size()?,
         })
+    }
+
+    /// A guess that orders cards: one with its own memory comes first.
+    pub(super) fn strength(&self) -> (bool, u128) {
+        let width = u64::from(self.compute_units) * vendor::width_of_a_compute_unit(self.vendor);
+        (!self.is_built_in, u128::from(width) * u128::from(self.megahertz))
     }
 
     pub(super) fn name(&self) -> DeviceName {
         let Device { number, name, kind, driver, address, .. } = self.device.clone();
         DeviceName { number, name, kind, driver, address }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub(super) found: Vec<Found>,
+    /// The names of the drivers that show no device.
+    pub(super) empty_drivers: Vec<String>,
+}
+
+impl Listing {
+    /// The error for a device that is `missing`, with what to do about it.
+    pub(super) fn lacks(&self, missing: &str) -> Error {
+        let advice = match &self.empty_drivers[..] {
+            [] => WHAT_TO_INSTALL.to_owned(),
+            drivers => format!(
+                "the driver '{}' is installed but shows no device. Check that your user may open the card, \
+                 and for Mesa's rusticl set RUSTICL_ENABLE; or else {WHAT_TO_INSTALL}",
+                drivers.join("' or '")
+            ),
+        };
+        Error::NoDevice { cause: format!("{missing}; {advice}") }
     }
 }
 
@@ -93,11 +130,27 @@ impl Found {
 ///
 /// [`Error::NoDevice`] if there is none, or if this process was forked from one that had loaded OpenCL.
 pub fn devices() -> Result<Vec<Device>, Error> {
-    Ok(find()?.into_iter().map(|found| found.device).collect())
+    let listing = find(&Tuning::from_environment()?, &mut |_| ControlFlow::Continue(()))?;
+    Ok(listing.found.into_iter().map(|found| found.device).collect())
 }
 
-/// Call it before loading OpenCL.
-pub(super) fn check_process() -> Result<(), Error> {
+/// It has at least one device.
+pub(super) fn find(tuning: &Tuning, tick: Tick<'_>) -> Result<Listing, Error> {
+    // It is asked first, as a forked process may find any lock taken for good.
+    check_process()?;
+    watched(tick, |stop, _| {
+        let patience = tuning.patience(stop);
+        match Guarded::start(patience, |_| Ok(())).and_then(|it| it.call(patience, |()| Ok(ask_drivers()?))) {
+            Ok(listing) => Ok(listing),
+            Err(Failure::Host(error)) => Err(*error),
+            Err(_) => Err(Error::NoDevice {
+                cause: "a driver of OpenCL's hangs when it is asked for its devices; check the cards and their drivers".to_owned(),
+            }),
+        }
+    })
+}
+
+fn check_process() -> Result<(), Error> {
     static LOADED_BY: OnceLock<u32> = OnceLock::new();
     const FORKED: &str = "this process was forked after OpenCL was loaded, and no driver survives that; \
         start a fresh process instead, as Python's 'spawn' does";
@@ -105,12 +158,11 @@ pub(super) fn check_process() -> Result<(), Error> {
     is_same.then_some(()).ok_or_else(|| Error::NoDevice { cause: FORKED.to_owned() })
 }
 
-pub(super) fn find() -> Result<Vec<Found>, Error> {
+fn ask_drivers() -> Result<Listing, Error> {
     // Some drivers give a second thread no device while the first still wakes them.
     static LISTING: Mutex<()> = Mutex::new(());
 
     let missing = |cause: String| Err(Error::NoDevice { cause });
-    check_process()?;
     let _alone = LISTING.lock();
     let platforms = match get_platforms() {
         Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => {
@@ -120,17 +172,16 @@ pub(super) fn find() -> Result<Vec<Found>, Error> {
         }
         platforms => platforms.unwrap_or_default(),
     };
-    let mut all = Vec::new();
+    let mut listing = Listing::default();
     // One broken platform or device must not hide the rest.
     for (place, platform) in platforms.iter().enumerate() {
-        let name = platform.name().unwrap_or_default();
+        let (name, all) = (platform.name().unwrap_or_default(), &mut listing.found);
         for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
             all.extend(Found::new(Handle::new(id), all.len(), (place, &name)));
         }
+        if all.last().is_none_or(|last| last.platform != place) {
+            listing.empty_drivers.push(name);
+        }
     }
-    if all.is_empty() {
-        missing(format!("OpenCL has no device; {WHAT_TO_INSTALL}"))
-    } else {
-        Ok(all)
-    }
+    if listing.found.is_empty() { Err(listing.lacks("OpenCL has no device")) } else { Ok(listing) }
 }

@@ -12,7 +12,9 @@ pub(super) fn verify(outcomes: &[Outcome], sent: &[(Kernel, u32)]) -> Result<(),
             _ if earlier_fault != 0 => (earlier_fault, 0),
             Kernel::Grow => (ARENA_FULL, groups),
             Kernel::Join => (CELL_WRAPPED, groups),
-            Kernel::Clear | Kernel::MultiplyCut | Kernel::MultiplyTile => (0, groups),
+            Kernel::Clear | Kernel::MultiplyCut | Kernel::MultiplyTile | Kernel::Scrub => {
+                (0, groups)
+            }
         };
         if ![0, possible_fault].contains(&outcome.fault) || outcome.groups > groups {
             return Err(Failure::Noise);

@@ -4,19 +4,23 @@
 
 use std::cell::RefCell;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::budget::Budget;
+use super::ballast::Ballast;
+use super::budget::{Budget, HOST_BYTES_PER_QUEUE};
 use super::failure::Failure;
-use super::kernels::steps;
-use super::opencl::Program;
+use super::guard::{Guarded, Pulse};
+use super::kernels::Variant;
+use super::opencl::{Compiler, Program, Queue};
 use super::self_test::{SelfTest, long_tile};
 use super::tuning::{GROUP_SIZES, Tuning};
-use super::worker::DeviceWorker;
+use super::worker::{DeviceWorker, Opened};
 use super::workspace::Workspace;
 use super::{Devices, list};
 use crate::board::bits::{self, ODD};
@@ -30,13 +34,22 @@ const AMPLE: Budget = Budget { queues: 1, values: 1 << 22, placements: 1 << 20 }
 
 /// Batches go by room alone, so that a slow emulator is given the same ones.
 fn tuning() -> Tuning {
-    Tuning { batch_seconds: 1e6, ..Tuning::default() }
+    Tuning { batch_seconds: 1e6, silence: Duration::MAX, ..Tuning::default() }
 }
 
-fn program() -> Option<Arc<Program>> {
-    static PROGRAM: OnceLock<Option<Arc<Program>>> = OnceLock::new();
-    let build = || match list::find() {
-        Ok(all) => Some(Arc::new(Program::build(all[0].handle, &tuning()).unwrap())),
+fn device() -> Option<&'static Opened> {
+    static DEVICE: OnceLock<Option<Opened>> = OnceLock::new();
+    let open = || match list::find(&tuning(), &mut |_| ControlFlow::Continue(())) {
+        Ok(mut all) => {
+            let (found, stop) = (all.found.swap_remove(0), &CancelToken::new());
+            let compiler =
+                Guarded::start(tuning().patience(stop), move |_| Compiler::new(found.handle));
+            Some(Opened {
+                found,
+                compiler: compiler.unwrap().into(),
+                test: SelfTest::new().unwrap().into(),
+            })
+        }
         Err(error) => {
             assert!(std::env::var_os("NQUEENS_REQUIRE_DEVICE").is_none(), "{error}");
             // The harness would hide what `eprintln!` writes.
@@ -48,7 +61,22 @@ fn program() -> Option<Arc<Program>> {
             None
         }
     };
-    PROGRAM.get_or_init(build).clone()
+    DEVICE.get_or_init(open).as_ref()
+}
+
+fn program(device: &Opened) -> Arc<Program> {
+    device.program(tuning(), &CancelToken::new()).unwrap()
+}
+
+fn workspace(device: &Opened, budget: Budget) -> Workspace {
+    Workspace::new(program(device), budget, &tuning(), Pulse::default()).unwrap()
+}
+
+fn on<R: Send + 'static>(
+    worker: &DeviceWorker,
+    work: impl FnOnce(&mut Workspace) -> R + Send + 'static,
+) -> R {
+    worker.on_queue(&CancelToken::new(), |it, _| Ok(work(it))).unwrap()
 }
 
 fn plan(board: Board, edition: usize) -> Arc<Plan> {
@@ -59,11 +87,8 @@ fn open(size: usize, edition: usize) -> Arc<Plan> {
     plan(Board::new(size).unwrap(), edition)
 }
 
-fn worker(program: &Arc<Program>, plan: &Arc<Plan>, budget: Budget) -> DeviceWorker {
-    static TEST: OnceLock<Arc<SelfTest>> = OnceLock::new();
-    let test = Arc::clone(TEST.get_or_init(|| Arc::new(SelfTest::new().unwrap())));
-    DeviceWorker::new(plan, (list::find().unwrap()[0].name(), program), budget, &tuning(), test)
-        .unwrap()
+fn worker(device: &Opened, plan: &Arc<Plan>, budget: Budget) -> DeviceWorker {
+    DeviceWorker::new(plan, device, (budget, tuning()), &CancelToken::new()).unwrap()
 }
 
 /// Counts each segment on the worker and on the CPU, and returns the sum.
@@ -120,20 +145,20 @@ fn cut(plan: &Plan, unit: u64) -> Cut {
 
 #[test]
 fn every_unit_of_every_plan_equals_the_cpu() {
-    let Some(program) = program() else { return };
+    let Some(device) = device() else { return };
     for (size, solutions) in
         [(0, 1), (1, 1), (5, 10), (8, 92), (12, 14_200), (13, 73_712), (14, 365_596)]
     {
         for plan in (1..=3).map(|edition| open(size, edition)) {
             let units = Vec::from_iter(0..plan.units());
-            assert_eq!(compare(&worker(&program, &plan, AMPLE), &plan, units.chunks(1)), solutions);
+            assert_eq!(compare(&worker(device, &plan, AMPLE), &plan, units.chunks(1)), solutions);
         }
     }
 }
 
 #[test]
 fn random_boards_equal_the_cpu() {
-    let (Some(program), mut random) = (program(), Pcg64::seed_from_u64(1)) else { return };
+    let (Some(device), mut random) = (device(), Pcg64::seed_from_u64(1)) else { return };
     for size in 13..=18 {
         let mut rows = vec![bits::lowest(size); size];
         for _ in 0..2 * size {
@@ -143,17 +168,17 @@ fn random_boards_equal_the_cpu() {
             rows[random.random_range(0..size)] = 1 << random.random_range(0..size);
         }
         let plan = plan(Board::new(size).unwrap().with_rows(&rows).unwrap(), 1 + size / 2 % 2);
-        let worker = worker(&program, &plan, AMPLE);
+        let worker = worker(device, &plan, AMPLE);
         assert!(compare(&worker, &plan, some_units(&worker, &plan, 6).chunks(1)) > 0, "n = {size}");
     }
 }
 
 #[test]
 fn a_walk_can_start_at_any_cut_and_go_in_any_order() {
-    let (Some(program), plan) = (program(), open(18, 3)) else { return };
-    let (worker, mut walk) = (worker(&program, &plan, AMPLE), rich_walk(&plan, 21, 18));
+    let (Some(device), plan) = (device(), open(18, 3)) else { return };
+    let (worker, mut walk) = (worker(device, &plan, AMPLE), rich_walk(&plan, 21, 18));
     for pair in walk.windows(2) {
-        worker.workspace().forget_all();
+        on(&worker, |it| it.forget_all());
         assert!(compare(&worker, &plan, [pair]) > 0);
     }
     walk.extend(some_units(&worker, &plan, 8));
@@ -163,24 +188,24 @@ fn a_walk_can_start_at_any_cut_and_go_in_any_order() {
 
 #[test]
 fn full_arenas_change_nothing() {
-    let Some(program) = program() else { return };
+    let Some(device) = device() else { return };
     for (plan, placements) in
         [(open(18, 3), 2000), (open(17, 2), 200), (open(14, 3), 8), (open(13, 1), 8)]
     {
-        let worker = worker(&program, &plan, Budget { placements, ..AMPLE });
+        let worker = worker(device, &plan, Budget { placements, ..AMPLE });
         let units =
             if plan.shares_work() { rich_walk(&plan, 9, 2) } else { some_units(&worker, &plan, 2) };
-        worker.workspace().reset_paces(f64::MAX);
+        on(&worker, |it| it.reset_paces(f64::MAX));
         assert!(compare(&worker, &plan, units.chunks(if plan.shares_work() { 2 } else { 1 })) > 0);
-        assert!(worker.workspace().full_arenas() > 0, "{plan:?}");
+        assert!(on(&worker, |it| it.full_arenas()) > 0, "{plan:?}");
     }
 }
 
 #[test]
 fn a_unit_in_pieces_has_the_same_subtotal() {
-    let Some(program) = program() else { return };
+    let Some(device) = device() else { return };
     for plan in [open(18, 3), open(19, 2)] {
-        let worker = worker(&program, &plan, Budget { values: 5000, ..AMPLE });
+        let worker = worker(device, &plan, Budget { values: 5000, ..AMPLE });
         let has_pieces = |&unit: &u64| {
             worker.suits_kernels(&plan.unit(unit)) && worker.split(&plan.unit(unit)).is_some()
         };
@@ -195,26 +220,25 @@ fn a_unit_in_pieces_has_the_same_subtotal() {
 
 #[test]
 fn a_stop_in_mid_fill_leaves_no_half_filled_cells() {
-    let (Some(program), plan, stopped) = (program(), open(16, 3), CancelToken::new()) else {
+    let (Some(device), plan, stopped) = (device(), open(16, 3), CancelToken::new()) else {
         return;
     };
-    let worker = worker(&program, &plan, AMPLE);
+    let worker = worker(device, &plan, AMPLE);
     stopped.cancel();
     for unit in rich_walk(&plan, 9, 4) {
         // A stop is seen only after the first flight, which with a cautious pace is part of a fill.
-        worker.workspace().reset_paces(0.25);
-        let launches = worker.workspace().usage().launches;
+        on(&worker, |it| it.reset_paces(0.25));
+        let launches = on(&worker, |it| it.usage().launches);
         assert!(worker.count_piece(&plan.unit(unit), &stopped).is_err());
-        assert!(worker.workspace().usage().launches > launches);
+        assert!(on(&worker, |it| it.usage().launches) > launches);
         compare(&worker, &plan, [&[unit][..]]);
     }
 }
 
 #[test]
 fn a_sum_that_outgrows_its_width_is_refused() {
-    let (Some(program), plan, stop) = (program(), open(16, 3), &CancelToken::new()) else { return };
-    let (mut workspace, board) =
-        (Workspace::new(&program, AMPLE, &tuning()).unwrap(), plan.board());
+    let (Some(device), plan, stop) = (device(), open(16, 3), &CancelToken::new()) else { return };
+    let (mut workspace, board) = (workspace(device, AMPLE), plan.board());
     let cut = cut(&plan, rich_walk(&plan, 9, 1)[0]);
     workspace.count_cut(board, &cut, stop).unwrap();
     workspace.spoil_cells(1 << 20);
@@ -237,39 +261,40 @@ fn the_self_test_has_lists_of_several_chunks_and_no_empty_answer() {
         *lengths.entry(columns).or_insert(0) += 1
     })
     .unwrap();
-    assert!(lengths.values().any(|&len| len > 2 * 64 * steps(256)), "{lengths:?}");
+    let steps = Variant::within(u64::MAX, 256, false).unwrap().steps;
+    assert!(lengths.values().any(|&len| len > 2 * 64 * steps), "{lengths:?}");
     let subtotals = SelfTest::new().unwrap().subtotals();
     assert!(subtotals.len() == 4 && !subtotals.contains(&0), "{subtotals:?}");
 }
 
 #[test]
 fn a_self_test_in_mid_walk_passes_even_after_a_stop_and_leaves_the_cells_held() {
-    let (Some(program), plan, stop) = (program(), open(16, 3), CancelToken::new()) else { return };
-    let (worker, unit) = (worker(&program, &plan, AMPLE), &rich_walk(&plan, 9, 1)[..]);
+    let (Some(device), plan, stop) = (device(), open(16, 3), CancelToken::new()) else { return };
+    let (worker, unit) = (worker(device, &plan, AMPLE), &rich_walk(&plan, 9, 1)[..]);
     compare(&worker, &plan, [unit]);
     stop.cancel();
     worker.test(&stop).unwrap();
-    let launches = worker.workspace().usage().launches;
+    let launches = on(&worker, |it| it.usage().launches);
     compare(&worker, &plan, [unit]);
-    assert_eq!(worker.workspace().usage().launches, launches + 1, "it has only to multiply");
+    assert_eq!(on(&worker, |it| it.usage().launches), launches + 1, "it has only to multiply");
 }
 
 #[test]
 fn the_cpu_counts_a_piece_that_overflows_and_the_device_goes_on() {
-    let (Some(program), plan) = (program(), open(16, 3)) else { return };
-    let (worker, walk) = (worker(&program, &plan, AMPLE), rich_walk(&plan, 9, 2));
+    let (Some(device), plan) = (device(), open(16, 3)) else { return };
+    let (worker, walk) = (worker(device, &plan, AMPLE), rich_walk(&plan, 9, 2));
     compare(&worker, &plan, [&walk[..1]]);
-    worker.workspace().spoil_cells(u32::MAX);
+    on(&worker, |it| it.spoil_cells(u32::MAX));
     compare(&worker, &plan, [&walk[..]]);
 }
 
 #[test]
 #[ignore = "it builds the kernels many times; .ci/run runs it"]
 fn every_size_of_group_equals_the_cpu() {
-    for group in program().iter().flat_map(|_| GROUP_SIZES) {
+    for group in device().iter().flat_map(|_| GROUP_SIZES) {
         let tuning = Tuning { group: Some(group), is_rolled: group == 64, ..tuning() };
         for plan in [open(20, 3), open(19, 2)] {
-            let worker = Devices::numbered([0]).first(&plan, &tuning).unwrap();
+            let worker = Devices::numbered([0]).first(&plan, tuning).unwrap();
             assert!(compare(&worker, &plan, some_units(&worker, &plan, 6).chunks(1)) > 0);
             if plan.shares_work() {
                 compare(&worker, &plan, [&rich_walk(&plan, 30, 2)[..]]);
@@ -290,8 +315,8 @@ mod small {
 
     #[test]
     fn cuts_that_keep_some_members() {
-        let (Some(program), plan) = (program(), open(12, 3)) else { return };
-        let worker = worker(&program, &plan, AMPLE);
+        let (Some(device), plan) = (device(), open(12, 3)) else { return };
+        let worker = worker(device, &plan, AMPLE);
         let first = cheapest(&worker, &plan, |unit| {
             plan.cut_shape(unit).unwrap().odd_rows > 4 && plan.rest_of_walk(unit) > 3
         });
@@ -299,9 +324,19 @@ mod small {
     }
 
     #[test]
+    fn ballast_that_is_spoilt() {
+        let (Some(device), stop) = (device(), &CancelToken::new()) else { return };
+        let queue = Queue::new(program(device), 1, Pulse::default()).unwrap();
+        let mut ballast = Ballast::new(queue, 10_000, 3000, stop).unwrap();
+        assert_eq!((ballast.bytes(), ballast.check(stop).unwrap()), (9000, 0));
+        ballast.spoil(749);
+        assert_eq!([(); 2].map(|()| ballast.check(stop).unwrap()), [1, 0]);
+    }
+
+    #[test]
     fn a_tile() {
-        let (Some(program), plan) = (program(), open(13, 1)) else { return };
-        let worker = worker(&program, &plan, AMPLE);
+        let (Some(device), plan) = (device(), open(13, 1)) else { return };
+        let worker = worker(device, &plan, AMPLE);
         let cpu = Fast::new(&plan, Fit::ample(&plan, 1), None).unwrap();
         let has_solutions =
             |unit| cpu.count_alone(plan.unit(unit), &CancelToken::new()).unwrap() != 0;
@@ -310,7 +345,7 @@ mod small {
 
     #[test]
     fn a_cell_from_several_chunks_or_full_arenas_or_at_its_limit() {
-        let (Some(program), board) = (program(), Board::new(32).unwrap()) else { return };
+        let (Some(device), board) = (device(), Board::new(32).unwrap()) else { return };
         let (rows, columns) = ([0x5400_4111, 0x8020_0002], [0x4104_1105, 0x8002_0008]);
         let in_order = |half: usize| {
             bits::members(rows[half]).map(move |index| plain::Row { index, open: columns[half] })
@@ -324,13 +359,11 @@ mod small {
             placements(in_order(0).collect()),
             placements(in_order(0).chain(in_order(1)).collect()),
         );
-        assert!(list as usize > 64 * steps(program.group) && cell > 0, "{list} {cell}");
+        assert!(list as usize > 64 * program(device).variant.steps && cell > 0, "{list} {cell}");
 
-        let mut ample = Workspace::new(&program, AMPLE, &tuning()).unwrap();
+        let mut ample = workspace(device, AMPLE);
         assert_eq!(ample.add_one_cell(&board, [rows, columns], 0).unwrap(), cell);
-        let mut cramped =
-            Workspace::new(&program, Budget { placements: list as usize, ..AMPLE }, &tuning())
-                .unwrap();
+        let mut cramped = workspace(device, Budget { placements: list as usize, ..AMPLE });
         assert_eq!(
             cramped.add_one_cell(&board, [rows, columns], u32::MAX - cell).unwrap(),
             u32::MAX
@@ -366,4 +399,18 @@ fn the_largest_boards_fit_small_cards_and_smaller_ones_are_told_their_need() {
         let Err(Failure::TooSmall { needed, .. }) = within(50_000_000) else { panic!() };
         assert!(Budget::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
     }
+}
+
+#[test]
+fn a_built_in_device_stays_within_its_share_of_the_host() {
+    let plan = open(28, 3);
+    let shared =
+        |host: u64| Budget::shared((28, plan.layout().unwrap()), 3, [20 << 30, host], 5 << 30);
+    for host in [300 << 20, 600 << 20, 2 << 30, 16 << 30] {
+        let budget = shared(host).unwrap();
+        let taken = budget.bytes() + budget.queues as u64 * HOST_BYTES_PER_QUEUE;
+        assert!((host * 9 / 10..=host).contains(&taken), "{budget:?}");
+    }
+    let Err(Failure::TooSmall { needed, .. }) = shared(200 << 20) else { panic!() };
+    assert!(shared(needed).is_ok());
 }

@@ -1,108 +1,120 @@
 //! A device, as a worker: a thread for each of its queues.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use super::budget::Budget;
+use super::ballast::Ballast;
+use super::budget::{Budget, HOST_BYTES_PER_QUEUE, TABLE_BYTES};
 use super::failure::Failure;
-use super::list::{self, Found};
-use super::opencl::Program;
+use super::guard::{Guarded, Patience};
+use super::kernels::NAMES;
+use super::list::Found;
+use super::opencl::{Compiler, Program, Queue};
 use super::self_test::SelfTest;
 use super::tuning::Tuning;
 use super::workspace::Workspace;
-use super::{Devices, signals};
 use crate::board::bits;
-use crate::engine::{
-    Candidate, DeviceName, DeviceSource, Fast, Fit, Halt, Probe, Profile, Search, Worker,
-};
-use crate::error::Error;
-use crate::method::checkerboard::Shape;
+use crate::engine::{Account, Fast, Fit, Halt, Probe, Profile, Search, Worker};
 use crate::method::checkerboard::colours::have_tails;
+use crate::method::checkerboard::{Cut, Shape};
 use crate::method::{Piece, Plan};
 use crate::search::CancelToken;
 
-/// The host's memory for a queue: its tables, the CPU's kernels for small units, and a share of the driver's.
-const HOST_BYTES_PER_QUEUE: u64 = 128 << 20;
+/// A device's context, and what else does not depend on its memory.
+#[derive(Clone)]
+pub(super) struct Opened {
+    pub(super) found: Found,
+    pub(super) compiler: Arc<Guarded<Compiler>>,
+    pub(super) test: Arc<SelfTest>,
+}
+
+impl Opened {
+    pub(super) fn program(
+        &self,
+        tuning: Tuning,
+        stop: &CancelToken,
+    ) -> Result<Arc<Program>, Failure> {
+        self.compiler.call(tuning.patience_to_build(stop), move |it| it.program(&tuning))
+    }
+}
 
 pub(super) struct DeviceWorker {
     plan: Arc<Plan>,
-    name: DeviceName,
     pub(super) budget: Budget,
-    workspaces: Vec<Mutex<Workspace>>,
-    test: Arc<SelfTest>,
+    /// It names the size of group that is in use.
+    pub(super) tuning: Tuning,
+    queues: Vec<Guarded<Workspace>>,
+    /// With its bytes.
+    ballast: Option<(Guarded<Ballast>, u64)>,
     /// For units that are too small for the kernels.
     cpu: Fast,
-}
-
-impl DeviceSource for Devices {
-    fn choose(&self, plan: &Arc<Plan>) -> Result<Vec<Candidate>, Error> {
-        // It is asked first, as a forked process may find any lock taken for good.
-        list::check_process()?;
-        let (tuning, plan) = (Tuning::from_environment()?, Arc::clone(plan));
-        let (chosen, test) =
-            (signals::kept(|| self.fit(&plan, &tuning))?, Arc::new(SelfTest::new()?));
-        let candidate = |(found, budget): (Found, Budget)| {
-            let (name, plan, test) = (found.name(), Arc::clone(&plan), Arc::clone(&test));
-            let open =
-                move || signals::kept(|| DeviceWorker::open(&plan, &found, budget, &tuning, test));
-            Candidate { name, open: Box::new(|| Ok(Box::new(open()?))) }
-        };
-        Ok(chosen.into_iter().map(candidate).collect())
-    }
-}
-
-impl Devices {
-    /// The chosen devices, each with its memory divided for the plan.
-    pub(super) fn fit(&self, plan: &Plan, tuning: &Tuning) -> Result<Vec<(Found, Budget)>, Error> {
-        let layout = (plan.board().size(), plan.layout().ok_or(Error::DeviceNeedsCheckerboard)?);
-        let all = list::find()?;
-        let picked = self.pick(&all)?;
-        let fit = |&found: &&Found| {
-            let (number, memory) = (found.device.number, found.device.memory_bytes);
-            let sharers = picked.iter().filter(|other| other.device.number == number).count();
-            let bytes =
-                self.memory.map_or(memory / 5 * 4, |asked| asked.min(memory)) / sharers as u64;
-            let budget = Budget::within(layout, tuning.queues, bytes, found.largest_buffer);
-            Ok((found.clone(), budget.map_err(|it| it.error(&found.name()))?))
-        };
-        picked.iter().map(fit).collect()
-    }
-
-    /// The first chosen device, opened.
-    pub(super) fn first(&self, plan: &Arc<Plan>, tuning: &Tuning) -> Result<DeviceWorker, Error> {
-        let (found, budget) = self.fit(plan, tuning)?.swap_remove(0);
-        DeviceWorker::open(plan, &found, budget, tuning, Arc::new(SelfTest::new()?))
-    }
+    /// It comes last, so that the context is released last, and on a guard's thread.
+    pub(super) opened: Opened,
 }
 
 impl DeviceWorker {
-    /// Builds the kernels on the device, and tests them there.
-    fn open(
-        plan: &Arc<Plan>,
-        found: &Found,
-        budget: Budget,
-        tuning: &Tuning,
-        test: Arc<SelfTest>,
-    ) -> Result<Self, Error> {
-        let fail = |failure: Failure| failure.error(&found.name());
-        let program = Arc::new(Program::build(found.handle, tuning).map_err(fail)?);
-        let worker = Self::new(plan, (found.name(), &program), budget, tuning, test)?;
-        worker.test.run(&mut worker.workspace(), &CancelToken::new()).map_err(fail)?;
-        Ok(worker)
-    }
-
+    /// Takes its memory. It is not yet tested.
     pub(super) fn new(
         plan: &Arc<Plan>,
-        (name, program): (DeviceName, &Arc<Program>),
-        budget: Budget,
-        tuning: &Tuning,
-        test: Arc<SelfTest>,
-    ) -> Result<Self, Error> {
-        let workspaces =
-            (0..budget.queues).map(|_| Workspace::new(program, budget, tuning).map(Mutex::new));
-        let workspaces =
-            workspaces.collect::<Result<_, Failure>>().map_err(|it| it.error(&name))?;
-        let cpu = Fast::new(plan, Fit::ample(plan, budget.queues), None)?;
-        Ok(Self { plan: Arc::clone(plan), name, budget, workspaces, test, cpu })
+        opened: &Opened,
+        (budget, tuning): (Budget, Tuning),
+        stop: &CancelToken,
+    ) -> Result<Self, Failure> {
+        let program = opened.program(tuning, stop)?;
+        let start = |_| {
+            let program = Arc::clone(&program);
+            Guarded::start(tuning.patience(stop), move |pulse| {
+                Workspace::new(program, budget, &tuning, pulse)
+            })
+        };
+        Ok(Self {
+            plan: Arc::clone(plan),
+            budget,
+            tuning: Tuning { group: Some(program.variant.group), ..tuning },
+            queues: (0..budget.queues).map(start).collect::<Result<_, Failure>>()?,
+            ballast: None,
+            cpu: Fast::new(plan, Fit::ample(plan, budget.queues), None)?,
+            opened: opened.clone(),
+        })
+    }
+
+    /// Changes every queue to these settings. They are not yet tested.
+    pub(super) fn retune(&mut self, tuning: Tuning, stop: &CancelToken) -> Result<(), Failure> {
+        let program = self.opened.program(tuning, stop)?;
+        self.tuning = tuning;
+        self.queues.iter().try_for_each(|queue| {
+            let program = Arc::clone(&program);
+            queue.call(tuning.patience(stop), move |it| it.load(program, &tuning))
+        })
+    }
+
+    /// The self-test of kernels that have not run yet. It also shows that the tables have room to grow.
+    pub(super) fn first_test(&self, stop: &CancelToken) -> Result<(), Failure> {
+        let (test, spare_bytes) =
+            (Arc::clone(&self.opened.test), self.budget.queues as u64 * TABLE_BYTES / 2);
+        // Some drivers compile a kernel at its first launch.
+        self.on_queue_with(self.tuning.patience_to_build(stop), move |workspace, stop| {
+            let _spare = workspace.claim(spare_bytes)?;
+            test.run(workspace, stop)
+        })
+    }
+
+    /// Fills the device up to these `bytes` in all.
+    pub(super) fn add_ballast(&mut self, bytes: u64, stop: &CancelToken) -> Result<(), Failure> {
+        let (program, tuning, token) =
+            (self.opened.program(self.tuning, stop)?, self.tuning, stop.clone());
+        let (bytes, largest) =
+            (bytes.saturating_sub(self.budget.bytes()), self.opened.found.largest_buffer);
+        let ballast = Guarded::start(tuning.patience_to_build(stop), move |pulse| {
+            Ballast::new(
+                Queue::new(program, tuning.groups_per_unit, pulse)?,
+                bytes,
+                largest,
+                &token,
+            )
+        })?;
+        let bytes = ballast.call(tuning.patience(stop), |it| Ok(it.bytes()))?;
+        self.ballast = Some((ballast, bytes));
+        Ok(())
     }
 
     pub(super) fn suits_kernels(&self, piece: &Piece) -> bool {
@@ -114,30 +126,59 @@ impl DeviceWorker {
         have_tails(self.plan.board().size(), light)
     }
 
-    /// A worker's threads are neighbours in their pool, so each finds a queue of its own.
-    pub(super) fn workspace(&self) -> MutexGuard<'_, Workspace> {
-        let queue = rayon::current_thread_index().unwrap_or(0) % self.workspaces.len();
-        self.workspaces[queue].lock().unwrap_or_else(PoisonError::into_inner)
+    /// Runs `work` on the calling thread's queue.
+    pub(super) fn on_queue<R: Send + 'static>(
+        &self,
+        stop: &CancelToken,
+        work: impl FnOnce(&mut Workspace, &CancelToken) -> Result<R, Failure> + Send + 'static,
+    ) -> Result<R, Failure> {
+        self.on_queue_with(self.tuning.patience(stop), work)
     }
-}
 
-impl Drop for DeviceWorker {
-    fn drop(&mut self) {
-        if self.workspace().is_hung() {
-            std::mem::forget(std::mem::take(&mut self.workspaces));
+    fn on_queue_with<R: Send + 'static>(
+        &self,
+        patience: Patience<'_>,
+        work: impl FnOnce(&mut Workspace, &CancelToken) -> Result<R, Failure> + Send + 'static,
+    ) -> Result<R, Failure> {
+        // A worker's threads are neighbours in their pool, so each finds a queue of its own.
+        let queue = rayon::current_thread_index().unwrap_or(0) % self.queues.len();
+        let stop = patience.stop.clone();
+        self.queues[queue].call(patience, move |workspace| work(workspace, &stop))
+    }
+
+    /// After a stop, a device that hangs has lost no more than the stop would have cost.
+    fn halt(&self, failure: Failure, stop: &CancelToken) -> Halt {
+        match failure {
+            Failure::Hung if stop.is_cancelled() => Halt::Stopped,
+            failure => failure.halt(&self.opened.found.name()),
         }
+    }
+
+    /// Has the queue forget the members of this `cut` that have one of some rows, or else all its cells.
+    fn forget(&self, cut: Option<(Cut, u32)>, stop: &CancelToken) -> Result<(), Halt> {
+        let size = self.plan.board().size();
+        let forget = move |workspace: &mut Workspace, _: &CancelToken| {
+            match cut {
+                Some((cut, rows)) => workspace.forget(&cut, size, rows),
+                None => workspace.forget_all(),
+            }
+            Ok(())
+        };
+        self.on_queue(stop, forget).map_err(|it| self.halt(it, stop))
     }
 }
 
 impl Worker for DeviceWorker {
     fn profile(&self) -> Profile {
-        let threads = self.workspaces.len();
+        let (threads, found) = (self.queues.len(), &self.opened.found);
+        let device_bytes = self.budget.bytes() + self.ballast.as_ref().map_or(0, |it| it.1);
         Profile {
-            search: Search::Device(self.name.clone()),
+            search: Search::Device(found.name()),
             threads,
             segments_at_once: threads,
-            bytes: threads as u64 * HOST_BYTES_PER_QUEUE,
-            device_bytes: Some(self.budget.bytes()),
+            bytes: threads as u64 * HOST_BYTES_PER_QUEUE
+                + if found.is_built_in { device_bytes } else { 0 },
+            device_bytes: Some(device_bytes),
         }
     }
 
@@ -158,31 +199,48 @@ impl Worker for DeviceWorker {
     }
 
     fn count_piece(&self, piece: &Piece, stop: &CancelToken) -> Result<u128, Halt> {
-        let (board, suits) = (self.plan.board(), self.suits_kernels(piece));
-        let subtotal = match piece {
-            Piece::Tile(tile) if suits => self.workspace().count_tile(board, tile, stop),
-            Piece::Cut(cut) if suits => self.workspace().count_cut(board, cut, stop),
-            _ => return self.cpu.count_alone(piece.clone(), stop),
-        };
-        match subtotal {
+        if !self.suits_kernels(piece) {
+            return self.cpu.count_alone(piece.clone(), stop);
+        }
+        let (plan, sent) = (Arc::clone(&self.plan), piece.clone());
+        match self.on_queue(stop, move |workspace, stop| workspace.count(plan.board(), &sent, stop))
+        {
             // That is the piece's fault, if the device is sound. The CPU has no such limit.
             Err(Failure::Overflow) => {
                 self.test(stop)?;
-                self.workspace().forget_all();
+                self.forget(None, stop)?;
                 let cpu = Fast::new(&self.plan, Fit::least(&self.plan, 1), None)?;
                 cpu.count_alone(piece.clone(), stop)
             }
-            subtotal => subtotal.map_err(|failure| failure.halt(&self.name)),
+            subtotal => subtotal.map_err(|it| self.halt(it, stop)),
         }
     }
 
     fn test(&self, stop: &CancelToken) -> Result<(), Halt> {
-        let mut workspace = self.workspace();
-        if workspace.is_hung() {
-            stop.check()?;
-            return Err(Failure::Hung.halt(&self.name));
+        let test = Arc::clone(&self.opened.test);
+        self.on_queue(stop, move |workspace, stop| test.run(workspace, stop))
+            .map_err(|it| self.halt(it, stop))
+    }
+
+    fn test_memory(&self, stop: &CancelToken) -> Result<u64, Halt> {
+        let (Some((ballast, _)), token) = (&self.ballast, stop.clone()) else { return Ok(0) };
+        ballast
+            .call(self.tuning.patience(stop), move |it| it.check(&token))
+            .map_err(|it| self.halt(it, stop))
+    }
+
+    fn has_hung(&self) -> bool {
+        self.queues.iter().any(Guarded::is_given_up)
+            || self.ballast.iter().any(|it| it.0.is_given_up())
+    }
+
+    fn account(&self) -> Option<Account> {
+        let (mut kernel_seconds, stop) = (NAMES.map(|name| (name, 0.0)), &CancelToken::new());
+        for queue in &self.queues {
+            let usage = queue.call(self.tuning.patience(stop), |it| Ok(it.usage())).ok()?;
+            kernel_seconds.iter_mut().zip(usage.seconds).for_each(|(sum, more)| sum.1 += more);
         }
-        self.test.run(&mut workspace, stop).map_err(|failure| failure.halt(&self.name))
+        Some(Account { settings: self.tuning.words(), kernel_seconds: kernel_seconds.to_vec() })
     }
 
     /// A GPU counts any piece in moments, so it times a whole one.
@@ -190,12 +248,12 @@ impl Worker for DeviceWorker {
         if !self.suits_kernels(piece) {
             return self.cpu.probe(piece, probe, stop);
         }
-        self.workspace().forget_all();
+        self.forget(None, stop)?;
         if let (Piece::Cut(cut), true) = (piece, probe.is_warm) {
             self.count_piece(piece, stop)?;
             // As if the cut had just passed the row at one edge.
-            let size = self.plan.board().size();
-            self.workspace().forget(cut, size, 1 << (probe.seed as usize % 2 * (size - 1)));
+            let edge = 1 << (probe.seed as usize % 2 * (self.plan.board().size() - 1));
+            self.forget(Some((cut.clone(), edge)), stop)?;
         }
         self.time(piece, stop)
     }

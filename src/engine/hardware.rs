@@ -3,24 +3,15 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{DeviceName, Engine, Fast, Fit, Threads, Worker};
+use super::devices::{Choice, Demand, DeviceSource, Purpose, Tick};
+use super::{Engine, Fast, Fit, Threads, Worker};
 use crate::error::Error;
 use crate::machine::{Memory, default_threads};
 use crate::method::Plan;
 use crate::search::SimdLevel;
 
-/// A way to choose devices.
-pub(crate) trait DeviceSource {
-    /// At least one. None is opened yet.
-    fn choose(&self, plan: &Arc<Plan>) -> Result<Vec<Candidate>, Error>;
-}
-
-/// A device that was chosen.
-pub(crate) struct Candidate {
-    pub(crate) name: DeviceName,
-    /// Makes it a worker, if it passes its self-test.
-    pub(crate) open: Box<dyn FnOnce() -> Result<Box<dyn Worker>, Error>>,
-}
+/// Built-in devices get this share of the memory that the CPU can spare. With more, few threads could check them.
+const SHARE_FOR_DEVICES: f64 = 0.8;
 
 /// What an engine counts with.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,19 +56,40 @@ impl Hardware {
             threads => threads,
         };
         let device_bytes: u64 = devices.iter().map(|device| device.profile().bytes).sum();
-        let limits = self.limits.get_or_init(|| Memory::limits(self.memory));
-        Fit::within(plan, wanted, limits, other_bytes + device_bytes)
+        Fit::within(plan, wanted, self.limits(), other_bytes + device_bytes)
+    }
+
+    fn limits(&self) -> &[Memory] {
+        self.limits.get_or_init(|| Memory::limits(self.memory))
+    }
+
+    /// What to open devices with, so that they leave room for the CPU's threads and `other_bytes`.
+    pub(crate) fn demand<'a>(
+        &self,
+        plan: &'a Arc<Plan>,
+        purpose: Purpose<'a>,
+        other_bytes: u64,
+    ) -> Demand<'a> {
+        let threads = if let Some(Threads::Exactly(threads)) = self.threads { threads } else { 1 };
+        let needed = Fit::least(plan, threads).bytes() + other_bytes;
+        let spare = |limit: &Memory| limit.bytes.saturating_sub(needed + limit.overhead(threads));
+        let spare = self.limits().iter().map(spare).min().unwrap_or(u64::MAX);
+        Demand { plan, purpose, host_bytes: (SHARE_FOR_DEVICES * spare as f64) as u64 }
     }
 
     /// The devices that these `kernels` would run on.
-    pub(crate) fn candidates(
+    pub(crate) fn choose(
         &self,
-        plan: &Arc<Plan>,
+        plan: &Plan,
         kernels: Kernels,
-    ) -> Result<Vec<Candidate>, Error> {
+        tick: Tick<'_>,
+    ) -> Result<Choice, Error> {
         match (&self.devices, kernels) {
-            (Some(devices), Kernels::Chosen | Kernels::Checked) => devices.choose(plan),
-            _ => Ok(Vec::new()),
+            (Some(devices), Kernels::Chosen | Kernels::Checked) => {
+                plan.layout().ok_or(Error::DeviceNeedsCheckerboard)?;
+                devices.choose(tick)
+            }
+            _ => Ok(Choice::default()),
         }
     }
 

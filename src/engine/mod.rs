@@ -6,7 +6,7 @@
 //! - `worker` has the ways to count a unit;
 //! - `segments` and `backlog` deal units to workers, and `checks` and `provisional` keep devices honest;
 //! - `counting` is one thread's part, and `run` has the [`Engine`], which puts those together;
-//! - `hardware` makes engines;
+//! - `devices` says how a device is chosen and opened, and `hardware` makes engines;
 //! - `forecast` and `projection` tell how long one will take;
 //! - `symmetric` counts the solutions that a rotation keeps.
 
@@ -14,6 +14,7 @@ mod backlog;
 mod checks;
 mod clock;
 mod counting;
+mod devices;
 mod event;
 mod forecast;
 mod hardware;
@@ -30,11 +31,12 @@ mod worker;
 
 pub(crate) use checks::Check;
 pub(crate) use clock::{Clock, cpu_time};
+pub(crate) use devices::{Candidate, Purpose};
+#[cfg(any(test, feature = "gpu"))]
+pub(crate) use devices::{Choice, Demand, DeviceSource, Tick};
 pub(crate) use event::Event;
 pub(crate) use forecast::Forecast;
-#[cfg(any(test, feature = "gpu"))]
-pub(crate) use hardware::DeviceSource;
-pub(crate) use hardware::{Candidate, Hardware, Kernels};
+pub(crate) use hardware::{Hardware, Kernels};
 pub(crate) use pool::Pool;
 pub use progress::Progress;
 pub(crate) use progress::{Callback, Watcher};
@@ -44,4 +46,5 @@ pub(crate) use run::Engine;
 pub(crate) use segments::Segments;
 pub use symmetric::Symmetric;
 pub(crate) use symmetric::count_symmetric;
+pub use worker::DeviceName;
 pub(crate) use worker::*;

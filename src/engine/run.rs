@@ -73,6 +73,16 @@ impl Engine {
         devices.map(|device| device.name.clone()).collect()
     }
 
+    #[cfg(feature = "gpu")]
+    pub(crate) fn worker(&self, place: usize) -> &dyn Worker {
+        &*self.workers[place]
+    }
+
+    /// The workers that have given up on a call to their driver.
+    pub(crate) fn hung(&self) -> impl Iterator<Item = usize> {
+        (0..self.workers.len()).filter(|&worker| self.workers[worker].has_hung())
+    }
+
     /// The vector level and the threads that keep the CPU busy, whether they count or check.
     pub(crate) fn cpu(&self) -> (SimdLevel, usize) {
         let checker = self.checker.as_ref().map(Fast::profile);

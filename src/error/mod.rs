@@ -306,6 +306,15 @@ pub enum Error {
         /// Its number and name.
         device: String,
     },
+    /// A device gave a wrong result in a benchmark.
+    #[error(
+        "{device} gave a wrong count, so it or its driver is faulty; update the driver, or undo any overclocking"
+    )]
+    #[non_exhaustive]
+    DeviceWrong {
+        /// Its number and name.
+        device: String,
+    },
     /// Every chosen device was caught in an error earlier, and too much is left for the CPU to take over.
     #[error(
         "{device} was caught in an error in this count, so none of its work is trusted; go on with another card or on the CPU, or once it is mended begin a new checkpoint"

@@ -22,6 +22,7 @@ pub(super) struct Job<'a> {
     pub(super) settings: Settings<'a>,
     pub(super) plan: Arc<Plan>,
     pub(super) saver: Saver,
+    pub(super) mode: Mode,
     /// The lengths of the checkpoints that it holds: its own and those it was given, and its folder's.
     file_bytes: u64,
     folder_bytes: Option<u64>,
@@ -59,6 +60,7 @@ impl<'a> Job<'a> {
             settings,
             plan,
             saver,
+            mode,
             file_bytes,
             folder_bytes: None,
             start,

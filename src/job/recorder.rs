@@ -47,6 +47,7 @@ pub(super) struct Recorder<'a> {
     pub(super) notices: Vec<Notice>,
     /// For each worker that has had something to check, whether it has had a check.
     is_checked: BTreeMap<usize, bool>,
+    lost: Vec<usize>,
     /// The first worker that a check has differed from, and the unit.
     difference: Option<(usize, u64)>,
 }
@@ -62,6 +63,7 @@ impl<'a> Recorder<'a> {
             has_errors: false,
             notices: Vec::new(),
             is_checked: BTreeMap::new(),
+            lost: Vec::new(),
             difference: None,
         }
     }
@@ -80,6 +82,7 @@ impl<'a> Recorder<'a> {
                 self.checked(check).into_iter().map(|entry| Record::Unit(entry, elapsed)).collect()
             }
             Event::Lost { worker, error } => {
+                self.lost.push(worker);
                 self.notices.push(Notice::DeviceLost { reason: error.to_string() });
                 vec![saver.end_early(self.runs[worker], elapsed)]
             }
@@ -137,6 +140,12 @@ impl<'a> Recorder<'a> {
     pub(super) fn unchecked(&self) -> impl Iterator<Item = Notice> {
         let workers = self.is_checked.iter().filter(|&(_, &is_checked)| !is_checked);
         workers.map(|(&worker, _)| Notice::Unchecked { device: self.name(worker) })
+    }
+
+    /// Names the devices that did not answer after a stop.
+    pub(super) fn hung(&self) -> Vec<Notice> {
+        let workers = self.engine.hung().filter(|worker| !self.lost.contains(worker));
+        workers.map(|worker| Notice::DeviceSilent { device: self.name(worker) }).collect()
     }
 
     fn name(&self, worker: usize) -> String {

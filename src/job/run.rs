@@ -86,6 +86,10 @@ impl Job<'_> {
         if !recorder.differs() && finished < units.len() as u64 {
             let is_wrong = ended.as_ref().is_err_and(Error::is_wrong_result);
             self.settings.tell(recorder.unchecked().filter(|_| !is_wrong));
+            if let (Ok(()), hung @ [_, ..]) = (&ended, &recorder.hung()[..]) {
+                self.settings.tell(hung.iter().cloned());
+                self.saver.create();
+            }
             let stop = self.stop((saved + finished).min(total), total);
             ended = ended.and(Err(stop));
         }
@@ -94,7 +98,7 @@ impl Job<'_> {
     }
 
     /// Sees that a job which has stopped early can be resumed, and tells where.
-    fn stop(&mut self, done: u64, total: u64) -> Error {
+    pub(super) fn stop(&mut self, done: u64, total: u64) -> Error {
         let (is_cancelled, new) = (self.settings.watcher.cancel.is_cancelled(), self.new_units);
         if done > 0 || !is_cancelled {
             self.saver.create();

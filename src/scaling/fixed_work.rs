@@ -20,7 +20,7 @@ pub(super) struct Item {
     pub(super) points: u64,
 }
 
-const fn item(unit: u64, subtotal: u128, points: u64) -> Item {
+pub(super) const fn item(unit: u64, subtotal: u128, points: u64) -> Item {
     Item { unit, subtotal, points }
 }
 

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+#[cfg(feature = "gpu")]
+use super::devices;
+use super::result::Scaling;
 use super::schedule::{Schedule, doubling};
-use super::timing::{self, Timing};
+use super::timing;
 use super::workload::Workload;
-use crate::engine::{Hardware, Progress, Threads, Watcher};
+use crate::checkpoint::Notice;
+use crate::engine::{Callback, Hardware, Progress, Threads, Watcher};
 use crate::error::Error;
 use crate::machine::{Cpu, check_threads};
 use crate::method::Method;
@@ -32,30 +36,7 @@ pub struct Benchmark<'a> {
     hardware: Hardware,
     pin: bool,
     watcher: Watcher<'a>,
-}
-
-/// What a [`Benchmark`] measured. Machines compare at equal workload and version.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scaling {
-    /// The name of what was timed: a fixed set of units, or a whole board.
-    pub workload: String,
-    /// The board's size, n.
-    pub size: usize,
-    /// The method that ran: never [`Method::Auto`].
-    pub method: Method,
-    /// The vector level that ran.
-    pub simd: SimdLevel,
-    /// The units of the workload.
-    pub units: u64,
-    /// The machine.
-    pub cpu: Cpu,
-    /// Whether pinning was asked for, and every thread was pinned.
-    pub pinned: bool,
-    /// False if it was cancelled. The timings are then those of the finished runs.
-    pub complete: bool,
-    /// One for each number of threads, in ascending order.
-    pub timings: Vec<Timing>,
+    on_notice: Option<Callback<'a, Notice>>,
 }
 
 impl<'a> Benchmark<'a> {
@@ -114,7 +95,29 @@ impl<'a> Benchmark<'a> {
         self
     }
 
-    /// Measures.
+    /// Called with any news of devices, such as their tuning.
+    pub fn on_notice(mut self, callback: impl FnMut(&Notice) + 'a) -> Self {
+        self.on_notice = Some(Box::new(callback));
+        self
+    }
+
+    /// Scores each of these `devices` in turn, in the place of the CPU. With no [`size`](Self::size), one
+    /// takes about two minutes at most. A device that fails has its error in the place of its result.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is impossible, there is no such device, or it is cancelled before any run is done.
+    #[cfg(feature = "gpu")]
+    pub fn run_on(
+        mut self,
+        devices: &crate::device::Devices,
+    ) -> Result<Vec<Result<Scaling, Error>>, Error> {
+        devices::check_method(self.method)?;
+        let tell = &mut |notice: &Notice| self.on_notice.iter_mut().for_each(|tell| tell(notice));
+        devices::score((devices, &self.hardware), (self.size, self.runs), &mut self.watcher, tell)
+    }
+
+    /// Measures the CPU.
     ///
     /// # Errors
     ///
@@ -167,6 +170,7 @@ impl<'a> Benchmark<'a> {
             pinned,
             complete: schedule.next().is_none(),
             timings: timing::summarise(schedule.laps),
+            device: None,
         })
     }
 }

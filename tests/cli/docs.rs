@@ -12,7 +12,9 @@ use crate::support::{Home, Ran};
 use crate::verify::verifier;
 
 /// Long runs are tried on a smaller scale, and OpenCL's first device stands in for GPUs.
-const SMALLER: [(&str, &str); 13] = [
+const SMALLER: [(&str, &str); 15] = [
+    ("nqueens bench 24", "nqueens bench 12"),
+    ("--time 1h", "--time 10ms --device-memory 300M"),
     ("nqueens 24", "nqueens 15"),
     ("nqueens 26", "nqueens 12"),
     ("nqueens 28", "nqueens 12"),
@@ -72,7 +74,9 @@ fn smaller(line: &str) -> String {
         _ if line.contains("./verify") => {
             line.replace("./verify", &format!("{:?}", verifier::command().get_program()))
         }
-        _ if crate::mock::home().is_none() => line.replace("--devices 0", ""),
+        _ if crate::mock::home().is_none() => {
+            line.replace("--devices 0", "").replace("--device-memory 300M", "")
+        }
         _ if line.ends_with("0 --dry-run") => line + " --sample-time 100ms",
         _ => line,
     }

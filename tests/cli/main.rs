@@ -9,8 +9,10 @@ mod circles;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod device_scores;
 mod devices;
 mod docs;
+mod drivers;
 mod explore;
 mod faults;
 mod faulty_cards;

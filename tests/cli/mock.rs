@@ -37,6 +37,10 @@ pub fn faulty(home: &Home, fault: &str, arguments: &str) -> Ran {
 }
 
 pub fn start_faulty(home: &Home, fault: &str, arguments: &str) -> Running {
+    command(home, fault, arguments).spawn().unwrap().into()
+}
+
+pub fn command(home: &Home, fault: &str, arguments: &str) -> Command {
     static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
     let library = LIBRARY.get_or_init(|| {
         let library = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("faulty_opencl.so");
@@ -52,12 +56,9 @@ pub fn start_faulty(home: &Home, fault: &str, arguments: &str) -> Running {
         );
         library
     });
-    home.command(arguments)
-        .env("OPENCL_DYLIB_PATH", library)
-        .env("FAULT", fault)
-        .spawn()
-        .unwrap()
-        .into()
+    let mut command = home.command(arguments);
+    command.env("OPENCL_DYLIB_PATH", library).env("FAULT", fault);
+    command
 }
 
 pub fn runs(home: &Home, files: &str) -> Vec<Value> {

@@ -51,7 +51,7 @@ fn a_bad_nodes_run_is_named_dropped_for_good_and_counted_again() {
 }
 
 #[test]
-fn a_run_that_has_long_been_silent_has_stalled() {
+fn a_run_that_has_long_been_silent_has_stalled_until_its_shard_is_complete() {
     let home = Home::new();
     let old = include_str!("../fixtures/version-1.ckpt");
     let job = &old[old.find("n=").unwrap()..old.find(" shard=").unwrap()];
@@ -62,4 +62,7 @@ fn a_run_that_has_long_been_silent_has_stalled() {
     let runs = home.run("status --runs f --format json").json_lines();
     assert_eq!((&runs[0]["state"], &runs[1]["state"]), (&json!("stalled"), &json!("ended")));
     assert_eq!(runs[0]["last_seen"], "2001-09-09T01:46:40Z");
+    let size = &job[2..job.find(' ').unwrap()];
+    assert_eq!(home.run(&format!("{size} --checkpoint f")).status, 0);
+    assert_eq!(home.run("status --runs f --format json").json_lines()[0]["state"], "lost");
 }

@@ -93,7 +93,7 @@ fn a_clock_that_is_off_is_named() {
         is_held.then(|| file.lock().unwrap());
         home.run("status --runs f --format json").json()["state"].clone()
     };
-    assert_eq!([state("4102444800", false), state("1000000000", false)], ["clock off", "stalled"]);
+    assert_eq!([state("4102444800", false), state("1000000000", false)], ["clock off", "lost"]);
     assert!(cfg!(windows) || state("1000000000", true) == "clock off");
 }
 

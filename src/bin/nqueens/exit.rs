@@ -1,8 +1,10 @@
 //! Exit statuses, and the last word on an error.
 
+use std::io::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use nqueens::Error;
+use nqueens::{Devices, Error};
 
 use crate::terminal;
 
@@ -19,17 +21,31 @@ pub enum Exit {
     Signal(u8),
 }
 
+/// A driver's handlers at exit get this long.
+const LONGEST_EXIT: Duration = Duration::from_secs(5);
+
 pub fn finish(result: anyhow::Result<Exit>) -> ExitCode {
-    ExitCode::from(match result.unwrap_or_else(|error| report(&error)) {
+    let status = match result.unwrap_or_else(|error| report(&error)) {
         Exit::Done => 0,
         Exit::No => 1,
         Exit::BadInput => 2,
         Exit::Unfinished => 3,
         Exit::Signal(number) => 128 + number,
-    })
+    };
+    let _ = std::io::stdout().flush();
+    let skip_handlers = move || signal_hook::low_level::exit(status.into());
+    if Devices::has_any_hung() {
+        skip_handlers();
+    }
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(LONGEST_EXIT);
+        skip_handlers()
+    });
+    ExitCode::from(status)
 }
 
-fn report(error: &anyhow::Error) -> Exit {
+/// Tells the user of an error, and gives its status.
+pub fn report(error: &anyhow::Error) -> Exit {
     // The library's messages already tell their sources.
     let told = error
         .chain()
@@ -45,6 +61,7 @@ fn report(error: &anyhow::Error) -> Exit {
             | Error::WrongCount { .. }
             | Error::SelfTest { .. }
             | Error::DeviceNoise { .. }
+            | Error::DeviceWrong { .. }
             | Error::DeviceCaught { .. }
             | Error::DeviceDiffers { .. },
         ) => Exit::No,

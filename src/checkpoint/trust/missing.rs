@@ -29,14 +29,19 @@ impl Trust {
         })
     }
 
+    /// Whether each of the shard's units has a subtotal that stands.
+    pub(super) fn has_all_units(&self, shard: Shard) -> bool {
+        let units = shard.units(self.records.header.subject.units);
+        self.counted(units.clone()).filter_map(|it| it.subtotal()).count() == units.count()
+    }
+
     pub(crate) fn missing_shards_of(&self, count: u32) -> MissingShards {
         let shards = (1..=count).map_while(|index| Shard::new(index, count).ok());
         let all = self.records.header.subject.units;
         let lacks_recounts = self.recounts(0..all).missing > 0;
-        let lacks_units = |shard: &Shard| {
-            let units = shard.units(all);
-            let standing = self.counted(units.clone()).filter_map(|it| it.subtotal()).count();
-            standing < units.clone().count() || lacks_recounts && self.recounts(units).missing > 0
+        let lacks_units = |&shard: &Shard| {
+            !self.has_all_units(shard)
+                || lacks_recounts && self.recounts(shard.units(all)).missing > 0
         };
         MissingShards { indices: shards.filter(lacks_units).map(Shard::index).collect(), count }
     }

@@ -1,6 +1,6 @@
 //! Who has done what.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
@@ -68,6 +68,8 @@ pub enum RunState {
     Running,
     /// It has not, and never said that it ended: it is killed, suspended or cut off.
     Stalled,
+    /// It stalled, but other runs have finished its shard, so nothing waits for it.
+    Lost,
     /// It ended in good order.
     Ended,
     /// Its subtotals are void.
@@ -84,6 +86,7 @@ impl fmt::Display for RunState {
         formatter.pad(match self {
             Self::Running => "running",
             Self::Stalled => "stalled",
+            Self::Lost => "lost",
             Self::Ended => "ended",
             Self::Dropped => "dropped",
             Self::Suspect => "suspect",
@@ -101,6 +104,12 @@ impl Trust {
         let suspect = self.suspect_runs();
         let mut runs: Vec<(&RunId, &RunRecord)> = self.records.runs.iter().collect();
         runs.sort_by_key(|(_, run)| run.info.order());
+        let mut shards = HashMap::new();
+        let mut is_complete = |run: &RunRecord| {
+            let shard = run.info.shard.unwrap_or(self.records.header.shard);
+            !run.info.is_audit()
+                && *shards.entry(shard).or_insert_with(|| self.has_all_units(shard))
+        };
         let status = |(id, run): (&RunId, &RunRecord)| RunStatus {
             run: id.to_string(),
             host: run.info.host.clone(),
@@ -128,7 +137,10 @@ impl Trust {
             state: if suspect.contains(&id.to_string()) {
                 RunState::Suspect
             } else {
-                state(run, now, at_work.contains(id))
+                match state(run, now, at_work.contains(id)) {
+                    RunState::Stalled if is_complete(run) => RunState::Lost,
+                    state => state,
+                }
             },
         };
         runs.into_iter().map(status).collect()

@@ -12,6 +12,14 @@
 // Loads in flight. More hide latency, and take registers.
 #define AHEAD 4
 
+// AMD's compiler turns an atomic whose address all work-items share into a loop over them, of hundreds
+// of instructions. It cannot know that a place in an arena is below 2^31.
+#ifdef __AMDGCN__
+#define OPAQUE_ZERO(place) ((place) >> 31)
+#else
+#define OPAQUE_ZERO(place) 0
+#endif
+
 // One row, and the level of the ladder that it leads to.
 typedef struct {
     uint first_list, lists_per_lane;  // of the level before
@@ -24,14 +32,14 @@ typedef struct {
 // A parent is its number in the level before, and in four bits the column that it lacks.
 ENTRY void grow(Level level, global const uint *parents, global const ulong *from, global const uint2 *lists,
                 global ulong *to, global uint2 *grown, uint capacity, global Outcome *outcomes, uint launch) {
-    local uint bound, start, kept;
+    local uint bound, start, kept[2];
     global Outcome *outcome = outcomes + launch;
     if (follows_a_fault(outcome)) return;
     uint me = get_local_id(0), task = get_group_id(0), lane = task / level.sets, set = task % level.sets;
     uint share = GROUP / level.parents, mine = me / share;
     uint2 list = (uint2)(0, 0);
     ulong queen = 0;
-    if (me == 0) bound = kept = 0;
+    if (me == 0) bound = kept[0] = 0;
     if (mine < level.parents) {
         uint parent = parents[level.first_parent + set * level.parents + mine], column = parent & 15;
         queen = (ulong)(1u << (level.left + column)) | (ulong)(1u << (level.right + column)) << 32;
@@ -60,10 +68,10 @@ ENTRY void grow(Level level, global const uint *parents, global const ulong *fro
         uint found = 0;
         UNROLLED for (uint i = 0; i < AHEAD; i++) words[i] = at + i * share < end ? from[at + i * share] : queen;
         UNROLLED for (uint i = 0; i < AHEAD; i++) found += fits[i] = !(words[i] & queen);
-        uint place = start + atomic_add(&kept, found);
+        uint place = start + atomic_add(kept + OPAQUE_ZERO(list.x), found);
         UNROLLED for (uint i = 0; i < AHEAD; i++) if (fits[i]) to[place++] = words[i] | queen;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (me == 0) grown[task] = (uint2)(start, kept);
+    if (me == 0) grown[task] = (uint2)(start, kept[0]);
     sign_off(outcome);
 }

@@ -11,9 +11,18 @@
 // AND is 0100, so that tail adds 1 to the cell of the lane, the head's and the tail's columns, and
 // the member that has those rows.
 //
-// It takes 25 KB of local memory.
+// With chunks of 16 steps it takes 24 KiB of local memory. A byte more would fit only three groups
+// on NVIDIA's consumer cards, in the place of four.
+
+// AMD's waves have up to 64 work-items. Small groups need shorter chunks to keep two waves on each SIMD.
+#if defined(__AMDGCN__) && GROUP < 256 && STEPS > 8
+#undef STEPS
+#define STEPS 8
+#endif
 
 #define SQUARES (16 * SLOTS)
+// The distances that two of a tail's three columns can have.
+#define DISTANCES 14
 
 // A batch of lanes, where their cells are, and the members to fill.
 typedef struct {
@@ -40,24 +49,25 @@ HELPER void transpose(uint bits[32]) {
 }
 
 // Gives each diagonal a plane of the placements that take it. A work-item turns 32 left or right halves.
-// Beyond the end of the list every diagonal is taken, so nothing there is counted.
-HELPER void slice(global const uint *halves, uint count, uint steps, LOCAL_POINTER uint2 taken[64][STEPS + 1]) {
+// Beyond the end of the list every diagonal is taken, so nothing there is counted. Each plane is rotated
+// by its diagonal's number, which puts one step of neighbouring planes in different banks.
+HELPER void slice(global const uint *halves, uint count, uint steps, LOCAL_POINTER uint2 taken[64][STEPS]) {
     uint me = get_local_id(0), bits[32];
     if (me >= 4 * steps) return;
     UNROLLED for (uint i = 0; i < 32; i++) bits[i] = i * 4 * steps + me < 2 * count ? halves[i * 4 * steps + me] : ~0u;
     transpose(bits);
-    UNROLLED for (uint i = 0; i < 32; i++) ((LOCAL_POINTER uint *)taken[(me & 1) * 32 + i])[me >> 1] = bits[i];
+    UNROLLED for (uint i = 0; i < 32; i++) ((LOCAL_POINTER uint *)taken[(me & 1) * 32 + i])[(me / 2 + 2 * i) % (2 * STEPS)] = bits[i];
 }
 
 // Gives each square of the tails' rows a plane of the placements that leave it open.
-HELPER void open_squares(LOCAL_POINTER uint2 taken[64][STEPS + 1], LOCAL_POINTER uint *slots, uint size, uint steps,
+HELPER void open_squares(LOCAL_POINTER uint2 taken[64][STEPS], LOCAL_POINTER uint *slots, uint size, uint steps,
                          LOCAL_POINTER uint2 open[STEPS][SQUARES]) {
     for (uint square = get_local_id(0); square < size / 2 * SLOTS; square += GROUP) {
         uint column = square / SLOTS, slot = slots[square % SLOTS], row = slot & 31;
         uint left = (row + 1) / 2 + column, right = 32 + (size - row) / 2 + column;
         uint is_open = slot >> (8 + column) & 1 ? ~0u : 0;
         for (uint step = 0; step < steps; step++) {
-            uint2 l = taken[left][step], r = taken[right][step];
+            uint2 l = taken[left][(step + left) % STEPS], r = taken[right][(step + right) % STEPS];
             open[step][square] = (uint2)(is_open & ~(l.x | r.x), is_open & ~(l.y | r.y));
         }
     }
@@ -69,15 +79,24 @@ HELPER uint place(uint order, uint r) {
     return r == 0 ? first : r == 1 ? second : 3 - first - second;
 }
 
+// Numbers the pairs of a tail's columns from 0, and gives the least distance that such a pair can have.
+HELPER uint couple(uint one, uint other) { return one + other - 1; }
+HELPER uint nearest(uint two) { return two == couple(0, 2) ? 2 : 1; }
+
 // For two of a tail's columns and their distance, notes the orders in which those two queens attack each other.
-HELPER void note_attacks(uint row[4], LOCAL_POINTER ushort attacks[48]) {
-    for (uint i = 0; i < 48; i++) attacks[i] = 0;
+HELPER void note_attacks(uint row[4], LOCAL_POINTER ushort attacks[3][DISTANCES]) {
+    for (uint i = 0; i < 3 * DISTANCES; i++) attacks[i / DISTANCES][i % DISTANCES] = 0;
     UNROLLED for (uint i = 0; i < 12; i++) {
-        uint order = i % 6, own = 2 + i / 6;
-        attacks[16 * (place(order, 0) + place(order, 1) - 1) + abs_diff(row[0], row[1])] |= 1 << i;
-        attacks[16 * (place(order, 0) + place(order, 2) - 1) + abs_diff(row[0], row[own])] |= 1 << i;
-        attacks[16 * (place(order, 1) + place(order, 2) - 1) + abs_diff(row[1], row[own])] |= 1 << i;
+        UNROLLED for (uint one = 0; one < 3; one++) {
+            uint order = i % 6, other = (one + 1) % 3, rows[3] = {row[0], row[1], row[2 + i / 6]};
+            uint two = couple(place(order, one), place(order, other)), apart = abs_diff(rows[one], rows[other]) - nearest(two);
+            if (apart < DISTANCES) attacks[two][apart] |= 1 << i;
+        }
     }
+}
+
+HELPER uint attacking(LOCAL_POINTER ushort attacks[3][DISTANCES], uint column[3], uint left, uint right) {
+    return attacks[couple(left, right)][column[right] - column[left] - nearest(couple(left, right))];
 }
 
 // The hot loop: twelve tails on 64 placements. `ones` keeps each position's parity, so only carries need a popcount.
@@ -97,13 +116,13 @@ HELPER void tally(bool is_first, LOCAL_POINTER uint2 *open, uint column[3], uint
 // A tail is its three columns, in four bits each, and then the number of the set that it completes.
 ENTRY void join(Batch batch, global const ulong *placements, global const uint2 *lists, global const uint *tails,
                 global const uint *tail_ends, global uint *cells, global Outcome *outcomes, uint launch) {
-    local uint2 taken[64][STEPS + 1], open[STEPS][SQUARES];
-    local ushort all_attacks[MOST_PAIRS][48];
+    local uint2 taken[64][STEPS], open[STEPS][SQUARES];
+    local ushort all_attacks[MOST_PAIRS][3][DISTANCES];
     local uint slots[SLOTS], drawn;
     global Outcome *outcome = outcomes + launch;
     if (follows_a_fault(outcome)) return;
     uint me = get_local_id(0), teams = GROUP / batch.pairs, team = me / batch.pairs, pair = 0, slot[4], row[4];
-    LOCAL_POINTER ushort *attacks = all_attacks[me % batch.pairs];
+    LOCAL_POINTER ushort (*attacks)[DISTANCES] = all_attacks[me % batch.pairs];
     // Constant indices keep the argument out of slow private memory.
     UNROLLED for (uint i = 0; i < MOST_PAIRS; i++) pair = i == me % batch.pairs ? batch.pair[i] : pair;
     UNROLLED for (uint i = 0; i < SLOTS; i++) if (me == i) slots[i] = batch.slot[i];
@@ -134,15 +153,14 @@ ENTRY void join(Batch batch, global const ulong *placements, global const uint2 
             barrier(CLK_LOCAL_MEM_FENCE);
             for (uint at = first_tail + team; at < end_tail && team < teams; at += teams) {
                 uint tail = tails[at], column[3] = {tail & 15, tail >> 4 & 15, tail >> 8 & 15}, ones[12] = {0}, sums[12] = {0};
-                uint spoilt = attacks[column[1] - column[0]] | attacks[16 + column[2] - column[0]] | attacks[32 + column[2] - column[1]];
+                uint spoilt = attacking(attacks, column, 0, 1) | attacking(attacks, column, 0, 2) | attacking(attacks, column, 1, 2);
                 tally(true, open[0], column, slot, ones, sums);
 #if ROLLED
                 _Pragma("unroll 1") for (uint step = 1; step < steps; step++) tally(false, open[step], column, slot, ones, sums);
 #else
-                UNROLLED for (uint step = 1; step < STEPS; step++) {
-                    if (step >= steps) break;
-                    tally(false, open[step], column, slot, ones, sums);
-                }
+                // No compiler unrolls it if it can break.
+                UNROLLED for (uint step = 1; step < STEPS; step++)
+                    if (step < steps) tally(false, open[step], column, slot, ones, sums);
 #endif
                 UNROLLED for (uint m = 0; m < 2; m++) {
                     uint sum = 0, member = pair >> (16 + 6 * m) & 63;
@@ -152,8 +170,9 @@ ENTRY void join(Batch batch, global const ulong *placements, global const uint2 
                     }
                     if (!sum || member == NOBODY) continue;
                     global uint *cell = lane_cells + ((tail >> 12) * batch.stride + member);
+                    // Compilers would merge two adds into one that always waits for its result.
                     if (!batch.may_wrap) atomic_add(cell, sum);
-                    else if (atomic_add(cell, sum) > ~sum) atomic_or(&outcome->fault, CELL_WRAPPED);
+                    else if (atomic_sub(cell, -sum) > ~sum) atomic_or(&outcome->fault, CELL_WRAPPED);
                 }
             }
         }

@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::tuning::Tuning;
 use crate::method::checkerboard::FAMILY_ROWS;
 
 pub(super) const SOURCE: &str = concat!(
@@ -10,6 +9,7 @@ pub(super) const SOURCE: &str = concat!(
     include_str!("grow.cl"),
     include_str!("join.cl"),
     include_str!("multiply.cl"),
+    include_str!("scrub.cl"),
 );
 
 /// The queens that `join` places.
@@ -25,6 +25,8 @@ pub(super) const NOBODY: usize = 63;
 pub(super) const SLICES: usize = 16;
 /// A chunk of a list has at most this many steps of 64 placements. More would not fit in local memory.
 const MOST_STEPS: usize = 16;
+/// Fewer would fit no more devices that can run the other kernels.
+pub(super) const FEWEST_STEPS: usize = 4;
 
 pub(super) const ARENA_FULL: u32 = 1;
 pub(super) const CELL_WRAPPED: u32 = 2;
@@ -36,25 +38,45 @@ pub(super) enum Kernel {
     Clear,
     MultiplyCut,
     MultiplyTile,
+    Scrub,
 }
 
 /// In the order of [`Kernel`].
-pub(super) const NAMES: [&str; 5] = ["grow", "join", "clear", "multiply_cut", "multiply_tile"];
+pub(super) const NAMES: [&str; 6] =
+    ["grow", "join", "clear", "multiply_cut", "multiply_tile", "scrub"];
 
-/// The steps in a chunk. Slicing one step takes four work-items.
-pub(super) fn steps(group: usize) -> usize {
-    (group / 4).min(MOST_STEPS)
+/// The local memory that `join` takes: for each step the planes of diagonals and of squares, and then its tables.
+pub(super) fn local_bytes(steps: usize) -> u64 {
+    (8 * (64 + 16 * SLOTS) * steps + 2 * 3 * 14 * MOST_PAIRS + 4 * (SLOTS + 1)) as u64
 }
 
-/// Without `-w`, some drivers print their warnings to the user.
-pub(super) fn build_options(group: usize, tuning: &Tuning) -> String {
-    format!(
-        "-cl-std=CL1.2 -w -DGROUP={group} -DSTEPS={} -DROLLED={} -DSLOTS={SLOTS} -DMOST_PAIRS={MOST_PAIRS} \
-         -DMOST_MEMBERS={MOST_MEMBERS} -DNOBODY={NOBODY} -DSLICES={SLICES} -DARENA_FULL={ARENA_FULL}u \
-         -DCELL_WRAPPED={CELL_WRAPPED}u",
-        steps(group),
-        u8::from(tuning.is_rolled),
-    )
+/// What the kernels are built for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Variant {
+    pub(super) group: usize,
+    /// The steps in a chunk.
+    pub(super) steps: usize,
+    pub(super) is_rolled: bool,
+}
+
+impl Variant {
+    /// With the longest chunks that fit these `bytes` of local memory. Slicing one step takes four work-items.
+    pub(super) fn within(bytes: u64, group: usize, is_rolled: bool) -> Option<Self> {
+        let halvings = std::iter::successors(Some((group / 4).min(MOST_STEPS)), |it| Some(it / 2));
+        let steps =
+            halvings.take_while(|&it| it >= FEWEST_STEPS).find(|&it| local_bytes(it) <= bytes)?;
+        Some(Self { group, steps, is_rolled })
+    }
+
+    pub(super) fn options(self) -> String {
+        let Self { group, steps, is_rolled } = self;
+        format!(
+            "-cl-std=CL1.2 -DGROUP={group} -DSTEPS={steps} -DROLLED={} -DSLOTS={SLOTS} -DMOST_PAIRS={MOST_PAIRS} \
+             -DMOST_MEMBERS={MOST_MEMBERS} -DNOBODY={NOBODY} -DSLICES={SLICES} -DARENA_FULL={ARENA_FULL}u \
+             -DCELL_WRAPPED={CELL_WRAPPED}u",
+            u8::from(is_rolled),
+        )
+    }
 }
 
 /// Declares structs that the source has too, under the same names, and explains.

@@ -119,7 +119,7 @@ impl Workspace {
             let stale: u64 = stale.iter().map(|member| 1 << member).sum();
             self.queue.launch(
                 Kernel::Clear,
-                self.queue.groups_in_flight(),
+                self.queue.groups_in_flight,
                 &[
                     Argument::Buffer(&self.cells),
                     value(&(first as u32)),

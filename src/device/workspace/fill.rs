@@ -8,6 +8,9 @@
 //!         join them with every tail
 //! ```
 
+use std::ops::Range;
+use std::time::Instant;
+
 use bytemuck::Zeroable;
 
 use super::columns::{Columns, Way};
@@ -17,8 +20,8 @@ use crate::board::bits::{self, EVEN};
 use crate::board::{Board, MAX_SIZE};
 use crate::device::budget::{ARENAS, Budget};
 use crate::device::failure::Failure;
-use crate::device::kernels::{ARENA_FULL, Batch, CELL_WRAPPED, Kernel, Level, Outcome};
-use crate::device::opencl::{Argument, Buffer, Launch, MOST_LAUNCHES, Queue, value};
+use crate::device::kernels::{ARENA_FULL, Batch, CELL_WRAPPED, Kernel, Level};
+use crate::device::opencl::{Argument, Buffer, Landing, MOST_LAUNCHES, Queue, value};
 use crate::device::tables::Part;
 use crate::search::CancelToken;
 
@@ -49,7 +52,9 @@ struct Sent {
     /// It, and what was left after it: where to go on from, should it fail.
     task: Task,
     rest: Vec<Task>,
-    launches: Vec<Launch>,
+    /// The places of its launches, and the seconds that they were expected to take.
+    launches: Range<usize>,
+    expected: f64,
 }
 
 pub(super) struct Filler {
@@ -58,6 +63,9 @@ pub(super) struct Filler {
     batch_seconds: f64,
     /// By the queens in the even columns: for the lanes' lists, and for heads.
     pub(super) paces: [[Pace; 2]; MOST_QUEENS + 1],
+    /// For a trial: when to stop, and the work that it has done.
+    pub(super) deadline: Option<Instant>,
+    pub(super) lanes_joined: f64,
     #[cfg(test)]
     pub(super) full_arenas: usize,
 }
@@ -93,8 +101,8 @@ impl Filler {
     ) -> Result<Self, Failure> {
         let mut arenas = <[Arena; ARENAS + 1]>::default();
         for Arena { placements, lists } in &mut arenas[..ROOT] {
-            queue.reserve(placements, budget.placements * size_of::<u64>())?;
-            queue.reserve(lists, budget.lists() * size_of::<[u32; 2]>())?;
+            queue.claim(placements, budget.placements * size_of::<u64>())?;
+            queue.claim(lists, budget.lists() * size_of::<[u32; 2]>())?;
         }
         queue.upload(&mut arenas[ROOT].placements, &[0u64])?;
         queue.upload(&mut arenas[ROOT].lists, &[0u32, 1])?;
@@ -103,6 +111,8 @@ impl Filler {
             budget,
             batch_seconds,
             paces: [[Pace::CAUTIOUS; 2]; MOST_QUEENS + 1],
+            deadline: None,
+            lanes_joined: 0.0,
             #[cfg(test)]
             full_arenas: 0,
         })
@@ -128,6 +138,9 @@ impl Filler {
         let mut tasks =
             Vec::from_iter(tasks.map(|(number, fill)| fill.task(board, number, None, 1.0)));
         while !tasks.is_empty() {
+            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Err(Failure::Stopped);
+            }
             let (mut flight, mut seconds) = (Vec::new(), 0.0);
             while seconds < self.batch_seconds
                 && queue.launches_in_flight() < LONGEST_FLIGHT
@@ -141,8 +154,9 @@ impl Filler {
                             .map(|part| fill.task(board, task.fill, Some(part), task.share)),
                     );
                 }
-                seconds += self.pace(fills, &task).seconds(task.size());
-                flight.push(Sent { task, rest, launches });
+                let expected = self.pace(fills, &task).seconds(task.size());
+                seconds += expected;
+                flight.push(Sent { task, rest, launches, expected });
             }
             tasks = self.land(fills, flight, &queue.finish(stop)?)?.unwrap_or(tasks);
         }
@@ -166,16 +180,21 @@ impl Filler {
         &mut self,
         fills: &[Fill<'_>],
         flight: Vec<Sent>,
-        outcomes: &[Outcome],
+        Landing { outcomes, times }: &Landing,
     ) -> Result<Option<Vec<Task>>, Failure> {
-        for Sent { task, mut rest, launches } in flight {
-            let own = &outcomes[launches[0].place..][..launches.len()];
+        let all_expected: f64 = flight.iter().map(|sent| sent.expected).sum();
+        for Sent { task, mut rest, launches, expected } in flight {
+            let own = &outcomes[launches.clone()];
             let grown = &own[..own.len() - usize::from(task.part.is_some())];
             let fullness = grown.iter().map(|it| it.cursor).max().unwrap_or(0) as f64
                 / self.budget.placements as f64;
             match own[own.len() - 1].fault {
                 0 => {
-                    let seconds = launches[0].seconds_until(&launches[launches.len() - 1])?;
+                    // Without the driver's times, the host's is shared out as it was expected to be.
+                    let share =
+                        Some(times.wall * expected / all_expected).filter(|it| it.is_normal());
+                    let seconds = times.of(launches).or(share).unwrap_or(expected.min(times.wall));
+                    self.lanes_joined += task.part.map_or(0.0, |_| task.size());
                     self.pace(fills, &task).note(task.size(), seconds, fullness);
                 }
                 // A task that cannot be cut fits any arena, unless the device is faulty.
@@ -199,8 +218,8 @@ impl Filler {
         board: &Board,
         (fill, task): (&Fill<'_>, &Task),
         cells: &Buffer,
-    ) -> Result<Vec<Launch>, Failure> {
-        let (size, mut launches) = (board.size(), Vec::new());
+    ) -> Result<Range<usize>, Failure> {
+        let (size, first_launch) = (board.size(), queue.launches_in_flight());
         let (rows, parity, way) = fill.route(task.part, size);
         let mut from = if task.part.is_some() { LANES } else { ROOT };
         let (mut first_list, mut lists_per_lane) = (task.lanes.start as u32, 1);
@@ -217,7 +236,7 @@ impl Filler {
                 open: task.open[level].into(),
                 is_tight: is_tight(task.size()).into(),
             };
-            launches.push(queue.launch(
+            queue.launch(
                 Kernel::Grow,
                 task.lanes.len() * rung.sets,
                 &[
@@ -229,13 +248,13 @@ impl Filler {
                     Argument::Buffer(&self.arenas[to].lists),
                     value(&(self.budget.placements as u32)),
                 ],
-            )?);
+            )?;
             (from, first_list, lists_per_lane) = (to, 0, step.sets);
         }
         if let Some(part) = task.part {
             let batch = Batch { first_list, ..batch(board, fill, &fill.parts[part], task) };
-            let groups = queue.groups_in_flight().min(task.lanes.len() * way.ladder.sets());
-            launches.push(queue.launch(
+            let groups = queue.groups_in_flight.min(task.lanes.len() * way.ladder.sets());
+            queue.launch(
                 Kernel::Join,
                 groups,
                 &[
@@ -246,9 +265,9 @@ impl Filler {
                     Argument::Buffer(&fill.columns.tail_ends),
                     Argument::Buffer(cells),
                 ],
-            )?);
+            )?;
         }
-        Ok(launches)
+        Ok(first_launch..queue.launches_in_flight())
     }
 }
 

@@ -9,6 +9,7 @@ mod task;
 #[cfg(test)]
 mod testing;
 mod tile;
+mod trial;
 
 use std::mem::swap;
 use std::sync::Arc;
@@ -19,11 +20,15 @@ use self::columns::Columns;
 use self::contents::Contents;
 use self::fill::Filler;
 use self::pace::Pace;
+pub(super) use self::trial::Trial;
 use super::budget::{Budget, MOST_VALUES};
 use super::failure::Failure;
+use super::guard::Pulse;
 use super::kernels::Kernel;
 use super::opencl::{Argument, Buffer, Program, Queue, Usage, value};
 use super::tuning::Tuning;
+use crate::board::Board;
+use crate::method::Piece;
 use crate::search::CancelToken;
 
 /// This many products are one lane to their [`Pace`]: a few milliseconds of a weak GPU.
@@ -47,12 +52,14 @@ pub(super) struct Workspace {
 
 impl Workspace {
     pub(super) fn new(
-        program: &Arc<Program>,
+        program: Arc<Program>,
         budget: Budget,
         tuning: &Tuning,
+        pulse: Pulse,
     ) -> Result<Self, Failure> {
-        let (mut queue, mut cells) = (Queue::new(Arc::clone(program))?, Buffer::default());
-        queue.reserve(&mut cells, budget.values * size_of::<u32>())?;
+        let (mut queue, mut cells) =
+            (Queue::new(program, tuning.groups_per_unit, pulse)?, Buffer::default());
+        queue.claim(&mut cells, budget.values * size_of::<u32>())?;
         Ok(Self {
             filler: Filler::new(&mut queue, budget, tuning.batch_seconds)?,
             cells,
@@ -65,6 +72,32 @@ impl Workspace {
             batch_seconds: tuning.batch_seconds,
             queue,
         })
+    }
+
+    /// The piece must suit the kernels.
+    pub(super) fn count(
+        &mut self,
+        board: &Board,
+        piece: &Piece,
+        stop: &CancelToken,
+    ) -> Result<u128, Failure> {
+        match piece {
+            Piece::Tile(tile) => self.count_tile(board, tile, stop),
+            Piece::Cut(cut) => self.count_cut(board, cut, stop),
+            Piece::Subtree(_) => Err(crate::error::Error::DeviceNeedsCheckerboard.into()),
+        }
+    }
+
+    /// Changes to other kernels, which begin with no cells.
+    pub(super) fn load(&mut self, program: Arc<Program>, tuning: &Tuning) -> Result<(), Failure> {
+        (self.contents, self.spare.3) = (None, None);
+        self.queue.load(program, tuning.groups_per_unit)
+    }
+
+    /// Takes this much more of the device's memory, for as long as the result is kept.
+    pub(super) fn claim(&mut self, bytes: u64) -> Result<Buffer, Failure> {
+        let mut buffer = Buffer::default();
+        self.queue.claim(&mut buffer, bytes as usize).map(|()| buffer)
     }
 
     /// Forgets what it has learnt of the time and the room that lanes take. Its next batch has
@@ -94,10 +127,6 @@ impl Workspace {
         swap(contents, &mut self.contents);
     }
 
-    pub(super) fn is_hung(&self) -> bool {
-        self.queue.is_hung()
-    }
-
     pub(super) fn usage(&self) -> Usage {
         self.queue.usage
     }
@@ -124,7 +153,7 @@ impl Workspace {
         while first < evens {
             let batch = ((self.products.size(self.batch_seconds) / lanes_per_even) as usize)
                 .clamp(1, evens - first);
-            let launch = self.queue.launch(
+            let place = self.queue.launch(
                 kernel,
                 batch * sums,
                 &[
@@ -136,8 +165,9 @@ impl Workspace {
                     Argument::Buffer(&self.sums),
                 ],
             )?;
-            self.queue.finish(stop)?;
-            self.products.note(batch as f64 * lanes_per_even, launch.seconds_until(&launch)?, 0.0);
+            let times = self.queue.finish(stop)?.times;
+            let seconds = times.of(place..place + 1).unwrap_or(times.wall);
+            self.products.note(batch as f64 * lanes_per_even, seconds, 0.0);
             first += batch;
         }
         let sums: Vec<u64> = self.queue.download(&mut self.sums, evens * sums)?;

@@ -39,6 +39,23 @@ pub(crate) trait Worker: Send + Sync {
         Ok(())
     }
 
+    /// The errors in the memory that a device has filled for a stress test.
+    #[cfg(feature = "gpu")]
+    fn test_memory(&self, _stop: &CancelToken) -> Result<u64, Halt> {
+        Ok(0)
+    }
+
+    /// Whether it has given up on a call to its driver.
+    fn has_hung(&self) -> bool {
+        false
+    }
+
+    /// How a device has counted so far.
+    #[cfg(feature = "gpu")]
+    fn account(&self) -> Option<super::Account> {
+        None
+    }
+
     /// Estimates the seconds of a piece that does not split.
     fn probe(&self, piece: &Piece, _: Probe, stop: &CancelToken) -> Result<f64, Halt> {
         self.time(piece, stop)

@@ -13,4 +13,7 @@ pub(crate) use self::fast::Fast;
 pub(crate) use self::fit::{Fit, Threads};
 pub(crate) use self::interface::*;
 pub(crate) use self::plain::Plain;
-pub(crate) use self::profile::{DeviceName, Profile, Search};
+#[cfg(feature = "gpu")]
+pub(crate) use self::profile::Account;
+pub use self::profile::DeviceName;
+pub(crate) use self::profile::{Profile, Search};

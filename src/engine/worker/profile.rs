@@ -17,6 +17,13 @@ pub(crate) struct Profile {
     pub(crate) device_bytes: Option<u64>,
 }
 
+#[cfg(feature = "gpu")]
+pub(crate) struct Account {
+    /// As `NQUEENS_TUNING` takes them.
+    pub(crate) settings: String,
+    pub(crate) kernel_seconds: Vec<(&'static str, f64)>,
+}
+
 /// What does the counting.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Search {
@@ -31,18 +38,25 @@ impl Search {
     }
 }
 
-/// How messages and records speak of a device.
+/// How results and messages speak of a device. It displays with its number, name and address.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct DeviceName {
-    pub(crate) number: usize,
-    pub(crate) name: String,
-    pub(crate) kind: &'static str,
-    pub(crate) driver: String,
-    pub(crate) address: Option<String>,
+#[non_exhaustive]
+pub struct DeviceName {
+    /// From 0, among those that this process can see.
+    pub number: usize,
+    /// As its driver gives it.
+    pub name: String,
+    /// `gpu`, `cpu` or `other`.
+    pub kind: &'static str,
+    /// Its driver's name and version.
+    pub driver: String,
+    /// Its UUID or its PCI address, where the driver gives one.
+    pub address: Option<String>,
 }
 
 impl fmt::Display for DeviceName {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "device {} ({})", self.number, self.name)
+        let address = self.address.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+        write!(formatter, "device {} ({}{address})", self.number, self.name)
     }
 }

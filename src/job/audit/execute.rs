@@ -68,8 +68,9 @@ pub(super) fn recount(
             // What a third count differs from is on record already.
             earlier: Some(trust).filter(|_| round != Round::Fast),
         };
-        let outcome =
-            job.engine(request.kernels(round), trust, &units).and_then(|it| job.run(&it, task));
+        let outcome = job
+            .engine(request.kernels(round), (trust, &units), [task.saved, task.total])
+            .and_then(|it| job.run(&it, task));
         // Even if it fails, the caller's files learn what it has seen.
         files.add(job.saver.records().iter());
         work.own.extend(job.saver.records().runs.keys());
@@ -92,7 +93,7 @@ pub(super) fn project(
     let (mut job, work) = open(files, request, settings, Mode::DryRun)?;
     let trust = files.trust();
     let mut project = |round: Round, units: &[u64], share: f64| {
-        let engine = job.engine(request.kernels(round), trust, units)?;
+        let engine = job.engine(request.kernels(round), (trust, units), [0, 0])?;
         job.project(&engine, units, share)
     };
     let [chosen, to_confirm] =

@@ -112,7 +112,7 @@ impl<'a> CountJob<'a> {
         if !disputed.is_empty() && job.folder().is_none() {
             return Err(Error::Disputed { units: disputed });
         }
-        let engine = job.engine(Kernels::Checked, &trust, &units)?;
+        let engine = job.engine(Kernels::Checked, (&trust, &units), [0, 0])?;
         drop((others, trust));
         let start = Instant::now();
         let mut projection = job.project(&engine, &units, 1.0)?;
@@ -138,7 +138,7 @@ fn take_step(
         Step::Count => Kernels::Checked,
         Step::Confirm | Step::Check => Kernels::Cpu,
     };
-    let engine = job.engine(kernels, &work.trust, units)?;
+    let engine = job.engine(kernels, (&work.trust, units), [work.done, work.total()])?;
     let (own, total) = (job.saver.records(), work.total());
     let (shard, warnings) = (own.header.shard, work.trust.warnings_for(own));
     let in_folder = job.folder().map_or(0, |_| work.done);

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::board::Board;
 use crate::engine::{
-    Candidate, DeviceName, DeviceSource, Fast, Finished, Fit, Give, Halt, Profile, Search, Worker,
+    Candidate, Choice, Demand, DeviceName, DeviceSource, Fast, Finished, Fit, Give, Halt, Profile,
+    Search, Tick, Worker,
 };
 use crate::error::Error;
 use crate::job::Counter;
@@ -68,7 +69,7 @@ impl Truth {
 struct Machine(Arc<Truth>, Vec<Card>);
 
 impl DeviceSource for Machine {
-    fn choose(&self, plan: &Arc<Plan>) -> Result<Vec<Candidate>, Error> {
+    fn choose(&self, _: Tick<'_>) -> Result<Choice, Error> {
         let candidate = |&card: &Card| {
             let (number, address) = (card.number, Some(format!("uuid-{}", card.number)));
             let name = DeviceName {
@@ -78,20 +79,19 @@ impl DeviceSource for Machine {
                 driver: String::new(),
                 address,
             };
-            let worker = Simulated {
-                truth: Arc::clone(&self.0),
-                plan: Arc::clone(plan),
-                card,
-                name: name.clone(),
-                done: 0.into(),
-            };
-            let open = move || match worker.test(&CancelToken::new()) {
-                Err(Halt::Failed(error)) => Err(error),
-                _ => Ok(Box::new(worker) as Box<dyn Worker>),
+            let (truth, own_name) = (Arc::clone(&self.0), name.clone());
+            let open = move |demand: &Demand<'_>, _: Tick<'_>| {
+                let (truth, plan) = (Arc::clone(&truth), Arc::clone(demand.plan));
+                let worker =
+                    Simulated { truth, plan, card, name: own_name.clone(), done: 0.into() };
+                match worker.test(&CancelToken::new()) {
+                    Err(Halt::Failed(error)) => Err(error),
+                    _ => Ok(Box::new(worker) as Box<dyn Worker>),
+                }
             };
             Candidate { name, open: Box::new(open) }
         };
-        Ok(self.1.iter().map(candidate).collect())
+        Ok(Choice { candidates: self.1.iter().map(candidate).collect(), takes_one: false })
     }
 }
 

@@ -8,7 +8,7 @@ use super::options::bytes;
 #[derive(Args)]
 #[command(next_help_heading = "GPUs", group = ArgGroup::new("device"))]
 pub struct DeviceArgs {
-    /// Use the strongest GPU; -j then sets the CPU threads that check it
+    /// Use the strongest GPU that is free; in a count, -j sets the CPU threads that check it
     #[arg(long, group = "device")]
     gpu: bool,
     /// Use these devices, such as 0,2, or all GPUs; --list-devices gives the numbers

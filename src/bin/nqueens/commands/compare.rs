@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::args::input_name;
 use crate::exit::Exit;
-use crate::scores::{self, Bars, Pair, Row};
+use crate::scores::{self, Bars, Row};
 use crate::terminal::{self, Format, Output, SvgFile, human};
 
 /// More would fit neither a table nor a plot.
@@ -42,6 +42,7 @@ struct Comparison<'a> {
     score: f64,
     ratio: Option<f64>,
     label: Option<&'a str>,
+    device: Option<&'a str>,
 }
 
 impl Saved {
@@ -88,7 +89,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     for Saved { name, rows } in &results {
         for row in rows {
             let (threads, score) = (row.threads, row.score());
-            let ratio = results[0].score(Some(threads)).map(|first| score / first);
+            // A device compares with all that the first result has, and any result with a first that is a device.
+            let is_mixed = row.device.is_some()
+                || results[0].last().device.is_some() && threads == rows[rows.len() - 1].threads;
+            let ratio =
+                results[0].score(Some(threads).filter(|_| !is_mixed)).map(|first| score / first);
             output.write(
                 "",
                 &Comparison {
@@ -99,6 +104,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                     score,
                     ratio,
                     label: row.label.as_deref(),
+                    device: row.device.as_deref(),
                 },
             )?;
         }
@@ -109,13 +115,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 /// What makes the ratios mean less than they seem to.
 fn warnings(results: &[Saved]) -> Vec<String> {
     let settings = [
-        ("workloads", distinct(results, Row::workload), "so the ratios mean little"),
+        ("workloads", distinct(results, |row| Some(row.workload())), "so the ratios mean little"),
         (
             "versions",
-            distinct(results, |row| row.version.clone()),
+            distinct(results, |row| Some(row.version.clone())),
             "so the ratios compare programs too",
         ),
-        ("vector levels", distinct(results, |row| row.simd.clone()), "which is part of the ratios"),
+        (
+            "vector levels",
+            distinct(results, |row| row.device.is_none().then(|| row.simd.clone())),
+            "which is part of the ratios",
+        ),
     ];
     let differing = settings.into_iter().filter(|(_, values, _)| values.len() > 1);
     let mut warnings = Vec::from_iter(differing.map(|(what, values, effect)| {
@@ -138,8 +148,10 @@ fn warnings(results: &[Saved]) -> Vec<String> {
     warnings
 }
 
-fn distinct(results: &[Saved], setting: fn(&Row) -> String) -> Vec<String> {
-    Vec::from_iter(results.iter().map(|result| setting(&result.rows[0])).collect::<BTreeSet<_>>())
+fn distinct(results: &[Saved], setting: fn(&Row) -> Option<String>) -> Vec<String> {
+    Vec::from_iter(
+        results.iter().filter_map(|result| setting(&result.rows[0])).collect::<BTreeSet<_>>(),
+    )
 }
 
 fn table(results: &[Saved]) -> String {
@@ -151,19 +163,19 @@ fn table(results: &[Saved]) -> String {
                 "{}; {}, {}, nqueens {}",
                 first.machine(),
                 first.workload(),
-                first.simd,
+                first.level(),
                 first.version
             ),
         ]
     });
-    let all_threads: BTreeSet<usize> =
-        results.iter().flat_map(|result| &result.rows).map(|row| row.threads).collect();
+    let of_cpus = results.iter().flat_map(|result| &result.rows).filter(|row| row.device.is_none());
+    let all_threads: BTreeSet<usize> = of_cpus.map(|row| row.threads).collect();
     let ends_differ = !use_all_cpus(results)
         && results.iter().any(|it| it.last().threads != results[0].last().threads);
     let cell = |number: usize, threads: Option<usize>| {
         let Some(score) = results[number].score(threads) else { return "-".to_owned() };
         let first = results[0].score(threads).filter(|_| number > 0);
-        let on = (threads.is_none() && ends_differ)
+        let on = (threads.is_none() && ends_differ && results[number].last().device.is_none())
             .then(|| format!(" on {}", results[number].last().threads));
         human::score(score)
             + &on.unwrap_or_default()
@@ -192,28 +204,9 @@ fn use_all_cpus(results: &[Saved]) -> bool {
 }
 
 fn plot(results: &[Saved], warnings: Vec<String>) -> Bars {
-    let workloads = distinct(results, Row::workload);
-    let pair = |result: &Saved| Pair {
-        name: format!(
-            "{} ({})",
-            result.last().labelled_cpu(),
-            result.name.rsplit(std::path::is_separator).next().unwrap_or_default()
-        ),
-        level: result.last().simd.clone(),
-        ends: [&result.rows[0], result.last()].map(|row| (row.threads, row.score())),
-    };
-    let kind = if workloads.len() == 1 { "workload" } else { "different workloads:" };
-    Bars {
-        subtitle: format!("{kind} {}", workloads.join(", ")),
-        headings: [
-            if results.iter().all(|result| result.rows[0].threads == 1) {
-                "One thread"
-            } else {
-                "The fewest threads"
-            },
-            if use_all_cpus(results) { "All CPUs" } else { "The most threads" },
-        ],
-        warnings,
-        pairs: results.iter().map(pair).collect(),
-    }
+    let named = results.iter().map(|result| {
+        let file = result.name.rsplit(std::path::is_separator).next().unwrap_or_default();
+        (format!("{} ({file})", result.last().subject()), &result.rows[..])
+    });
+    Bars::new(named.collect(), warnings)
 }

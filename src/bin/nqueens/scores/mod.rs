@@ -5,7 +5,7 @@ mod plot;
 mod read;
 mod row;
 
-pub use self::bars::{Bars, Pair};
+pub use self::bars::Bars;
 pub use self::plot::Plot;
 pub use self::read::read;
 pub use self::row::{Row, SHORTEST_SECONDS};

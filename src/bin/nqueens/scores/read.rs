@@ -30,8 +30,8 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Vec<Row>>> {
     // One sweep's rows differ only in their figures, and have each number of threads once.
     let mut sweeps: Vec<Vec<Row>> = Vec::new();
     for row in rows {
-        let is_sound = (1..=nqueens::MAX_THREADS).contains(&row.threads)
-            && (1e-9..1e15).contains(&row.score());
+        let threads = if row.device.is_some() { 0..=0 } else { 1..=nqueens::MAX_THREADS };
+        let is_sound = threads.contains(&row.threads) && (1e-9..1e15).contains(&row.score());
         ensure!(is_sound, "the row for {} threads has an impossible figure", row.threads);
         let key = |row: &Row| {
             (row.workload(), row.machine(), row.simd.clone(), row.version.clone(), row.date.clone())

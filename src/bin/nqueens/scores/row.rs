@@ -1,4 +1,4 @@
-//! One thread count of a benchmark.
+//! One thread count of a benchmark, or one device.
 
 use std::time::SystemTime;
 
@@ -40,11 +40,21 @@ pub struct Row {
     /// Those that the process was allowed.
     pub usable_cpus: Option<usize>,
     pub label: Option<String>,
+    /// A device's row has 0 threads. Only it has this and the rest.
+    pub device: Option<String>,
+    pub address: Option<String>,
+    pub driver: Option<String>,
+    pub tuning: Option<String>,
+    pub grow_share: Option<f64>,
+    pub join_share: Option<f64>,
+    pub clear_share: Option<f64>,
+    pub multiply_share: Option<f64>,
+    pub projected_28_seconds: Option<f64>,
 }
 
 impl Row {
     /// The columns that have fractions.
-    pub const FIGURES: [&str; 8] = [
+    pub const FIGURES: [&str; 13] = [
         "median_seconds",
         "spread",
         "cpu_seconds",
@@ -53,11 +63,23 @@ impl Row {
         "score",
         "run_seconds",
         "serial_fraction",
+        "grow_share",
+        "join_share",
+        "clear_share",
+        "multiply_share",
+        "projected_28_seconds",
     ];
 
     pub fn all(scaling: &Scaling, label: Option<&str>) -> Vec<Self> {
         let (cpu, date) = (&scaling.cpu, humantime::format_rfc3339_seconds(SystemTime::now()));
         let os = sysinfo::System::long_os_version().unwrap_or(std::env::consts::OS.to_owned());
+        let score = scaling.device.as_ref();
+        let share = |kernel: &str| {
+            let shares = &score.filter(|it| !it.kernel_shares.is_empty())?.kernel_shares;
+            Some(
+                shares.iter().filter(|it| it.0.starts_with(kernel)).fold(0.0, |sum, it| sum + it.1),
+            )
+        };
         let row = |timing: &Timing| Self {
             n: scaling.size,
             threads: timing.threads,
@@ -84,6 +106,15 @@ impl Row {
             smt_after: Some(cpu.usable_cores).filter(|&cores| cores < cpu.usable),
             usable_cpus: Some(cpu.usable),
             label: label.map(str::to_owned),
+            device: score.map(|it| it.device.name.clone()),
+            address: score.and_then(|it| it.device.address.clone()),
+            driver: score.map(|it| it.device.driver.clone()),
+            tuning: score.map(|it| it.tuning.clone()),
+            grow_share: share("grow"),
+            join_share: share("join"),
+            clear_share: share("clear"),
+            multiply_share: share("multiply"),
+            projected_28_seconds: score.and_then(|it| it.projected_28_seconds),
         };
         scaling.timings.iter().map(row).collect()
     }
@@ -96,25 +127,35 @@ impl Row {
         self.workload.clone().unwrap_or_else(|| format!("board-{}-{}", self.n, self.method))
     }
 
-    pub fn labelled_cpu(&self) -> String {
+    /// The CPU or the device, with any label.
+    pub fn subject(&self) -> String {
         let label = self.label.iter().map(|label| format!("{}: ", human::line(label)));
-        label.chain([self.cpu.clone()]).collect()
+        label.chain([self.device.as_ref().unwrap_or(&self.cpu).clone()]).collect()
+    }
+
+    /// The vector level, or a device's way to count.
+    pub fn level(&self) -> &str {
+        if self.device.is_some() { "opencl" } else { &self.simd }
     }
 
     pub fn machine(&self) -> String {
+        if self.device.is_some() {
+            let details = [&self.address, &self.driver].into_iter().flatten();
+            return details.fold(self.subject(), |text, detail| format!("{text}, {detail}"));
+        }
         let usable = self.usable_cpus.filter(|&usable| usable < self.logical_cores);
         format!(
             "{}, {} physical and {} logical cores{}",
-            self.labelled_cpu(),
+            self.subject(),
             self.physical_cores,
             self.logical_cores,
             usable.map(|usable| format!(", {usable} usable")).unwrap_or_default()
         )
     }
 
-    /// Whether it kept every CPU of its machine at work.
+    /// Whether it kept every CPU of its machine at work, or had no use for them.
     pub fn uses_all_cpus(&self) -> bool {
-        self.busy_cpus() >= self.logical_cores
+        self.device.is_some() || self.busy_cpus() >= self.logical_cores
     }
 
     pub fn busy_cpus(&self) -> usize {
@@ -127,6 +168,7 @@ impl Row {
         let telling = rows.iter().enumerate().filter(|(number, row)| {
             let is_long = row.run_seconds.unwrap_or(row.median_seconds) >= SHORTEST_SECONDS;
             is_long
+                && row.device.is_none()
                 && (*number == 0 || row.workload().contains("basket") || row.median_seconds >= 1.0)
         });
         telling

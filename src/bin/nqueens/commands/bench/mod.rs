@@ -1,12 +1,13 @@
 //! `nqueens bench`
 
+mod devices;
 mod report;
 
 use std::ops::RangeInclusive;
 
 use nqueens::{Benchmark, MAX_SIZE};
 
-use crate::args::{KernelArgs, Label, size_up_to, thread_count, thread_range};
+use crate::args::{DeviceArgs, KernelArgs, Label, size_up_to, thread_count, thread_range};
 use crate::exit::Exit;
 use crate::scores::Row;
 use crate::terminal::{self, Format, Monitor, SvgFile};
@@ -20,27 +21,29 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = size_up_to::<MAX_SIZE>, allow_negative_numbers = true)]
     size: Option<usize>,
     /// Thread counts, such as 1..8,16 [default: 1, 2, 4, …, the physical cores, and all CPUs]
-    #[arg(short = 'j', long, value_name = "LIST", value_parser = thread_range, value_delimiter = ',')]
+    #[arg(short = 'j', long, value_name = "LIST", value_parser = thread_range, value_delimiter = ',', conflicts_with = "device")]
     threads: Vec<RangeInclusive<usize>>,
     /// The fewest threads to measure, to which speed-ups refer [default: 1]
-    #[arg(long, value_name = "T", value_parser = thread_count)]
+    #[arg(long, value_name = "T", value_parser = thread_count, conflicts_with = "device")]
     baseline: Option<usize>,
-    /// Runs of each thread count, up to 10000 [default: 3, or with no N up to 5]
+    /// Runs of each thread count or device, up to 10000 [default: 3, or with no N what fits the time]
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     runs: Option<u16>,
     #[command(flatten)]
     kernels: KernelArgs,
     /// Pin threads to CPUs, physical cores before their SMT siblings
-    #[arg(long)]
+    #[arg(long, conflicts_with = "device")]
     pin: bool,
     /// How to write the results
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Also plot the speed-up to an SVG file; - draws to standard output instead of the results
+    /// Also plot the speed-up, or devices' scores, to an SVG file; - draws to standard output instead of the results
     #[arg(long, value_name = "FILE")]
     plot: Option<SvgFile>,
     #[command(flatten)]
     label: Label,
+    #[command(flatten)]
+    devices: DeviceArgs,
 }
 
 pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
@@ -49,6 +52,21 @@ pub fn run(args: &Args, monitor: &Monitor) -> anyhow::Result<Exit> {
         Benchmark::new().method(args.kernels.method()).simd(args.kernels.simd()).pin(args.pin);
     benchmark = args.size.into_iter().fold(benchmark, Benchmark::size);
     benchmark = args.runs.into_iter().map(usize::from).fold(benchmark, Benchmark::runs);
+    if let Some(devices) = args.devices.get() {
+        let results = benchmark
+            .cancel_token(monitor.token())
+            .on_progress(monitor.meter("bench".to_owned(), "runs"))
+            .on_notice(|notice| monitor.notice(notice))
+            .run_on(&devices);
+        return match results {
+            Ok(results) => devices::report(
+                results,
+                (args.label.label.as_deref(), args.format, args.plot.as_ref()),
+                monitor,
+            ),
+            Err(error) => monitor.stopped("bench", error.into()),
+        };
+    }
     if !args.threads.is_empty() {
         benchmark = benchmark.threads(args.threads.iter().cloned().flatten());
     }
