@@ -88,9 +88,9 @@ fn start_up(home: &Home, tuning: &str) -> String {
             break;
         }
     }
-    // The cache is written just after.
-    std::thread::sleep(std::time::Duration::from_secs(1));
-    signal(&count, "KILL");
+    // The cache is written just after, and before any stop is heeded.
+    signal(&count, "TERM");
+    Ran::wait(count).gives(143, "");
     said
 }
 

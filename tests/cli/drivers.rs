@@ -48,7 +48,7 @@ fn a_busy_card_is_passed_over_and_an_empty_driver_is_named() {
     let mut count = command(&home, "gpu,busy", "12 --gpu");
     Ran::wait(count.env("POCL_DEVICES", "pthread pthread").spawn().unwrap())
         .gives(0, "14200\n")
-        .says("device 0 (")
+        .says("cannot be opened")
         .says("is passed over");
     faulty(&home, "busy", "12 --devices 0").refuses("another program may hold it");
     faulty(&home, "empty", "12 --gpu").refuses("is installed but shows no device");

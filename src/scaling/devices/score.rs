@@ -23,7 +23,7 @@ const TIMED: Duration = Duration::from_secs(20);
 const DEADLINES: [Duration; 2] = [Duration::from_secs(110), Duration::from_secs(130)];
 const RUNS_OF_A_BOARD: usize = 3;
 
-pub(in crate::scaling) fn score(
+pub(crate) fn score(
     (devices, hardware): (&Devices, &Hardware),
     (size, runs): (Option<usize>, Option<usize>),
     watcher: &mut Watcher<'_>,

@@ -17,7 +17,7 @@ struct Stressed {
     ready: Result<(Box<dyn Worker>, &'static Walks), String>,
 }
 
-pub(in crate::scaling) fn stress(
+pub(crate) fn stress(
     (devices, hardware): (&Devices, &Hardware),
     session: &mut Session<'_>,
     tell: &mut dyn FnMut(&Notice),
