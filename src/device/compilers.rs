@@ -19,7 +19,9 @@ fn output(command: &mut Command) -> String {
 /// Writes the assembly to `kernels.s`. A loop that could not be unrolled is a warning, and so an error.
 fn compile(folder: &Path, variant: Variant, target: &str) {
     std::fs::write(folder.join("kernels.cl"), SOURCE).unwrap();
-    let options = format!("-O3 -Wall -Wextra -Werror -S kernels.cl {} {target}", variant.options());
+    // Clang does not see that one work-item sets a local variable for its whole group.
+    let warnings = "-Wall -Wextra -Werror -Wno-sometimes-uninitialized";
+    let options = format!("-O3 {warnings} -S kernels.cl {} {target}", variant.options());
     output(Command::new("clang-19").current_dir(folder).args(options.split_whitespace()));
 }
 
