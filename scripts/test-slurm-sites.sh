@@ -220,7 +220,7 @@ test_a_signal_goes_to_the_task_and_amd_keeps_its_cards() {
   SBATCH_SIGNAL=R:USR2 submit 12 1 --signal USR1@300 -- --gpu
   ends_with 14200
   grep -e --array submitted | grep -e '--signal=B:USR1@300' | grep -q SBATCH_SIGNAL=BR:USR2 || fail 'a task would get no signal'
-  if grep -v -e --array submitted | grep -qi signal; then fail 'a merge would get the signal'; fi
+  if grep -v -e --array submitted | grep -q -e --signal -e SBATCH_SIGNAL; then fail 'a merge would get the signal'; fi
 }
 
 test_the_shard_of_a_lost_device_resumes() {
