@@ -205,13 +205,16 @@ test_a_node_whose_driver_crashes_is_left_out() {
 }
 
 test_an_audit_leaves_out_its_own_node_only_for_its_own_error() {
-  submit 14 1 -- --plan checkerboard-3
-  ends_with 365596
+  # No published count gives the error away before the audit.
+  local total
+  total=$(nqueens -q 14 --block 1,1)
+  submit 14 1 -- --block 1,1 --method checkerboard
+  ends_with "$total"
   rm q/merged.ckpt
-  spoil_a_unit q/n14-shard-*.ckpt
+  spoil_a_unit "$(grep -l '^unit ' q/*.ckpt)"
   export NODES='wrong0 gpu'
-  submit 14 1 --audit=100% -- --devices 0
-  ends_with 365596
+  submit 14 1 --audit=100% -- --block 1,1 --method checkerboard --devices 0
+  ends_with "$total"
   [[ $(cut -d ' ' -f 1,3 q/device-faults.txt) == 'wrong0 wrong' ]] || fail 'other faults were noted'
 }
 

@@ -169,6 +169,16 @@ fn a_device_that_goes_wrong_is_stopped_and_the_advice_ends_in_the_right_count() 
 }
 
 #[test]
+fn an_audit_whose_device_failed_its_self_test_goes_on_in_the_same_file() {
+    let Some(home) = home() else { return };
+    home.run("14 --plan checkerboard-3 --checkpoint f").gives(0, "365596\n");
+    let audit = "audit f --devices 0 --sample 5 --checkpoint a";
+    faulty(&home, "wrong 0", audit).gives(1, "").says("failed its self-test");
+    let ran = home.run(audit);
+    assert!(ran.status == 0 && ran.out.contains("all agree"), "{ran:?}");
+}
+
+#[test]
 fn an_audit_on_a_device_leaves_the_last_word_to_the_plain_search() {
     let Some(home) = home() else { return };
     home.run("14 --plan checkerboard-3 --checkpoint f").gives(0, "365596\n");

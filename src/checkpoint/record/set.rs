@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Entry, Header, Record, RunId, RunInfo, RunRecord, Shard};
+use super::{Entry, Header, Record, Role, RunId, RunInfo, RunRecord, Shard};
 use crate::error::Error;
 
 #[derive(Clone, Debug)]
@@ -37,6 +37,13 @@ impl Records {
             self.header.shard = Shard::WHOLE;
         }
         Ok(())
+    }
+
+    /// Whether the run only records that a device failed its self-test. It is then part of no count or audit.
+    pub(crate) fn never_began(&self, run: RunId) -> bool {
+        let is_bare_fault = |it: &RunRecord| it.is_faulty && it.info.role == Role::Count;
+        self.runs.get(&run).is_some_and(is_bare_fault)
+            && self.entries.iter().all(|it| it.run != run)
     }
 
     pub(crate) fn add(&mut self, record: Record) {

@@ -92,7 +92,7 @@ impl Request {
     ) -> Result<Work, Error> {
         let (records, runs) = match destination.folder() {
             Some(_) => (files.trust().records(), self.runs_to_resume(files.trust())),
-            None => (own, own.runs.keys().copied().collect()),
+            None => (own, own.runs.keys().copied().filter(|&run| !own.never_began(run)).collect()),
         };
         let infos =
             || runs.iter().map(|run| &records.runs[run].info).filter(|info| info.started.is_some());
