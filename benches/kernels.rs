@@ -22,7 +22,8 @@ const CLASSES: [(usize, usize); 11] = [
     (26, 7),
     (26, 8),
 ];
-const KERNELS: [Kernel; 4] = [Kernel::Chosen, Kernel::Direct, Kernel::Bulk3, Kernel::Bulk4];
+const KERNELS: [Kernel; 5] =
+    [Kernel::Chosen, Kernel::Direct, Kernel::Bulk3, Kernel::Bulk4, Kernel::Pooled];
 
 #[divan::bench(args = CLASSES.into_iter().flat_map(|class| KERNELS.map(|kernel| (class, kernel))), sample_count = 3)]
 fn unit(bencher: Bencher, ((size, odd_queens), kernel): ((usize, usize), Kernel)) {

@@ -18,6 +18,9 @@ use crate::method::checkerboard::{Budget, Edition, Layout};
 use crate::method::{Method, Plan, PlanId};
 use crate::search::{Backend, CancelToken, SimdLevel};
 
+/// Small boards have no arenas in a real count.
+const LEAST_ARENA: usize = 2 << 20;
+
 /// A way to fill the checkerboard's tables.
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
@@ -29,6 +32,8 @@ pub enum Kernel {
     Bulk3,
     /// Bit slices, with tails of four queens.
     Bulk4,
+    /// Pooled lists, where the CPU has AVX-512.
+    Pooled,
 }
 
 /// Counts a typical tile of a class, cut to `columns` sets of even columns.
@@ -51,8 +56,11 @@ pub fn tile_counter(
         Kernel::Direct => |_| Strategy::Direct,
         Kernel::Bulk3 => |quarter| quarter.bulk(3),
         Kernel::Bulk4 => |quarter| quarter.bulk(4),
+        Kernel::Pooled => |_| Strategy::Pooled,
     };
-    let choice = KernelChoice { choose, ..choice };
+    let least_arena = if let Kernel::Pooled = kernel { LEAST_ARENA } else { 0 };
+    let choice =
+        KernelChoice { choose, arena_bytes: choice.arena_bytes.max(least_arena), ..choice };
     let (backend, mut workspace) = (Backend::new(SimdLevel::best()).ok()?, Workspace::default());
     Some(move || {
         let (workspace, cancel) = (&mut workspace, &CancelToken::new());

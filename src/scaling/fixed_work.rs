@@ -44,17 +44,17 @@ const CHECKERBOARD: FixedWork = FixedWork {
     ],
 };
 
-/// The start of one walk, which a stress test counts in order, as the longest counts do. Its points are
-/// on the scale of `basket-1`.
+/// The start of one walk, which a stress test counts in order, as the longest counts do. On AVX-512 it takes
+/// the pooled kernel. Its points are on the scale of `basket-1`.
 pub(super) const WALK: FixedWork = FixedWork {
-    name: "walk-1",
-    size: 22,
+    name: "walk-2",
+    size: 24,
     plan: PlanId::Checkerboard(Edition::numbered(3)),
     items: &[
-        item(88, 279_139_090, 20),
-        item(89, 227_932_094, 11),
-        item(90, 225_316_778, 11),
-        item(91, 161_683_940, 11),
+        item(281, 315_471_868, 55),
+        item(282, 428_154_694, 50),
+        item(283, 425_455_542, 37),
+        item(284, 352_785_070, 5),
     ],
 };
 
@@ -85,16 +85,47 @@ impl FixedWork {
 #[cfg(test)]
 mod tests {
     use std::ops::ControlFlow;
+    use std::sync::Mutex;
 
     use super::super::timing::POINTS;
     use super::*;
     use crate::engine::{Engine, Event};
+    use crate::method::Piece;
+    use crate::method::checkerboard::Budget;
+    use crate::method::checkerboard::kernel::walk::{CountCut, Workspace};
+    use crate::method::checkerboard::kernel::{Chooser, KernelChoice, Quarter, Strategy, fastest};
+    use crate::search::{Backend, CancelToken, SimdLevel};
 
     #[test]
     fn all_the_fixed_work_scores_a_thousand() {
         for fixed in [CHECKERBOARD, ROWS] {
             assert_eq!(fixed.items.iter().map(|item| item.points).sum::<u64>() as f64, POINTS);
         }
+    }
+
+    #[test]
+    fn the_walk_takes_the_pooled_kernel_and_the_bulk_one() {
+        static CHOSEN: Mutex<Vec<Strategy>> = Mutex::new(Vec::new());
+        let plan = WALK.plan().unwrap();
+        let choice = Budget::most(WALK.size, plan.layout().unwrap()).choice();
+        let choose: Chooser = |quarter| {
+            CHOSEN.lock().unwrap().push(fastest(Quarter { can_pool: true, ..quarter }));
+            fastest(quarter)
+        };
+        let Piece::Cut(cut) = &plan.unit(WALK.items[0].unit) else { panic!() };
+        let found = Backend::new(SimdLevel::best()).unwrap().run(CountCut {
+            board: plan.board(),
+            cut,
+            choice: KernelChoice { choose, ..choice },
+            workspace: &mut Workspace::default(),
+            cancel: &CancelToken::new(),
+        });
+        assert!(choice.arena_bytes > 0 && found == Ok(WALK.items[0].subtotal));
+        let chosen = CHOSEN.lock().unwrap();
+        assert!(
+            chosen.contains(&Strategy::Pooled) && chosen.contains(&Strategy::Bulk(3)),
+            "{chosen:?}"
+        );
     }
 
     #[test]

@@ -2,10 +2,8 @@
 //!
 //! Sets of columns are packed. A board has at most 12,870 of one size, so their numbers fit 16 bits.
 
-mod ladder;
 mod part;
 mod tails;
 
-pub(super) use self::ladder::Ladder;
 pub(super) use self::part::Part;
 pub(super) use self::tails::Tails;

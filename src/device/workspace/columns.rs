@@ -3,7 +3,8 @@
 use crate::board::bits;
 use crate::device::failure::Failure;
 use crate::device::opencl::{Buffer, Queue};
-use crate::device::tables::{Ladder, Tails};
+use crate::device::tables::Tails;
+use crate::method::checkerboard::colours::Ladder;
 
 /// A ladder, with its parents on the device.
 #[derive(Default)]

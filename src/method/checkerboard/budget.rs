@@ -1,7 +1,9 @@
 //! Dividing one thread's memory among the kernels' parts.
 
 use super::colours::most_cells;
-use super::kernel::{CELL_BYTES, KernelChoice, MAX_LANES, Quarter, fastest};
+use super::kernel::{
+    CELL_BYTES, KernelChoice, MAX_LANES, POOLED_BYTES_PER_SET, POOLED_SCRATCH, Quarter, fastest,
+};
 use super::layout::{Layout, Tiling, Walks};
 use super::split::{split_cut, split_tile};
 use super::terms::{Cut, Shape, Tile};
@@ -18,6 +20,12 @@ const MOST_HELD: usize = 1_805_000_000;
 /// The tables give way to keep a thread within 2 GB.
 const MOST_IN_ALL: usize = 1_995_000_000;
 const LEAST_HELD: usize = 32 << 20;
+/// No smaller board has lists that repay pooling.
+const FIRST_POOLED: usize = 24;
+/// An arena grows by this with each step of n. The largest keeps a level near a core's share of the
+/// last cache, though a larger one gains a tenth at n = 30 on a core that is alone.
+const ARENA_STEP: usize = 2 << 20;
+const MOST_ARENA: usize = 10 << 20;
 
 /// The most bytes that each part of a thread's workspace takes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +37,23 @@ pub(crate) struct Budget {
     script: usize,
     /// The lists of placements and tails, which no smaller piece would shorten.
     lists: usize,
+    pool: Pool,
+}
+
+/// The pooled kernel's part. It has all of it or none.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pool {
+    arena: usize,
+    bytes: usize,
+}
+
+impl Pool {
+    fn of(size: usize) -> Self {
+        let Some(steps) = size.checked_sub(FIRST_POOLED) else { return Self::default() };
+        let (arena, sets) =
+            (MOST_ARENA.min((steps + 1) * ARENA_STEP), bits::choose(size / 2, size / 4));
+        Self { arena, bytes: 2 * arena + POOLED_SCRATCH + sets * POOLED_BYTES_PER_SET }
+    }
 }
 
 /// The bytes that one lane takes in a colour's tables. Each member has a spare entry.
@@ -51,7 +76,7 @@ impl Budget {
             Layout::Cuts(walks) => budget.fit_cuts(size, walks, lanes),
         }
         budget.script = budget.script.min(script);
-        let rest = budget.held.min(held) + budget.script + lists;
+        let rest = budget.held.min(held) + budget.script + lists + Pool::of(size).bytes;
         budget.tables = budget.tables.min(MOST_TABLES).min(MOST_IN_ALL - rest);
         budget.held =
             if let Layout::Tiles(_) = layout { budget.tables } else { budget.held.min(held) };
@@ -67,7 +92,7 @@ impl Budget {
                 (odd_queens, odd_queens + size % 2, odd_rows, even_rows),
                 (dark, dark, even_rows, odd_rows),
             ] {
-                let quarter = Quarter { size, queens, even_queens, members, spread: 1.0 };
+                let quarter = Quarter::typical(size, [queens, even_queens], members);
                 self.fit_fill(quarter, (lane_rows * even_columns).min(most_lanes), odd_columns);
             }
         }
@@ -77,7 +102,7 @@ impl Budget {
         for shape in walks.shapes() {
             let Shape { odd_queens: queens, odd_rows: members, even_columns, odd_columns, .. } =
                 shape;
-            let quarter = Quarter { size, queens, even_queens: queens, members, spread: 1.0 };
+            let quarter = Quarter::typical(size, [queens; 2], members);
             // About a third of the even columns are full lanes, and the half lanes have no more cells.
             self.fit_fill(quarter, (even_columns / 3).min(most_lanes / 2), odd_columns);
             self.held = self.held.max(held_bytes(shape));
@@ -91,7 +116,10 @@ impl Budget {
     }
 
     pub(crate) fn most(size: usize, layout: &Layout) -> Self {
-        Self::up_to(size, layout, usize::MAX, MOST_HELD, MOST_SCRIPT)
+        Self {
+            pool: Pool::of(size),
+            ..Self::up_to(size, layout, usize::MAX, MOST_HELD, MOST_SCRIPT)
+        }
     }
 
     pub(crate) fn least(size: usize, layout: &Layout) -> Self {
@@ -100,7 +128,12 @@ impl Budget {
 
     /// As much as fits in `bytes`, but no less than the least.
     pub(crate) fn within(size: usize, layout: &Layout, bytes: u64) -> Self {
-        let (least, most) = (Self::least(size, layout), Self::most(size, layout));
+        let (mut least, mut most) = (Self::least(size, layout), Self::most(size, layout));
+        // The pool gains the most for its bytes, so it comes first.
+        if least.bytes() + most.pool.bytes as u64 > bytes {
+            most.pool = Pool::default();
+        }
+        least.pool = most.pool;
         let wanted = most.bytes() - least.bytes();
         let granted = bytes.saturating_sub(least.bytes()).min(wanted);
         let part = |least: usize, most: usize| {
@@ -115,11 +148,14 @@ impl Budget {
     }
 
     pub(crate) fn bytes(self) -> u64 {
-        (self.tables + self.held + self.script + self.lists) as u64
+        (self.tables + self.held + self.script + self.lists + self.pool.bytes) as u64
     }
 
     pub(crate) fn choice(self) -> KernelChoice {
-        KernelChoice::new(fastest, self.script, self.tables)
+        KernelChoice {
+            arena_bytes: self.pool.arena,
+            ..KernelChoice::new(fastest, self.script, self.tables)
+        }
     }
 
     /// Whether a cut of this shape can hold all its cells.

@@ -9,11 +9,11 @@ use std::arch::x86_64::*;
 
 use super::portable::{ByteVectors, NIBBLE_POPCOUNTS};
 
-/// Asks for `bytes[at]` to be brought into the cache.
+/// Asks for `values[at]` to be brought into the cache.
 #[inline(always)]
-pub(crate) fn prefetch(bytes: &[u8], at: usize) {
+pub(crate) fn prefetch<T>(values: &[T], at: usize) {
     // SAFETY: every x86-64 has this instruction, and it faults at no address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast()) }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,12 +3,16 @@
 //! A cell depends only on the shape of its rows and of its columns, and not on where they lie. So a
 //! colour has one cell for each shape of columns, and a member's cells hold while its rows only slide.
 
+#[cfg(any(feature = "gpu", target_arch = "x86_64"))]
+mod ladder;
 mod rows;
 mod shapes;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+#[cfg(any(feature = "gpu", target_arch = "x86_64"))]
+pub(crate) use self::ladder::Ladder;
 pub(crate) use self::rows::{Part, RowShape, Rows};
 #[cfg(feature = "gpu")]
 pub(crate) use self::shapes::Slide;

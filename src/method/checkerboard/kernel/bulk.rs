@@ -10,7 +10,7 @@
 //! for each pin (the head's first queens, if one script would be too long):
 //!     write the script: every head after the pin, and each head's tails     script.rs
 //!     for each block of lanes:
-//!         list each lane's placements that the pin allows                   colour.rs
+//!         list each lane's placements that the pin allows                   sieve.rs
 //!         for each queen of each head, depth first:
 //!             sift the lists by it                                          sieve.rs
 //!             if the head is whole:
@@ -22,11 +22,11 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
 
-use super::colour::{Beyond, BlockSearch, Colour, ColourRow};
+use super::colour::{Colour, ColourRow};
 use super::join::Join;
 use super::queens::Queens;
 use super::script::Script;
-use super::sieve::{Collector, Lists};
+use super::sieve::{EvenLists, Lists};
 use super::table::{Table, Tables};
 use crate::board::bits::ODD;
 use crate::search::bytes::ByteVectors;
@@ -56,45 +56,40 @@ impl Division {
 #[derive(Default)]
 pub(super) struct Bulk {
     script: Script,
-    search: BlockSearch,
-    collector: Collector,
     /// The placements that are left after each queen of the current head.
     lists: Vec<Lists>,
     join: Join,
-    /// The part of the last fill that went into scripts, and so does not grow with the lanes.
-    pub(super) writing_time: Duration,
 }
 
 impl Bulk {
+    /// It gives the time that went into scripts.
     #[inline(always)]
     pub(super) fn fill<S: Simd, B: ByteVectors>(
         &mut self,
         (simd, bytes): (S, B),
         colour: &Colour<'_>,
         Division { head_rows, pins, rows }: &Division,
-        tables: &mut Tables,
+        (even, tables): (&mut EvenLists, &mut Tables),
         cancel: &CancelToken,
-    ) -> Result<(), Stopped> {
+    ) -> Result<Duration, Stopped> {
         self.script.prepare(colour, *head_rows);
         self.lists.resize_with(self.lists.len().max(rows.len() + 1), Lists::default);
-        self.writing_time = Duration::ZERO;
+        let mut writing_time = Duration::ZERO;
 
         for &pinned in pins {
             let start = Instant::now();
             self.script.write(simd, colour, pinned, rows);
-            self.writing_time += start.elapsed();
+            writing_time += start.elapsed();
             for block in 0..colour.blocks() {
-                self.collector.clear();
-                let beyond = Beyond { diagonals: pinned.diagonals, rows: &[] };
-                self.search.run(simd, (colour, block), beyond, &mut self.collector, cancel)?;
-                self.lists[0].load(&self.collector);
+                even.list(simd, (colour, block), pinned.diagonals, cancel)?;
+                self.lists[0].load(even);
                 bytes.outlined(
                     #[inline(always)]
                     || self.run_script((simd, bytes), tables.table(block), cancel),
                 )?;
             }
         }
-        Ok(())
+        Ok(writing_time)
     }
 
     #[inline(always)]

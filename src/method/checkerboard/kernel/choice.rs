@@ -23,6 +23,10 @@ pub(crate) struct Quarter {
     pub(crate) members: usize,
     /// The variance of the colour's lines, over that of all the board's.
     pub(crate) spread: f64,
+    /// About the logarithm of how many times fewer placements it has for blocked squares and fixed queens.
+    pub(crate) thinning: f64,
+    /// Whether the vectors and the memory allow the pooled kernel.
+    pub(crate) can_pool: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +34,8 @@ pub(crate) enum Strategy {
     Direct,
     /// The number is that of the queens in a tail.
     Bulk(usize),
+    /// Where the vectors or the colour's rows do not suit the pooled kernel, the fastest other one runs.
+    Pooled,
 }
 
 pub(crate) type Chooser = fn(Quarter) -> Strategy;
@@ -41,17 +47,24 @@ pub(crate) struct KernelChoice {
     pub(crate) script_bytes: usize,
     /// A cut fills its lanes in strips whose tables fit in this.
     pub(crate) table_bytes: usize,
+    /// For each of the pooled kernel's two arenas. With none, [`fastest`] does not choose it.
+    pub(crate) arena_bytes: usize,
     /// From 8 to [`SPILL_BITS`]. Tests make cells narrow, so that small boards spill.
     pub(crate) spill_bits: u32,
 }
 
 impl KernelChoice {
     pub(crate) const fn new(choose: Chooser, script_bytes: usize, table_bytes: usize) -> Self {
-        Self { choose, script_bytes, table_bytes, spill_bits: SPILL_BITS }
+        Self { choose, script_bytes, table_bytes, arena_bytes: 0, spill_bits: SPILL_BITS }
     }
 }
 
 impl Quarter {
+    /// Of an open board, with lines that are spread evenly.
+    pub(crate) fn typical(size: usize, [queens, even_queens]: [usize; 2], members: usize) -> Self {
+        Self { size, queens, even_queens, members, spread: 1.0, thinning: 0.0, can_pool: false }
+    }
+
     /// A generous estimate for the script that follows the pinned queens: a tip for each
     /// tail, and as much again for stems and for spare capacity.
     pub(crate) fn script_bytes(self, pinned: usize) -> usize {
@@ -72,14 +85,36 @@ fn small_family(size: usize) -> usize {
     if size < 26 { 10 } else { 5 }
 }
 
-/// The rule that measured best from n = 18 to 28.
+fn fastest_bulk(quarter: Quarter) -> Strategy {
+    let is_small =
+        quarter.members <= small_family(quarter.size) && 4 * quarter.queens >= quarter.size;
+    quarter.bulk(if is_small { LONGEST_TAIL } else { SHORTEST_TAIL })
+}
+
+/// The two estimates are logarithms of a kernel's time over the pooled kernel's. They are fitted by least
+/// squares to random fills of n = 24 to 30 on a Zen 5, and are good to about a third.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
-    let Quarter { size, queens, even_queens, members, spread } = quarter;
-    if (queens + even_queens) as f64 > crowded_share(spread) * size as f64 {
-        Strategy::Direct
-    } else if members <= small_family(size) && 4 * queens >= size {
-        quarter.bulk(LONGEST_TAIL)
-    } else {
-        quarter.bulk(SHORTEST_TAIL)
+    let Quarter { size, queens, even_queens, members, spread, thinning, can_pool } = quarter;
+    if !can_pool {
+        return unpooled(quarter);
     }
+    let crowding = (queens + even_queens) as f64 / size as f64 - 0.5;
+    let (growth, family) = (0.08 * (size as f64 - 26.0), (members as f64).ln());
+    let bulk = growth - 0.62 + 3.6 * crowding + 0.23 * family - 0.27 * thinning;
+    let direct =
+        growth + 0.9 - 16.6 * crowding + 0.5 * family - 0.5 * thinning + 4.1 * (spread - 1.0);
+    if bulk.min(direct) > 0.0 {
+        Strategy::Pooled
+    } else if direct < bulk {
+        Strategy::Direct
+    } else {
+        fastest_bulk(quarter)
+    }
+}
+
+/// Of the other two kernels, by the rule that measured best from n = 18 to 28.
+pub(crate) fn unpooled(quarter: Quarter) -> Strategy {
+    let Quarter { size, queens, even_queens, spread, .. } = quarter;
+    let is_crowded = (queens + even_queens) as f64 > crowded_share(spread) * size as f64;
+    if is_crowded { Strategy::Direct } else { fastest_bulk(quarter) }
 }

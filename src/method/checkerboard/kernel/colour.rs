@@ -57,12 +57,16 @@ impl Colour<'_> {
         // Packed columns are half as far apart.
         let variances =
             variance(&self.lane_rows) + variance(&self.family) + 4.0 * variance(&self.lane_columns);
+        let thinning = |rows: u32, parity: u32| -> f64 {
+            let squares = bits::len(bits::lowest(self.board.size()) & parity) as f64;
+            let open = |row: usize| bits::len(self.board.open_in_row(row) & parity).max(1) as f64;
+            bits::members(rows).map(|row| (squares / open(row)).ln()).sum()
+        };
+        let queens = [self.odd_queens(), bits::len(self.lane_rows[0])];
         Quarter {
             spread: variances / 3.0 / (self.board.size().pow(2) as f64 / 12.0),
-            size: self.board.size(),
-            queens: self.odd_queens(),
-            even_queens: bits::len(self.lane_rows[0]),
-            members: self.family.len(),
+            thinning: thinning(self.lane_rows[0], EVEN) + thinning(self.family[0], ODD),
+            ..Quarter::typical(self.board.size(), queens, self.family.len())
         }
     }
 

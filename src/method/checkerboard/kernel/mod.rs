@@ -1,8 +1,9 @@
 //! Counting a unit fast. `tile/` and `walk/` say which cells to fill, and multiply them. The other
 //! files fill them.
 //!
-//! Each byte lane of a vector takes one choice of rows and columns for the queens in the
-//! even columns. Nothing here changes a unit's subtotal, so all of it can be retuned freely.
+//! A *lane* is one choice of rows and columns for the queens in the even columns. `bulk.rs` gives each
+//! a byte of its vectors, and `pooled/` takes one at a time. Nothing here changes a unit's subtotal, so
+//! all of it can be retuned freely.
 
 mod bulk;
 mod choice;
@@ -11,6 +12,8 @@ mod direct;
 mod fillers;
 mod join;
 mod planes;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_pooled.rs")]
+mod pooled;
 mod probe;
 mod queens;
 mod script;
@@ -28,3 +31,6 @@ pub(crate) use self::choice::{Chooser, KernelChoice, Quarter, Strategy, fastest}
 pub(super) const MAX_LANES: usize = 64;
 /// A term has a cell of two bytes in each colour's table.
 pub(super) const CELL_BYTES: usize = 2;
+/// What the pooled kernel takes beside its two arenas: so much, and more for each set of odd columns.
+pub(super) const POOLED_SCRATCH: usize = 5 << 18;
+pub(super) const POOLED_BYTES_PER_SET: usize = 1200;

@@ -11,8 +11,8 @@ use rand_pcg::Pcg64;
 
 use super::choice::KernelChoice;
 use super::colour::Colour;
-use super::fillers::{Fillers, division};
-use super::table::Tables;
+use super::fillers::{Fillers, Filling};
+use super::table::{LANES_AT_ONCE, Tables};
 use crate::search::bytes::ByteVectors;
 use crate::search::{CancelToken, Stopped};
 
@@ -35,13 +35,17 @@ pub(super) fn sample_fill<S: Simd, B: ByteVectors>(
     random: &mut Pcg64,
     cancel: &CancelToken,
 ) -> Result<Times, Stopped> {
-    let (mut division, mut pins) = (division(&colour, choice), 1);
-    if let Some(division) = &mut division {
+    let (mut filling, mut pins) = (Filling::choose(simd, &colour, choice), 1);
+    if let Filling::Bulk(division) = &mut filling {
         pins = division.pins.len();
         division.pins = Vec::from_iter(division.pins.choose(random).copied());
     }
     let (lanes, blocks) = (colour.lanes.len(), colour.blocks());
-    let width = if division.is_some() { B::LANES } else { DIRECT_LANES };
+    let width = match filling {
+        Filling::Direct => DIRECT_LANES,
+        Filling::Bulk(_) => B::LANES,
+        Filling::Pooled(_) => LANES_AT_ONCE,
+    };
     let first = random.random_range(0..lanes.div_ceil(width)) * width;
     colour.lanes = first..lanes.min(first + width);
 
@@ -57,8 +61,8 @@ pub(super) fn sample_fill<S: Simd, B: ByteVectors>(
         random.fill_bytes(tables.table(0).low);
     }
     let start = Instant::now();
-    fillers.fill((simd, bytes), &colour, division.as_ref(), tables, cancel)?;
-    let writing = division.map_or(0.0, |_| fillers.bulk.writing_time.as_secs_f64());
+    let writing =
+        fillers.run((simd, bytes), (&colour, choice), &filling, tables, cancel)?.as_secs_f64();
     let filling = start.elapsed().as_secs_f64() - writing;
     Ok(Times {
         filling: pins as f64 * (writing + lanes.div_ceil(width) as f64 * filling),

@@ -5,11 +5,12 @@
 use fearless_simd::prelude::*;
 
 use super::MAX_LANES;
-use super::colour::HALF_BITS;
+use super::colour::{Beyond, BlockSearch, Colour, HALF_BITS};
 use super::planes::SLOTS;
 use super::storage::Aligned;
 use crate::search::bytes::ByteVectors;
 use crate::search::vector::{Leaves, Masks};
+use crate::search::{CancelToken, Stopped};
 
 /// Takes every diagonal, so any queen sifts it out. It pads a list to whole vectors.
 const DEAD: u64 = u64::MAX;
@@ -18,7 +19,7 @@ const DEAD: u64 = u64::MAX;
 const LANE_BITS: u32 = MAX_LANES.ilog2();
 
 /// Collects the search's placements by lane.
-pub(super) struct Collector(Vec<Vec<u64>>);
+struct Collector(Vec<Vec<u64>>);
 
 impl Default for Collector {
     fn default() -> Self {
@@ -36,9 +37,29 @@ impl Leaves for Collector {
     }
 }
 
-impl Collector {
-    pub(super) fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
+/// Each lane's placements in the even columns, for one block.
+#[derive(Default)]
+pub(super) struct EvenLists {
+    search: BlockSearch,
+    collector: Collector,
+}
+
+impl EvenLists {
+    /// Lists those that leave these `diagonals` free.
+    #[inline(always)]
+    pub(super) fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        block: (&Colour<'_>, usize),
+        diagonals: u64,
+        cancel: &CancelToken,
+    ) -> Result<(), Stopped> {
+        self.collector.0.iter_mut().for_each(Vec::clear);
+        self.search.run(simd, block, Beyond { diagonals, rows: &[] }, &mut self.collector, cancel)
+    }
+
+    pub(super) fn of(&self, lane: usize) -> &[u64] {
+        &self.collector.0[lane]
     }
 }
 
@@ -69,11 +90,11 @@ impl Lists {
         self.words.grow(MAX_LANES * self.stride);
     }
 
-    pub(super) fn load(&mut self, collected: &Collector) {
-        self.lens = std::array::from_fn(|lane| collected.0[lane].len() as u32);
+    pub(super) fn load(&mut self, even: &EvenLists) {
+        self.lens = std::array::from_fn(|lane| even.of(lane).len() as u32);
         self.reserve(self.longest());
         let stride = self.stride;
-        for (words, list) in self.words.chunks_exact_mut(stride).zip(&collected.0) {
+        for (words, list) in self.words.chunks_exact_mut(stride).zip(&even.collector.0) {
             words[..list.len()].copy_from_slice(list);
         }
     }

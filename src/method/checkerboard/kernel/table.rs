@@ -22,26 +22,32 @@ pub(super) const SPILL_BITS: u32 = LOW_BITS + u8::BITS;
 /// What a low byte that wraps owes its high byte.
 pub(super) const WRAP: u32 = 2;
 
+/// The lanes that the pooled kernel hands to a table together.
+pub(super) const LANES_AT_ONCE: usize = 8;
+
 /// Numbers the sets of packed odd columns that a table has entries for.
 pub(super) struct Index {
     numbers: Vec<u16>,
     completions: Vec<u16>,
     pub(super) len: usize,
+    /// By their numbers.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub(super) sets: Vec<u32>,
 }
 
 impl Index {
     /// Numbers `sets`, which are subsets of `0..width`.
     pub(super) fn new(width: usize, sets: impl ExactSizeIterator<Item = u32>) -> Self {
-        let len = sets.len();
+        let (len, sets) = (sets.len(), Vec::from_iter(sets));
         assert!(width <= 16 && len <= usize::from(u16::MAX));
         let (mut numbers, mut completions) = (vec![len as u16; 1 << width], vec![0; 1 << width]);
-        for (number, set) in (0..).zip(sets) {
+        for (number, &set) in (0..).zip(&sets) {
             numbers[set as usize] = number;
             for column in bits::members(set) {
                 completions[set as usize ^ 1 << column] |= 1 << column;
             }
         }
-        Self { numbers, completions, len }
+        Self { numbers, completions, len, sets }
     }
 
     /// The columns that each make `set` one with a number.
@@ -169,6 +175,22 @@ impl Tables {
 }
 
 impl Table<'_> {
+    /// Gives empty cells, from `at` on, these `values`. They are below the size of a spill.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn set(&mut self, at: usize, values: [u16; LANES_AT_ONCE]) {
+        let cells = at..at + LANES_AT_ONCE;
+        if values.iter().fold(0, |all, value| all | value) <= u8::MAX.into() {
+            self.low[cells].copy_from_slice(&values.map(|value| value as u8));
+        } else {
+            self.low[cells.clone()]
+                .copy_from_slice(&values.map(|value| value as u8 % (1 << LOW_BITS)));
+            let HighBytes { bytes, block, carries } = &mut self.high;
+            carries.end = carries.end.max(*block * bytes.len() + cells.end);
+            bytes[cells].copy_from_slice(&values.map(|value| (value >> LOW_BITS) as u8));
+        }
+    }
+
     /// Carries for the lanes that have `wrapped` in the entry from `at`, and for all that are half
     /// way there. So an entry wraps as often as its fullest lane would, not as often as all together.
     #[inline(always)]
@@ -182,6 +204,11 @@ impl Table<'_> {
 }
 
 impl HighBytes<'_> {
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn spill(&mut self, cell: usize) {
+        self.carries.spills.push((cell as u32, self.block as u32));
+    }
+
     /// Adds `units`, up to [`WRAP`], to cell `at + i` for each bit `i` of `lanes`.
     #[cold]
     pub(super) fn carry(&mut self, at: usize, mut lanes: u64, units: u32) {

@@ -2,7 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::{KERNELS, NARROW_KERNELS};
-use crate::board::{Board, bits};
+use crate::board::{Board, Square, bits};
 use crate::method::checkerboard::kernel::KernelChoice;
 use crate::method::checkerboard::kernel::tile::{CountTile, Workspace, lane_columns};
 use crate::method::checkerboard::layout::Tiling;
@@ -80,7 +80,7 @@ fn small_piece(
 
 /// A tile of a board with no symmetry, whose weights are all 1 whatever its size.
 fn unweighted_tile() -> Tile {
-    let board = Board::new(4).unwrap().with_block(crate::board::Square::new(1, 2)).unwrap();
+    let board = Board::new(4).unwrap().with_block(Square::new(1, 2)).unwrap();
     tiling(&board, 2).tile(0)
 }
 
@@ -126,13 +126,24 @@ fn blocked_squares_are_honoured_unit_by_unit() {
 }
 
 #[test]
+fn fixed_queens_are_honoured_unit_by_unit() {
+    let mut random = Pcg64::seed_from_u64(5);
+    for size in 12..=14 {
+        let mut square =
+            || Square::new(random.random_range(1..=size), random.random_range(1..=size));
+        let board = Board::new(size as usize).unwrap().with_queen(square()).unwrap();
+        assert!(checked_total(&board.clone().with_block(square()).unwrap_or(board)) > 0);
+    }
+}
+
+#[test]
 fn twins_share_their_cells() {
     let (board, mut tile) = (Board::new(20).unwrap(), whole_families(20, 5, usize::MAX));
     tile.even_rows.truncate(2);
     tile.odd_rows.truncate(2);
     let [light, dark] = lane_columns(&board, &tile);
     assert!(10 * (light + dark) < 17 * tile.even_columns.len(), "{light} and {dark} lanes");
-    assert!(checked_count(&board, &tile, &KERNELS[..1], &mut Workspace::default()) > 0);
+    assert!(checked_count(&board, &tile, &KERNELS[..2], &mut Workspace::default()) > 0);
 }
 
 #[test]
@@ -144,7 +155,7 @@ fn a_board_with_all_symmetries_uses_them() {
         let layout = tiling(&board, 2);
         assert_eq!(layout.tiles(), open_layout(size).tiles());
         let count = |tile| {
-            checked_count(&board, &layout.tile(tile), &KERNELS[..1], &mut Workspace::default())
+            checked_count(&board, &layout.tile(tile), &KERNELS[..2], &mut Workspace::default())
         };
         assert_eq!((0..layout.tiles()).map(count).sum::<u128>(), solutions);
     }
@@ -155,7 +166,7 @@ fn a_board_with_only_some_symmetries_uses_none() {
     let open = Board::new(8).unwrap();
     let blocked = |squares: &[(u32, u32)]| {
         squares.iter().fold(open.clone(), |board, &(row, column)| {
-            board.with_block(crate::board::Square::new(row, column)).unwrap()
+            board.with_block(Square::new(row, column)).unwrap()
         })
     };
     let (mirrors, turns) = ([(1, 2), (1, 7), (8, 2), (8, 7)], [(1, 2), (2, 8), (8, 7), (7, 1)]);
@@ -188,7 +199,7 @@ fn whole_families_of_large_boards_equal_the_plain_search() {
         let board = Board::new(size).unwrap().thinned(blocked, &mut Pcg64::seed_from_u64(6));
         let tile = whole_families(size, odd_queens, 4);
         assert!(
-            checked_count(&board, &tile, &KERNELS[..1], &mut Workspace::default()) > 0,
+            checked_count(&board, &tile, &KERNELS[..2], &mut Workspace::default()) > 0,
             "{size}"
         );
     }
@@ -199,7 +210,7 @@ fn whole_families_of_large_boards_equal_the_plain_search() {
 fn whole_families_of_large_open_boards_equal_the_plain_search() {
     for (size, odd_queens) in [(25, 5), (26, 7), (27, 7), (28, 8)] {
         let tile = whole_families(size, odd_queens, 2);
-        checked_count(&Board::new(size).unwrap(), &tile, &KERNELS[..1], &mut Workspace::default());
+        checked_count(&Board::new(size).unwrap(), &tile, &KERNELS[..2], &mut Workspace::default());
     }
 }
 
@@ -221,7 +232,7 @@ fn pieces_of_large_open_boards_equal_the_plain_search() {
         check_pieces(&Board::new(size).unwrap(), 2, 4, &KERNELS);
     }
     for size in 25..=26 {
-        check_pieces(&Board::new(size).unwrap(), 1, 2, &KERNELS[..2]);
+        check_pieces(&Board::new(size).unwrap(), 1, 2, &KERNELS[..3]);
     }
 }
 
@@ -248,7 +259,7 @@ fn pieces_of_the_largest_boards_equal_the_plain_search() {
 #[ignore = "takes minutes; .ci/run runs it"]
 fn pieces_of_the_largest_open_boards_equal_the_plain_search() {
     for size in 27..=32 {
-        check_pieces(&Board::new(size).unwrap(), 1, 2, &KERNELS[..2]);
+        check_pieces(&Board::new(size).unwrap(), 1, 2, &KERNELS[..3]);
     }
 }
 
@@ -261,4 +272,19 @@ fn a_split_keeps_every_column_once() {
     let pieces = budget.split_tile(&board, &tile).unwrap();
     assert!(pieces.iter().all(|piece| budget.split_tile(&board, piece).is_none()));
     assert!(pieces.into_iter().flat_map(|piece| piece.even_columns).eq(tile.even_columns));
+}
+
+#[test]
+fn a_budget_keeps_to_its_bytes_and_buys_the_pool_first() {
+    for size in [23, 25, 29] {
+        let layout = Layout::Tiles(open_layout(size));
+        let (least, most) =
+            (Budget::least(size, &layout).bytes(), Budget::most(size, &layout).bytes());
+        for bytes in (least..most + (2 << 20)).step_by(1 << 20) {
+            let budget = Budget::within(size, &layout, bytes);
+            let arenas = 2 * budget.choice().arena_bytes as u64;
+            assert!(least + arenas <= budget.bytes() && budget.bytes() <= bytes, "n = {size}");
+            assert!(arenas > 0 || size < 24 || bytes < least + (30 << 20), "n = {size}");
+        }
+    }
 }

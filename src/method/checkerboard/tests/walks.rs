@@ -9,7 +9,7 @@ use super::{KERNELS, NARROW_KERNELS, ample};
 use crate::board::{Board, bits};
 use crate::method::checkerboard::budget::held_bytes;
 use crate::method::checkerboard::kernel::walk::{CountCut, Workspace, held_cells};
-use crate::method::checkerboard::kernel::{Chooser, KernelChoice, fastest};
+use crate::method::checkerboard::kernel::{Chooser, KernelChoice, Strategy, fastest};
 use crate::method::checkerboard::layout::Walks;
 use crate::method::checkerboard::terms::{Ranks, ring};
 use crate::method::checkerboard::{Budget, Cut, Edition, Layout, recount};
@@ -77,7 +77,7 @@ fn a_subtotal_does_not_depend_on_the_cuts_before_it() {
         cuts.chunks_mut(stretch).for_each(|cuts| cuts.shuffle(random));
         reordered.extend_from_slice(&cuts[..200]);
     }
-    let (subtotals, _) = checked_counts(16, &reordered, &KERNELS[..1]);
+    let (subtotals, _) = checked_counts(16, &reordered, &KERNELS[..2]);
     assert_eq!(subtotals[..cuts.len()].iter().sum::<u128>(), 14_772_512);
 }
 
@@ -113,7 +113,7 @@ fn walks_of_the_largest_boards_equal_the_plain_search() {
         [(30, 0x1144_1144, 0x2282_2282), (32, 0x1414_1414, 0x2222_2222)]
     {
         let (subtotals, _) =
-            checked_counts(size, &short_walk(size, even_rows, &[odd_rows])[..2], &KERNELS[..1]);
+            checked_counts(size, &short_walk(size, even_rows, &[odd_rows])[..2], &KERNELS[..2]);
         assert!(!subtotals.contains(&0));
     }
 }
@@ -126,7 +126,7 @@ fn whole_families_in_mid_walk_equal_the_plain_search() {
         let cuts = all_cuts(size).into_iter().filter(is_full).skip(3).take(4);
         let cuts = Vec::from_iter(cuts.map(|cut| Cut { even_ranks: 1..2, ..cut }));
         assert!(
-            checked_counts(size, &cuts, &KERNELS[..1]).0.iter().filter(|&&it| it > 0).count() > 1
+            checked_counts(size, &cuts, &KERNELS[..2]).0.iter().filter(|&&it| it > 0).count() > 1
         );
     }
 }
@@ -142,10 +142,10 @@ fn a_stop_leaves_no_half_filled_cells() {
             Some(fewer) => *fills = fewer,
             None => token.cancel(),
         });
-        fastest(quarter)
+        if quarter.members % 2 == 0 { Strategy::Pooled } else { fastest(quarter) }
     };
     let (board, cuts) = (&Board::new(16).unwrap(), &all_cuts(16)[..100]);
-    let (expected, mut workspace) = checked_counts(16, cuts, &KERNELS[..1]);
+    let (expected, mut workspace) = checked_counts(16, cuts, &KERNELS[..2]);
     let (backend, mut stops) = (Backend::new(SimdLevel::best()).unwrap(), 0);
     let mut count = |unit: usize, choice: KernelChoice, cancel: &CancelToken| {
         backend.run(CountCut { board, cut: &cuts[unit], choice, workspace: &mut workspace, cancel })

@@ -10,7 +10,7 @@ pub(crate) use self::probe::ProbeTile;
 use self::twins::Terms;
 use super::choice::KernelChoice;
 use super::colour::Colour;
-use super::fillers::{Fillers, division};
+use super::fillers::Fillers;
 use super::table::{Index, Tables};
 use crate::board::Board;
 use crate::board::bits::{self, EVEN, ODD};
@@ -43,15 +43,7 @@ impl Kernel for CountTile<'_> {
         let terms = Terms::new(board, tile);
         let colours = colours(board, tile, &terms, B::LANES);
         for (colour, tables) in colours.iter().zip(tables.iter_mut()) {
-            tables.reset(colour.blocks(), colour.cells(), choice.spill_bits);
-            fillers.fill(
-                (simd, bytes),
-                colour,
-                division(colour, choice).as_ref(),
-                tables,
-                cancel,
-            )?;
-            tables.finish();
+            fillers.fill((simd, bytes), (colour, choice), tables, cancel)?;
         }
         product::sum(simd, &terms, (&colours[0], &tables[0]), (&colours[1], &tables[1]), cancel)
     }

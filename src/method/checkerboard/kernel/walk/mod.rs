@@ -24,7 +24,7 @@ pub(crate) use self::probe::ProbeCut;
 use self::strips::Strip;
 use super::choice::KernelChoice;
 use super::colour::Colour;
-use super::fillers::{Fillers, division};
+use super::fillers::Fillers;
 use super::storage::Pages;
 use super::table::{Index, Tables};
 use super::tail::most_members;
@@ -74,10 +74,7 @@ impl Kernel for CountCut<'_> {
             for part in rows.parts(stale, most_members(held.shapes.sets.len())) {
                 for strip in held.shapes.strips(B::LANES, part.len(), choice.table_bytes) {
                     let lanes = lanes(board, (rows, &part), (&held.shapes, &strip), B::LANES);
-                    tables.reset(lanes.blocks(), lanes.cells(), choice.spill_bits);
-                    let division = division(&lanes, choice);
-                    fillers.fill((simd, bytes), &lanes, division.as_ref(), tables, cancel)?;
-                    tables.finish();
+                    fillers.fill((simd, bytes), (&lanes, choice), tables, cancel)?;
                     held.copy(simd, (&lanes, tables), (&part, &strip), cells[colour], cancel)?;
                 }
             }
