@@ -18,6 +18,20 @@ pub(super) struct Tails {
     pub(super) high_columns: [u8; TAILS],
     /// The number of the set that each completes.
     pub(super) sets: [u16; TAILS],
+    /// Whether the second half repeats the first with its columns swapped. That halves the products.
+    pub(super) is_folded: bool,
+}
+
+impl Tails {
+    fn fold_if_half_empty(&mut self) {
+        const HALF: usize = TAILS / 2;
+        self.is_folded = self.high_columns[HALF] == 0;
+        for tail in (0..HALF).filter(|_| self.is_folded) {
+            self.low_columns[HALF + tail] = self.high_columns[tail];
+            self.high_columns[HALF + tail] = self.low_columns[tail];
+            self.sets[HALF + tail] = self.sets[tail];
+        }
+    }
 }
 
 pub(super) struct Heads {
@@ -58,6 +72,7 @@ impl Heads {
             tails.sets[at] = set as u16;
             next[head] += 1;
         });
+        tails.iter_mut().for_each(Tails::fold_if_half_empty);
         Self { ladder: Ladder::new(heads), tails, spans }
     }
 }

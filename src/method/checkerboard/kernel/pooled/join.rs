@@ -94,14 +94,21 @@ fn count_slots<const ROWS: usize, const SLOTS: usize>(
                 lows[row] = _mm512_permutexvar_epi32(low, word[row]);
                 highs[row] = _mm512_permutexvar_epi32(high, word[row]);
             }
+            let product = |first: usize, second: usize| {
+                _mm512_popcnt_epi32(_mm512_and_si512(lows[first], highs[second]))
+            };
             for_each_slot!(slot < SLOTS, {
                 let [first, second] = PAIRS[slot];
-                let one_way = _mm512_popcnt_epi32(_mm512_and_si512(lows[first], highs[second]));
-                let other_way = _mm512_popcnt_epi32(_mm512_and_si512(lows[second], highs[first]));
-                sums[slot] = _mm512_add_epi32(sums[slot], _mm512_add_epi32(one_way, other_way));
+                sums[slot] = _mm512_add_epi32(sums[slot], product(first, second));
             });
+            if !tails.is_folded {
+                for_each_slot!(slot < SLOTS, {
+                    let [first, second] = PAIRS[slot];
+                    sums[slot] = _mm512_add_epi32(sums[slot], product(second, first));
+                });
+            }
         }
-        let distances = _mm512_sub_epi32(high, low);
+        let distances = _mm512_abs_epi32(_mm512_sub_epi32(high, low));
         for_each_slot!(slot < SLOTS, {
             let factors = _mm512_permutexvar_epi32(distances, cast(slots[slot].factors));
             let count = &mut counts[slots[slot].word];
