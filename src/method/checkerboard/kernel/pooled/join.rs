@@ -1,6 +1,7 @@
 //! Trying a head's tails on a branch's list.
 
 use std::arch::x86_64::*;
+use std::hint::black_box;
 
 use bytemuck::cast;
 
@@ -19,8 +20,18 @@ pub(super) const WORD: usize = 32;
 /// What some tails have found: for each two members, a word for each tail.
 pub(super) type Counts = [__m512i; MOST_MEMBERS / 2];
 
-/// With this, GFNI swaps the rows and columns of each square of eight bytes.
-const TRANSPOSE: i64 = 0x8040_2010_0804_0201_u64 as i64;
+/// Swaps the rows and columns of each square of eight bytes.
+#[inline]
+#[target_feature(enable = "avx512f,gfni")]
+fn transpose(squares: __m512i) -> __m512i {
+    let identity = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+    let affine = |squares: __m512i| _mm512_gf2p8affine_epi64_epi8::<0>(identity, squares);
+    if cfg!(test) {
+        // Bochs 2.7, which runs the tests, inverts every bit of the result. On a CPU this changes nothing.
+        return _mm512_xor_si512(affine(squares), affine(black_box(_mm512_setzero_si512())));
+    }
+    affine(squares)
+}
 
 /// Picks from two transposed bytes a word for each of their 16 diagonals: of a block's first
 /// placements, or of its last.
@@ -49,7 +60,7 @@ fn slice_rows<const BYTES: usize, const ROWS: usize>(
     for (number, words) in planes[..len.div_ceil(BLOCK)].iter_mut().enumerate() {
         let mut block = read_block::<BYTES, ROW>((list, len), number * BLOCK);
         for byte in &mut block {
-            *byte = _mm512_gf2p8affine_epi64_epi8::<0>(_mm512_set1_epi64(TRANSPOSE), *byte);
+            *byte = transpose(*byte);
         }
         for (planes, picks) in words.iter_mut().zip(WORDS) {
             let taken =
@@ -71,7 +82,10 @@ macro_rules! for_each_slot {
         for_each_slot!($slot < $slots, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
     };
     ($slot:ident < $slots:ident, $body:block, $($number:literal)*) => {
-        $(if let $slot = $number && $slot < $slots $body)*
+        $({
+            let $slot = $number;
+            if $slot < $slots $body
+        })*
     };
 }
 
