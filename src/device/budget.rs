@@ -167,3 +167,54 @@ impl Budget {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Board, MAX_SIZE};
+    use crate::method::{Method, Plan, PlanId};
+
+    fn usual_plan(size: usize) -> Plan {
+        let board = Board::new(size).unwrap();
+        let id = PlanId::choose(&board, Method::Checkerboard, None).unwrap();
+        Plan::new(board, id).unwrap()
+    }
+
+    #[test]
+    fn the_largest_boards_fit_small_cards_and_smaller_ones_are_told_their_need() {
+        for size in 26..=MAX_SIZE {
+            let plan = usual_plan(size);
+            let within = |bytes: u64| {
+                Budget::within((size, plan.layout().unwrap()), 3, bytes / 5 * 4, bytes / 4)
+            };
+            for (gigabytes, queues) in [(1, 2), (4, 2), (8, 2), (80, 3)] {
+                let (bytes, budget) =
+                    (gigabytes * 1_000_000_000, within(gigabytes * 1_000_000_000).unwrap());
+                assert!(
+                    budget.bytes() <= bytes / 5 * 4 && budget.queues >= queues,
+                    "n = {size}: {budget:?}"
+                );
+                assert!(
+                    (4 * budget.values).max(8 * budget.placements) as u64 <= bytes / 4,
+                    "n = {size}: {budget:?}"
+                );
+            }
+            let Err(Failure::TooSmall { needed, .. }) = within(50_000_000) else { panic!() };
+            assert!(Budget::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
+        }
+    }
+
+    #[test]
+    fn a_built_in_device_stays_within_its_share_of_the_host() {
+        let plan = usual_plan(28);
+        let shared =
+            |host: u64| Budget::shared((28, plan.layout().unwrap()), 3, [20 << 30, host], 5 << 30);
+        for host in [300 << 20, 600 << 20, 2 << 30, 16 << 30] {
+            let budget = shared(host).unwrap();
+            let taken = budget.bytes() + budget.queues as u64 * HOST_BYTES_PER_QUEUE;
+            assert!((host * 9 / 10..=host).contains(&taken), "{budget:?}");
+        }
+        let Err(Failure::TooSmall { needed, .. }) = shared(200 << 20) else { panic!() };
+        assert!(shared(needed).is_ok());
+    }
+}

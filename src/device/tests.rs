@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::ballast::Ballast;
-use super::budget::{Budget, HOST_BYTES_PER_QUEUE};
+use super::budget::Budget;
 use super::failure::Failure;
 use super::guard::{Guarded, Pulse};
 use super::kernels::Variant;
@@ -23,11 +23,11 @@ use super::tuning::{GROUP_SIZES, Tuning};
 use super::worker::{DeviceWorker, Opened};
 use super::workspace::Workspace;
 use super::{Devices, list};
+use crate::board::Board;
 use crate::board::bits::{self, ODD};
-use crate::board::{Board, MAX_SIZE};
 use crate::engine::{Fast, Finished, Fit, Worker};
 use crate::method::checkerboard::Cut;
-use crate::method::{Method, Piece, Plan, PlanId};
+use crate::method::{Piece, Plan};
 use crate::search::{CancelToken, plain};
 
 const AMPLE: Budget = Budget { queues: 1, values: 1 << 22, placements: 1 << 20 };
@@ -372,45 +372,4 @@ mod small {
         let wrapped = cramped.add_one_cell(&board, [rows, columns], u32::MAX - cell + 1);
         assert!(matches!(wrapped, Err(Failure::Overflow)));
     }
-}
-
-#[test]
-fn the_largest_boards_fit_small_cards_and_smaller_ones_are_told_their_need() {
-    for size in 26..=MAX_SIZE {
-        let board = Board::new(size).unwrap();
-        let plan =
-            Plan::new(board.clone(), PlanId::choose(&board, Method::Checkerboard, None).unwrap())
-                .unwrap();
-        let within = |bytes: u64| {
-            Budget::within((size, plan.layout().unwrap()), 3, bytes / 5 * 4, bytes / 4)
-        };
-        for (gigabytes, queues) in [(1, 2), (4, 2), (8, 2), (80, 3)] {
-            let (bytes, budget) =
-                (gigabytes * 1_000_000_000, within(gigabytes * 1_000_000_000).unwrap());
-            assert!(
-                budget.bytes() <= bytes / 5 * 4 && budget.queues >= queues,
-                "n = {size}: {budget:?}"
-            );
-            assert!(
-                (4 * budget.values).max(8 * budget.placements) as u64 <= bytes / 4,
-                "n = {size}: {budget:?}"
-            );
-        }
-        let Err(Failure::TooSmall { needed, .. }) = within(50_000_000) else { panic!() };
-        assert!(Budget::within((size, plan.layout().unwrap()), 3, needed, needed).is_ok());
-    }
-}
-
-#[test]
-fn a_built_in_device_stays_within_its_share_of_the_host() {
-    let plan = open(28, 3);
-    let shared =
-        |host: u64| Budget::shared((28, plan.layout().unwrap()), 3, [20 << 30, host], 5 << 30);
-    for host in [300 << 20, 600 << 20, 2 << 30, 16 << 30] {
-        let budget = shared(host).unwrap();
-        let taken = budget.bytes() + budget.queues as u64 * HOST_BYTES_PER_QUEUE;
-        assert!((host * 9 / 10..=host).contains(&taken), "{budget:?}");
-    }
-    let Err(Failure::TooSmall { needed, .. }) = shared(200 << 20) else { panic!() };
-    assert!(shared(needed).is_ok());
 }

@@ -116,13 +116,13 @@ impl Tally {
 }
 
 /// A test's length, and the caller's ways to follow it.
-pub(super) struct Session<'a> {
+pub(super) struct TimedRun<'a> {
     pub(super) time: Duration,
     pub(super) watcher: Watcher<'a>,
     pub(super) on_interval: Callback<'a, Interval>,
 }
 
-impl Session<'_> {
+impl TimedRun<'_> {
     /// Has the pool's threads, which are the subjects' in order, each do `work`. That is told the
     /// number of its subject, and its own among that one's threads. It gives each subject's whole.
     pub(super) fn run(

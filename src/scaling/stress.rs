@@ -6,7 +6,7 @@ use std::time::Duration;
 #[cfg(feature = "gpu")]
 use super::devices;
 use super::fixed_work::{FixedWork, WALK};
-use super::intervals::{Finding, Interval, Session, Subject};
+use super::intervals::{Finding, Interval, Subject, TimedRun};
 use crate::checkpoint::Notice;
 use crate::engine::{Callback, Fast, Hardware, Pool, Progress, Threads, Watcher, Worker};
 use crate::error::Error;
@@ -25,7 +25,7 @@ use crate::search::{CancelToken, SimdLevel};
 /// ```
 #[must_use = "a stress test does nothing until it is run"]
 pub struct Stress<'a> {
-    session: Session<'a>,
+    timed: TimedRun<'a>,
     method: Method,
     hardware: Hardware,
     on_notice: Callback<'a, Notice>,
@@ -35,7 +35,7 @@ impl<'a> Stress<'a> {
     /// A test that ends after `time` of work, once there is a result for each thread. Time suspended does not count.
     pub fn new(time: Duration) -> Self {
         Self {
-            session: Session { time, watcher: Watcher::default(), on_interval: Box::new(|_| ()) },
+            timed: TimedRun { time, watcher: Watcher::default(), on_interval: Box::new(|_| ()) },
             method: Method::Auto,
             hardware: Hardware::default(),
             on_notice: Box::new(|_| ()),
@@ -61,7 +61,7 @@ impl<'a> Stress<'a> {
 
     /// Called at the end of each twentieth of the time, but every 2 to 60 seconds. Each device has a call of its own.
     pub fn on_interval(mut self, callback: impl FnMut(&Interval) + 'a) -> Self {
-        self.session.on_interval = Box::new(callback);
+        self.timed.on_interval = Box::new(callback);
         self
     }
 
@@ -73,13 +73,13 @@ impl<'a> Stress<'a> {
 
     /// As [`Counter::on_progress`](crate::Counter::on_progress), in seconds.
     pub fn on_progress(mut self, callback: impl FnMut(&Progress) + 'a) -> Self {
-        self.session.watcher.on_progress = Some(Box::new(callback));
+        self.timed.watcher.on_progress = Some(Box::new(callback));
         self
     }
 
     /// Ends the test with the results so far, once `token` is cancelled.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
-        self.session.watcher.cancel = token;
+        self.timed.watcher.cancel = token;
         self
     }
 
@@ -101,7 +101,7 @@ impl<'a> Stress<'a> {
     #[cfg(feature = "gpu")]
     pub fn run_on(mut self, devices: &crate::device::Devices) -> Result<Vec<Interval>, Error> {
         devices::check_method(self.method)?;
-        devices::stress((devices, &self.hardware), &mut self.session, &mut self.on_notice)
+        devices::stress((devices, &self.hardware), &mut self.timed, &mut self.on_notice)
     }
 
     /// Each thread's results pass through `spoil`, so that a test can make one faulty.
@@ -136,7 +136,7 @@ impl<'a> Stress<'a> {
             }
         };
         let cpu = Subject { device: None, cpus: pool.pin() };
-        Ok(self.session.run((&pool, &[cpu]), count).remove(0))
+        Ok(self.timed.run((&pool, &[cpu]), count).remove(0))
     }
 }
 

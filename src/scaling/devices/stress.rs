@@ -8,7 +8,7 @@ use crate::checkpoint::Notice;
 use crate::device::Devices;
 use crate::engine::{Candidate, DeviceName, Halt, Hardware, Pool, Purpose, Worker};
 use crate::error::Error;
-use crate::scaling::intervals::{Finding, Interval, Session, Subject};
+use crate::scaling::intervals::{Finding, Interval, Subject, TimedRun};
 use crate::search::CancelToken;
 
 struct Stressed {
@@ -19,12 +19,12 @@ struct Stressed {
 
 pub(crate) fn stress(
     (devices, hardware): (&Devices, &Hardware),
-    session: &mut Session<'_>,
+    timed: &mut TimedRun<'_>,
     tell: &mut dyn FnMut(&Notice),
 ) -> Result<Vec<Interval>, Error> {
-    let progress = [0, session.time.as_secs()];
+    let progress = [0, timed.time.as_secs()];
     let mut host =
-        Host { hardware, watcher: &mut session.watcher, tell, start: Instant::now(), progress };
+        Host { hardware, watcher: &mut timed.watcher, tell, start: Instant::now(), progress };
     let all =
         host.for_each(devices, open)?.into_iter().collect::<Result<Vec<Stressed>, Error>>()?;
     host.watcher.cancel.check().or(Err(Error::Cancelled))?;
@@ -34,7 +34,7 @@ pub(crate) fn stress(
     }));
     let pool = Pool::new(Some(subjects.iter().map(|it| it.cpus.len()).sum()))?;
     let mut wholes =
-        session.run((&pool, &subjects), |[device, queue], stop, give| match &all[device].ready {
+        timed.run((&pool, &subjects), |[device, queue], stop, give| match &all[device].ready {
             Ok((worker, work)) => {
                 if let Err(Halt::Failed(error)) = keep_busy((&**worker, work), queue, stop, give) {
                     give(Finding::Failure(error.to_string()));

@@ -46,7 +46,7 @@ impl Colour<'_> {
 
     /// In the table of one block. One spare entry for each member follows those of the index.
     pub(super) fn cells(&self) -> usize {
-        self.entry(self.index.len + 1, 0)
+        self.entry(self.index.len() + 1, 0)
     }
 
     pub(super) fn quarter(&self) -> Quarter {
@@ -105,6 +105,13 @@ impl Colour<'_> {
             .map(|row| self.row(row, columns))
             .collect()
     }
+}
+
+/// The row that most of these members have, and of several such the most central. Each comes with its number.
+pub(super) fn commonest_row(members: &[(usize, u32)], size: usize) -> Option<usize> {
+    let rows = members.iter().fold(0, |all, (_, rows)| all | rows);
+    let sharers = |row: &usize| members.iter().filter(|(_, rows)| rows >> row & 1 == 1).count();
+    bits::centre_out(rows, size).into_iter().rev().max_by_key(sharers)
 }
 
 /// Searches the lanes of a block.

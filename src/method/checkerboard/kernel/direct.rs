@@ -5,9 +5,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::colour::{Beyond, BlockSearch, Colour, ColourRow, HALF_BITS};
+use super::colour::{Beyond, BlockSearch, Colour, ColourRow, HALF_BITS, commonest_row};
 use super::table::{Table, Tables, WRAP};
-use crate::board::bits::{self, ODD};
+use crate::board::bits::ODD;
 use crate::method::checkerboard::terms::FAMILY_ROWS;
 use crate::search::vector::{Leaves, Masks, Search, Starts};
 use crate::search::{CancelToken, Stopped, outlined};
@@ -29,9 +29,7 @@ struct Branch {
 fn branches(colour: &Colour<'_>, mut members: Vec<(usize, u32)>, depth: usize) -> Vec<Branch> {
     let mut tree = Vec::new();
     while !members.is_empty() {
-        let rows = members.iter().fold(0, |all, (_, rows)| all | rows);
-        let sharers = |row: &usize| members.iter().filter(|(_, rows)| rows >> row & 1 == 1).count();
-        let row = bits::centre_out(rows, colour.board.size()).into_iter().rev().max_by_key(sharers);
+        let row = commonest_row(&members, colour.board.size());
         let mut sharing: Vec<_> = members
             .extract_if(.., |(_, rows)| row.is_none_or(|row| *rows >> row & 1 == 1))
             .collect();
@@ -153,7 +151,7 @@ impl Leaves for Tally<'_> {
             let at = first + set * stride + (key >> HALF_BITS) as usize;
             let wrapped;
             (low[at], wrapped) = low[at].overflowing_add(1);
-            if wrapped && set < index.len {
+            if wrapped && set < index.len() {
                 self.table.high.carry(at, 1, WRAP);
             }
         }

@@ -29,9 +29,7 @@ pub(super) const LANES_AT_ONCE: usize = 8;
 pub(super) struct Index {
     numbers: Vec<u16>,
     completions: Vec<u16>,
-    pub(super) len: usize,
     /// By their numbers.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub(super) sets: Vec<u32>,
 }
 
@@ -47,7 +45,12 @@ impl Index {
                 completions[set as usize ^ 1 << column] |= 1 << column;
             }
         }
-        Self { numbers, completions, len, sets }
+        Self { numbers, completions, sets }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.sets.len()
     }
 
     /// The columns that each make `set` one with a number.

@@ -4,6 +4,7 @@
 //! each then has a pair of tail rows left. Its *slot* is that pair's number in the order 01, 02, 12, 03, 13, 23, …
 
 use crate::board::bits;
+use crate::method::checkerboard::kernel::colour::commonest_row;
 
 /// The tail rows of a branch. With more, its slots would not fit the registers.
 pub(super) const MOST_ROWS: usize = 6;
@@ -87,9 +88,7 @@ fn partition(own_rows: &[u32], size: usize) -> Vec<Group> {
         let (mut cost, mut next) = (0.0, Some(first));
         while let Some(row) = next {
             cost += Group::take(row, &mut loose).cost(size);
-            let sharers =
-                |row: &usize| loose.iter().filter(|(_, rows)| rows >> row & 1 == 1).count();
-            next = rows(&loose).into_iter().rev().max_by_key(sharers);
+            next = commonest_row(&loose, size);
         }
         cost
     };

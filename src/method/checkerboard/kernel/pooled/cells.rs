@@ -45,7 +45,7 @@ pub(super) struct Lane<'a> {
 impl Cells {
     pub(super) fn prepare(&mut self, colour: &Colour<'_>, spill_bits: u32) {
         self.stride = colour.family.len().next_power_of_two().clamp(LINE / 4, MOST_MEMBERS);
-        self.per_lane = per_lane(colour.index.len, self.stride);
+        self.per_lane = per_lane(colour.index.len(), self.stride);
         self.values.grow(LANES_AT_ONCE * self.per_lane * size_of::<u16>());
         self.spill_bits = spill_bits;
         self.spills.clear();
@@ -69,7 +69,7 @@ impl Cells {
     #[target_feature(enable = "avx2")]
     pub(super) fn hand_over(&mut self, colour: &Colour<'_>, table: &mut Table<'_>, first: usize) {
         let values: &[__m128i] = cast_slice(&self.values);
-        for set in 0..colour.index.len {
+        for set in 0..colour.index.len() {
             for member in (0..colour.family.len()).step_by(LANES_AT_ONCE) {
                 let mut lanes = [_mm_setzero_si128(); LANES_AT_ONCE];
                 for (lane, vector) in lanes.iter_mut().enumerate() {

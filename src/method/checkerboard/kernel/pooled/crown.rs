@@ -23,9 +23,8 @@ pub(super) const SCRATCH_BYTES: usize =
 #[derive(Default)]
 pub(super) struct Crown {
     loose: Pages,
-    /// Each branch's placements. Between heads, these and the counts are zero.
-    lens: [usize; MOST_BRANCHES],
     planes: Pages,
+    /// They are zero between heads.
     counts: Vec<Counts>,
 }
 
@@ -47,64 +46,59 @@ impl Crown {
         last: &Level,
         lane: &mut Lane<'_>,
     ) {
+        let Self { loose, planes, counts } = self;
+        let loose = &mut cast_slice_mut::<u8, Loose<ROW>>(loose)[..MOST_BRANCHES];
+        let (planes, mut lens) = (cast_slice_mut(planes), [0; MOST_BRANCHES]);
         for (parents, span) in heads.ladder.level(tree.trunk.len() + 1).zip(&heads.spans) {
             let (tails, mut room) = (&heads.tails[span.clone()], LONGEST / BLOCK);
             for &entry in parents {
                 let (vectors, column) = last.parent(entry);
-                let mut blocks = vectors.as_chunks::<BYTES>().0;
-                while !blocks.is_empty() {
+                for block in vectors.as_chunks::<BYTES>().0 {
                     // Only very long lists take several rounds.
                     if room == 0 {
-                        room = (LONGEST - self.lens.iter().max().unwrap_or(&0)) / BLOCK;
-                        if room < LONGEST / BLOCK / 4 {
-                            self.try_tails::<BYTES>(tree, tails, lane);
-                            room = LONGEST / BLOCK;
-                        }
-                    }
-                    let now;
-                    (now, blocks) = blocks.split_at(blocks.len().min(room));
-                    room -= now.len();
-                    let loose =
-                        &mut cast_slice_mut::<u8, Loose<ROW>>(&mut self.loose)[..MOST_BRANCHES];
-                    for block in now {
-                        let fetched = fetch::<BYTES>(block);
-                        for (branch, queen) in &tree.takers[column] {
-                            let branch = *branch % MOST_BRANCHES;
-                            self.lens[branch] = sift(
-                                (block, &fetched),
-                                queen,
-                                (&mut loose[branch], self.lens[branch]),
+                        if lens.iter().any(|&len| len > LONGEST / 2) {
+                            try_tails::<BYTES>(
+                                (tree, tails),
+                                (loose, &mut lens),
+                                (planes, counts),
+                                lane,
                             );
                         }
+                        room = LONGEST / 2 / BLOCK;
+                    }
+                    room -= 1;
+                    let fetched = fetch::<BYTES>(block);
+                    for (branch, queen) in &tree.takers[column] {
+                        let branch = *branch % MOST_BRANCHES;
+                        lens[branch] =
+                            sift((block, &fetched), queen, (&mut loose[branch], lens[branch]));
                     }
                 }
             }
-            self.try_tails::<BYTES>(tree, tails, lane);
+            try_tails::<BYTES>((tree, tails), (loose, &mut lens), (planes, counts), lane);
         }
     }
+}
 
-    /// Empties the branches' lists into the cells.
-    #[inline(never)]
-    #[target_feature(
-        enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni,bmi2,popcnt"
-    )]
-    fn try_tails<const BYTES: usize>(&mut self, tree: &Tree, tails: &[Tails], lane: &mut Lane<'_>) {
-        let (loose, planes) =
-            (cast_slice_mut::<u8, Loose<ROW>>(&mut self.loose), cast_slice_mut(&mut self.planes));
-        let mut has_counts = false;
-        for ((branch, list), len) in tree.branches.iter().zip(&*loose).zip(&mut self.lens) {
-            if *len > 0 {
-                join::<BYTES>(
-                    branch,
-                    (list, std::mem::take(len)),
-                    tails,
-                    (planes, &mut self.counts),
-                );
-                has_counts = true;
-            }
+/// Empties the branches' lists into the cells.
+#[inline(never)]
+#[target_feature(
+    enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni,bmi2,popcnt"
+)]
+fn try_tails<const BYTES: usize>(
+    (tree, tails): (&Tree, &[Tails]),
+    (lists, lens): (&[Loose<ROW>], &mut [usize]),
+    (planes, counts): (&mut [__m512i], &mut [Counts]),
+    lane: &mut Lane<'_>,
+) {
+    let mut has_counts = false;
+    for ((branch, list), len) in tree.branches.iter().zip(lists).zip(lens) {
+        if *len > 0 {
+            join::<BYTES>(branch, (list, std::mem::take(len)), tails, (planes, counts));
+            has_counts = true;
         }
-        if has_counts {
-            lane.add(tails, &mut self.counts);
-        }
+    }
+    if has_counts {
+        lane.add(tails, counts);
     }
 }

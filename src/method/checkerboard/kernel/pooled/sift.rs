@@ -39,7 +39,7 @@ pub(super) fn fetch<const BYTES: usize>(block: &[__m512i]) -> [__m512i; BYTES] {
 }
 
 /// Appends to a list of `len` each placement of the block that the queen can join, with that queen, and
-/// gives the new length. The list must have room for them.
+/// gives the new length. A list that has no room overwrites itself.
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,popcnt")]
 pub(super) fn sift<const BYTES: usize, const ROW: usize>(
