@@ -9,12 +9,13 @@ use super::cells::Lane;
 use super::heads::{Heads, TAILS, Tails};
 use super::join::{Counts, LONGEST, ROW, WORD, join};
 use super::sift::{BLOCK, Loose, fetch, sift};
-use super::tree::{MOST_BRANCHES, Tree};
+use super::tree::{MOST_BRANCHES, Queen, Tree};
 use super::trunk::Level;
 use crate::method::checkerboard::kernel::storage::Pages;
 
 /// A head has a tail for each two of at most 15 columns.
 const MOST_TAILS: usize = usize::div_ceil(15 * 14 / 2, TAILS);
+const PART: usize = LONGEST / 2 / BLOCK;
 const LOOSE_BYTES: usize = MOST_BRANCHES * size_of::<Loose<ROW>>();
 const PLANE_BYTES: usize = LONGEST / WORD * MOST_ROWS * size_of::<__m512i>();
 pub(super) const SCRATCH_BYTES: usize =
@@ -51,33 +52,57 @@ impl Crown {
         let (planes, mut lens) = (cast_slice_mut(planes), [0; MOST_BRANCHES]);
         for (parents, span) in heads.ladder.level(tree.trunk.len() + 1).zip(&heads.spans) {
             let (tails, mut room) = (&heads.tails[span.clone()], LONGEST / BLOCK);
-            for &entry in parents {
+            for (place, &entry) in parents.iter().enumerate() {
+let is_far = place + 1 == parents.len();
                 let (vectors, column) = last.parent(entry);
-                for block in vectors.as_chunks::<BYTES>().0 {
+                for blocks in vectors.as_chunks::<BYTES>().0.chunks(PART) {
                     // Only very long lists take several rounds.
-                    if room == 0 {
+                    if room < blocks.len() {
                         if lens.iter().any(|&len| len > LONGEST / 2) {
-                            try_tails::<BYTES>(
-                                (tree, tails),
-                                (loose, &mut lens),
-                                (planes, counts),
-                                lane,
-                            );
+                            try_tails::<BYTES>((tree, tails), (loose, &mut lens), (planes, counts), lane);
                         }
-                        room = LONGEST / 2 / BLOCK;
+                        room = PART;
                     }
-                    room -= 1;
-                    let fetched = fetch::<BYTES>(block);
-                    for (branch, queen) in &tree.takers[column] {
-                        let branch = *branch % MOST_BRANCHES;
-                        lens[branch] =
-                            sift((block, &fetched), queen, (&mut loose[branch], lens[branch]));
+                    room -= blocks.len();
+                    let mut takers = &tree.takers[column][..];
+                    while !takers.is_empty() {
+                        takers = match takers.len() {
+                            1 => sift_for::<BYTES, 1>((blocks, is_far), takers, (loose, &mut lens)),
+                            2 => sift_for::<BYTES, 2>((blocks, is_far), takers, (loose, &mut lens)),
+                            3 => sift_for::<BYTES, 3>((blocks, is_far), takers, (loose, &mut lens)),
+                            _ => sift_for::<BYTES, 4>((blocks, is_far), takers, (loose, &mut lens)),
+                        };
                     }
                 }
             }
             try_tails::<BYTES>((tree, tails), (loose, &mut lens), (planes, counts), lane);
         }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,popcnt")]
+fn sift_for<'a, const BYTES: usize, const QUEENS: usize>(
+    (blocks, is_far): (&[[__m512i; BYTES]], bool),
+    takers: &'a [(usize, Queen)],
+    (lists, all_lens): (&mut [Loose<ROW>], &mut [usize; MOST_BRANCHES]),
+) -> &'a [(usize, Queen)] {
+    let (takers, others) = takers.split_at(QUEENS);
+    let mut lens = [0; QUEENS];
+    unrolled!(number < QUEENS, {
+        let (branch, queen) = &takers[number];
+        assert!(usize::from(queen.bytes[0]) < BYTES && usize::from(queen.bytes[1]) < BYTES);
+        lens[number] = all_lens[branch % MOST_BRANCHES];
+    });
+    for block in blocks {
+        let fetched = fetch::<BYTES>(block, is_far);
+        unrolled!(number < QUEENS, {
+            let (branch, queen) = &takers[number];
+            lens[number] = sift((block, &fetched), queen, (&mut lists[branch % MOST_BRANCHES], lens[number]));
+        });
+    }
+    unrolled!(number < QUEENS, { all_lens[takers[number].0 % MOST_BRANCHES] = lens[number] });
+    others
 }
 
 /// Empties the branches' lists into the cells.

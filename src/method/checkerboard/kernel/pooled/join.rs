@@ -76,19 +76,6 @@ fn slice_rows<const BYTES: usize, const ROWS: usize>(
     }
 }
 
-/// The compiler does not always unroll so long a loop, and its sums then leave their registers.
-macro_rules! for_each_slot {
-    ($slot:ident < $slots:ident, $body:block) => {
-        for_each_slot!($slot < $slots, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
-    };
-    ($slot:ident < $slots:ident, $body:block, $($number:literal)*) => {
-        $({
-            let $slot = $number;
-            if $slot < $slots $body
-        })*
-    };
-}
-
 /// The hot loop. Each slot keeps its sums in a register, with a lane for each tail.
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512vpopcntdq")]
@@ -111,19 +98,19 @@ fn count_slots<const ROWS: usize, const SLOTS: usize>(
             let product = |first: usize, second: usize| {
                 _mm512_popcnt_epi32(_mm512_and_si512(lows[first], highs[second]))
             };
-            for_each_slot!(slot < SLOTS, {
+            unrolled!(slot < SLOTS, {
                 let [first, second] = PAIRS[slot];
                 sums[slot] = _mm512_add_epi32(sums[slot], product(first, second));
             });
             if !tails.is_folded {
-                for_each_slot!(slot < SLOTS, {
+                unrolled!(slot < SLOTS, {
                     let [first, second] = PAIRS[slot];
                     sums[slot] = _mm512_add_epi32(sums[slot], product(second, first));
                 });
             }
         }
         let distances = _mm512_abs_epi32(_mm512_sub_epi32(high, low));
-        for_each_slot!(slot < SLOTS, {
+        unrolled!(slot < SLOTS, {
             let factors = _mm512_permutexvar_epi32(distances, cast(slots[slot].factors));
             let count = &mut counts[slots[slot].word];
             *count = _mm512_add_epi32(*count, _mm512_mullo_epi32(sums[slot], factors));

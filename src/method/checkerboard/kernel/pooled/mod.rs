@@ -17,14 +17,28 @@
 
 /// Calls a method with the bytes of a placement as its constant.
 macro_rules! with_bytes {
-    ($bytes:expr, $owner:ident.$method:ident $arguments:tt) => {
+    ($simd:expr, $bytes:expr, $owner:ident.$method:ident $arguments:tt) => {
         match $bytes {
-            4 => $owner.$method::<4> $arguments,
-            5 => $owner.$method::<5> $arguments,
-            6 => $owner.$method::<6> $arguments,
-            7 => $owner.$method::<7> $arguments,
-            _ => $owner.$method::<8> $arguments,
+            4 => crate::search::outlined($simd, || $owner.$method::<4> $arguments),
+            5 => crate::search::outlined($simd, || $owner.$method::<5> $arguments),
+            6 => crate::search::outlined($simd, || $owner.$method::<6> $arguments),
+            7 => crate::search::outlined($simd, || $owner.$method::<7> $arguments),
+            _ => crate::search::outlined($simd, || $owner.$method::<8> $arguments),
         }
+    };
+}
+
+/// Runs the body for each number below a constant of up to 15. The compiler does not always unroll such a
+/// loop, and its values then leave their registers.
+macro_rules! unrolled {
+    ($index:ident < $count:ident, $body:block) => {
+        unrolled!($index < $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
+    };
+    ($index:ident < $count:ident, $body:block, $($number:literal)*) => {
+        $({
+            let $index = $number;
+            if $index < $count $body
+        })*
     };
 }
 
@@ -158,7 +172,7 @@ impl Fill<'_> {
                     self.growth = self.growth.midpoint(share / portion.len() as f64);
                     self.cancel.check()?;
                     with_bytes!(
-                        self.tree.numbering.narrow,
+                        self.tree.simd, self.tree.numbering.narrow,
                         crown.count((&self.heads, self.tree), &trunk.last, &mut lane)
                     );
                 }

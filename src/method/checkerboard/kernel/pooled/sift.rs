@@ -30,11 +30,13 @@ const PLACES: [u8; BLOCK] = {
     places
 };
 
-/// The first `BYTES` of a block.
+/// The first `BYTES` of a block. A set's last parent `is_far` from all lists that were lately read.
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub(super) fn fetch<const BYTES: usize>(block: &[__m512i]) -> [__m512i; BYTES] {
-    (0..BYTES).for_each(|byte| prefetch(block, PREFETCH + byte));
+pub(super) fn fetch<const BYTES: usize>(block: &[__m512i], is_far: bool) -> [__m512i; BYTES] {
+    if is_far {
+        (0..BYTES).for_each(|byte| prefetch(block, PREFETCH + byte));
+    }
     *block.first_chunk().expect("no level is wider than the one before")
 }
 

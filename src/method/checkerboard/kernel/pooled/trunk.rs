@@ -111,11 +111,11 @@ impl Trunk {
         let (numbering, rows) = (&tree.numbering, &tree.trunk);
         let width =
             |level: usize| if level == rows.len() { numbering.narrow } else { numbering.wide };
-        with_bytes!(width(0), self.begin(tree, placements))?;
+        with_bytes!(tree.simd, width(0), self.begin(tree, placements))?;
         let mut share = self.last.share(self.capacity);
         for (level, (row, &open)) in (1..).zip(rows.iter().zip(open)) {
             cancel.check()?;
-            with_bytes!(width(level), self.climb(ladder.level(level), (row, open)))?;
+            with_bytes!(tree.simd, width(level), self.climb(ladder.level(level), (row, open)))?;
             share = share.max(self.last.share(self.capacity));
         }
         Ok(share)
@@ -157,12 +157,13 @@ impl Trunk {
         next.width = BYTES;
         for parents in sets {
             let mut len = 0;
-            for &entry in parents.iter().filter(|&&entry| open >> (entry as usize % TAILS) & 1 == 1)
+            for (place, &entry) in parents.iter().enumerate().filter(|&(_, &entry)| open >> (entry as usize % TAILS) & 1 == 1)
             {
                 let (mut blocks, column) = last.parent(entry);
-                let queen = row.queens[column];
+                let is_far = place + 1 == parents.len();
+let queen = row.queens[column];
                 while let Some(block) = blocks.split_off(..last.width) {
-                    len = sift::<BYTES, ROW>((block, &fetch(block)), &queen, (growing, len));
+                    len = sift::<BYTES, ROW>((block, &fetch(block, is_far)), &queen, (growing, len));
                 }
             }
             // A list that is too long has only overwritten itself.
