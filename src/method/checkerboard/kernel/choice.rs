@@ -91,18 +91,19 @@ fn fastest_bulk(quarter: Quarter) -> Strategy {
     quarter.bulk(if is_small { LONGEST_TAIL } else { SHORTEST_TAIL })
 }
 
-/// The two estimates are logarithms of a kernel's time over the pooled kernel's. They are fitted by least
-/// squares to random fills of n = 24 to 30 on a Zen 5, and are good to about a third.
+/// The two estimates are logarithms of a kernel's time over the pooled kernel's. They are fitted
+/// to random fills of n = 24 to 30 on a Zen 5, and are good to about a third.
 pub(crate) fn fastest(quarter: Quarter) -> Strategy {
     let Quarter { size, queens, even_queens, members, spread, thinning, can_pool } = quarter;
     if !can_pool {
         return unpooled(quarter);
     }
     let crowding = (queens + even_queens) as f64 / size as f64 - 0.5;
-    let (growth, family) = (0.08 * (size as f64 - 26.0), (members as f64).ln());
-    let bulk = growth - 0.62 + 3.6 * crowding + 0.23 * family - 0.27 * thinning;
+    let (growth, family, spread) = (size as f64 - 26.0, (members as f64).ln(), spread - 1.0);
+    let bulk =
+        -0.7 + 0.13 * growth + 5.3 * crowding + 0.25 * family + 0.4 * spread - 0.27 * thinning;
     let direct =
-        growth + 0.9 - 16.6 * crowding + 0.5 * family - 0.5 * thinning + 4.1 * (spread - 1.0);
+        1.3 + 0.07 * growth - 17.7 * crowding + 0.4 * family + 4.6 * spread - 0.5 * thinning;
     if bulk.min(direct) > 0.0 {
         Strategy::Pooled
     } else if direct < bulk {

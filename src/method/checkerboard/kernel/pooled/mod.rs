@@ -17,13 +17,13 @@
 
 /// Calls a method with the bytes of a placement as its constant.
 macro_rules! with_bytes {
-    ($simd:expr, $bytes:expr, $owner:ident.$method:ident $arguments:tt) => {
+    ($bytes:expr, $owner:ident.$method:ident $arguments:tt) => {
         match $bytes {
-            4 => crate::search::outlined($simd, || $owner.$method::<4> $arguments),
-            5 => crate::search::outlined($simd, || $owner.$method::<5> $arguments),
-            6 => crate::search::outlined($simd, || $owner.$method::<6> $arguments),
-            7 => crate::search::outlined($simd, || $owner.$method::<7> $arguments),
-            _ => crate::search::outlined($simd, || $owner.$method::<8> $arguments),
+            4 => $owner.$method::<4> $arguments,
+            5 => $owner.$method::<5> $arguments,
+            6 => $owner.$method::<6> $arguments,
+            7 => $owner.$method::<7> $arguments,
+            _ => $owner.$method::<8> $arguments,
         }
     };
 }
@@ -69,7 +69,7 @@ use super::sieve::EvenLists;
 use super::table::{LANES_AT_ONCE, Tables};
 use super::{POOLED_BYTES_PER_SET, POOLED_SCRATCH};
 use crate::board::bits;
-use crate::search::{CancelToken, Stopped};
+use crate::search::{CancelToken, Stopped, outlined};
 
 /// The share of the room that a portion aims at. With more, too many would have to be done again.
 const FULLNESS: f64 = 0.8;
@@ -171,10 +171,13 @@ impl Fill<'_> {
                 Ok(share) => {
                     self.growth = self.growth.midpoint(share / portion.len() as f64);
                     self.cancel.check()?;
-                    with_bytes!(
-                        self.tree.simd, self.tree.numbering.narrow,
-                        crown.count((&self.heads, self.tree), &trunk.last, &mut lane)
-                    );
+                    let (heads, tree) = (&self.heads, self.tree);
+                    outlined(tree.simd, || {
+                        with_bytes!(
+                            tree.numbering.narrow,
+                            crown.count((heads, tree), &trunk.last, &mut lane)
+                        )
+                    });
                 }
                 Err(Setback::Stopped) => return Err(Stopped),
                 Err(Setback::TooLarge) if portion.len() > 1 => {

@@ -9,14 +9,12 @@ use bytemuck::{bytes_of, cast, pod_read_unaligned};
 
 use super::numbering::MOST_BYTES;
 use super::tree::Queen;
-use crate::search::bytes::prefetch;
 
 /// The placements of a *block*, which is a vector for each of their bytes.
 pub(super) const BLOCK: usize = 64;
-/// A sift writes a whole vector beyond the end. An odd number of cache lines spreads the rows over the cache's sets.
-pub(super) const SPARE: usize = 7 * BLOCK;
-/// Lists are read in about their order, so the vector that lies this far ahead is needed soon.
-const PREFETCH: usize = 256;
+/// A sift writes a whole vector beyond the end. The rest spreads the rows over the cache's sets.
+/// On a Zen 5, four cache lines measured 3% faster than seven, which is the length of most blocks.
+pub(super) const SPARE: usize = 4 * BLOCK;
 
 /// A list while it is being made, with each row unbroken. A row has a power of two, and [`SPARE`].
 pub(super) type Loose<const ROW: usize> = [[u8; ROW]; MOST_BYTES];
@@ -30,22 +28,12 @@ const PLACES: [u8; BLOCK] = {
     places
 };
 
-/// The first `BYTES` of a block. A set's last parent `is_far` from all lists that were lately read.
-#[inline]
-#[target_feature(enable = "avx512f")]
-pub(super) fn fetch<const BYTES: usize>(block: &[__m512i], is_far: bool) -> [__m512i; BYTES] {
-    if is_far {
-        (0..BYTES).for_each(|byte| prefetch(block, PREFETCH + byte));
-    }
-    *block.first_chunk().expect("no level is wider than the one before")
-}
-
 /// Appends to a list of `len` each placement of the block that the queen can join, with that queen, and
-/// gives the new length. A list that has no room overwrites itself.
+/// gives the new length. It keeps their first `BYTES`. A list that has no room overwrites itself.
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,popcnt")]
 pub(super) fn sift<const BYTES: usize, const ROW: usize>(
-    (block, fetched): (&[__m512i], &[__m512i; BYTES]),
+    block: &[__m512i],
     queen: &Queen,
     (to, len): (&mut Loose<ROW>, usize),
 ) -> usize {
@@ -57,16 +45,15 @@ pub(super) fn sift<const BYTES: usize, const ROW: usize>(
         block[right],
         right_bit,
     );
-    // Zen 4 takes the zeroing form to depend on its destination.
+    // Zen takes the zeroing form to depend on its destination.
     let picks = _mm512_mask_compress_epi8(cast(PLACES), fits, cast(PLACES));
     // The remainder lets the compiler drop its bounds checks.
     let (kept, at) = (fits.count_ones() as usize, len % (ROW - SPARE));
-    let mut rows = [picks; BYTES];
-    for byte in 0..BYTES {
-        rows[byte] = _mm512_or_si512(
-            _mm512_permutexvar_epi8(picks, fetched[byte]),
-            _mm512_set1_epi32(queen.adds[byte] as i32),
-        );
+    let mut rows: [__m512i; BYTES] =
+        *block.first_chunk().expect("no level is wider than the one before");
+    for (row, &adds) in rows.iter_mut().zip(&queen.adds) {
+        *row =
+            _mm512_or_si512(_mm512_permutexvar_epi8(picks, *row), _mm512_set1_epi32(adds as i32));
     }
     // Half a vector nearly always does, and less often straddles two cache lines.
     if kept <= BLOCK / 2 {

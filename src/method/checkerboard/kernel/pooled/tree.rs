@@ -51,13 +51,19 @@ pub(super) struct Branch {
     pub(super) slots: Vec<Slot>,
 }
 
+/// A branch whose queen may stand in some column, and that queen.
+pub(super) struct Taker {
+    pub(super) branch: usize,
+    pub(super) queen: Queen,
+}
+
 pub(crate) struct Tree {
     pub(super) simd: Avx512,
     pub(super) numbering: Numbering,
     pub(super) trunk: Vec<Row>,
     pub(super) branches: Vec<Branch>,
-    /// For each column, the branches whose queen may stand there, each with that queen.
-    pub(super) takers: [Vec<(usize, Queen)>; TAILS],
+    /// By packed column.
+    pub(super) takers: [Vec<Taker>; TAILS],
     /// The bit of a column that every set has, as those of half lanes do, or else zero.
     pub(super) post: u32,
 }
@@ -83,7 +89,7 @@ impl Tree {
         for (number, group) in groups.iter().enumerate() {
             let Row { queens, open } = Row::new((colour, &numbering), group.row);
             bits::members(open & group.columns)
-                .for_each(|it| takers[it].push((number, queens[it])));
+                .for_each(|it| takers[it].push(Taker { branch: number, queen: queens[it] }));
         }
         let trunk = bits::centre_out(trunk_rows, size)
             .into_iter()

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::heads::TAILS;
 use super::numbering::MOST_BYTES;
-use super::sift::{BLOCK, Loose, SPARE, fetch, read_block, sift};
+use super::sift::{BLOCK, Loose, SPARE, read_block, sift};
 use super::tree::{Row, Tree};
 use crate::method::checkerboard::colours::Ladder;
 use crate::method::checkerboard::kernel::storage::Pages;
@@ -111,11 +111,11 @@ impl Trunk {
         let (numbering, rows) = (&tree.numbering, &tree.trunk);
         let width =
             |level: usize| if level == rows.len() { numbering.narrow } else { numbering.wide };
-        with_bytes!(tree.simd, width(0), self.begin(tree, placements))?;
+        with_bytes!(width(0), self.begin(tree, placements))?;
         let mut share = self.last.share(self.capacity);
         for (level, (row, &open)) in (1..).zip(rows.iter().zip(open)) {
             cancel.check()?;
-            with_bytes!(tree.simd, width(level), self.climb(ladder.level(level), (row, open)))?;
+            with_bytes!(width(level), self.climb(ladder.level(level), (row, open)))?;
             share = share.max(self.last.share(self.capacity));
         }
         Ok(share)
@@ -157,13 +157,12 @@ impl Trunk {
         next.width = BYTES;
         for parents in sets {
             let mut len = 0;
-            for (place, &entry) in parents.iter().enumerate().filter(|&(_, &entry)| open >> (entry as usize % TAILS) & 1 == 1)
+            for &entry in parents.iter().filter(|&&entry| open >> (entry as usize % TAILS) & 1 == 1)
             {
                 let (mut blocks, column) = last.parent(entry);
-                let is_far = place + 1 == parents.len();
-let queen = row.queens[column];
+                let queen = row.queens[column];
                 while let Some(block) = blocks.split_off(..last.width) {
-                    len = sift::<BYTES, ROW>((block, &fetch(block, is_far)), &queen, (growing, len));
+                    len = sift::<BYTES, ROW>(block, &queen, (growing, len));
                 }
             }
             // A list that is too long has only overwritten itself.
