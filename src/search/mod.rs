@@ -1,5 +1,6 @@
 //! The three-mask search, plain and on vectors.
 
+pub(crate) mod aligned;
 pub(crate) mod bytes;
 mod features;
 mod level;

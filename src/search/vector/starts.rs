@@ -3,12 +3,13 @@
 use fearless_simd::prelude::*;
 
 use super::state::{Leaves, MAX_LANES, Masks};
+use crate::search::aligned::Aligned;
 
 /// States to search from, each with a tag that is handed on to every leaf below it.
 #[derive(Default)]
 pub(crate) struct Starts {
-    /// The three masks and the tags. Each is equally long, and has a vector to spare.
-    fields: [Vec<u32>; 4],
+    /// The three masks and the tags. Their lengths differ by at most a vector, and each has one to spare.
+    fields: [Aligned<u32>; 4],
     len: usize,
 }
 
@@ -35,10 +36,14 @@ impl Starts {
     #[inline(always)]
     fn make_room(&mut self) {
         #[cold]
-        fn grow(fields: &mut [Vec<u32>; 4], len: usize) {
-            fields.iter_mut().for_each(|field| field.resize(2 * len, 0));
+        fn grow(fields: &mut [Aligned<u32>; 4], len: usize) {
+            for field in fields {
+                let old = std::mem::take(field);
+                field.grow(2 * len);
+                field[..old.len()].copy_from_slice(&old);
+            }
         }
-        let needed = self.len + 2 * MAX_LANES;
+        let needed = self.len + 3 * MAX_LANES;
         if self.fields[0].len() < needed {
             grow(&mut self.fields, needed);
         }

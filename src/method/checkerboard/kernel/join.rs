@@ -15,9 +15,9 @@ use super::MAX_LANES;
 use super::planes::{self, PLANES, SLOTS};
 use super::script::Tails;
 use super::sieve::Lists;
-use super::storage::Aligned;
 use super::table::Table;
 use super::tail::{LONGEST_TAIL, LOOKAHEAD, Stem};
+use crate::search::aligned::Aligned;
 use crate::search::bytes::{ByteVectors, prefetch};
 
 /// Layers in one pass over the tails. More would leave the registers and the L1 cache. A pass

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::MAX_LANES;
 use super::colour::{Beyond, BlockSearch, Colour, HALF_BITS};
 use super::planes::SLOTS;
-use super::storage::Aligned;
+use crate::search::aligned::Aligned;
 use crate::search::bytes::ByteVectors;
 use crate::search::vector::{Leaves, Masks};
 use crate::search::{CancelToken, Stopped};

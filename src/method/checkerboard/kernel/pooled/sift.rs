@@ -50,7 +50,7 @@ pub(super) fn sift<const BYTES: usize, const ROW: usize>(
     // The remainder lets the compiler drop its bounds checks.
     let (kept, at) = (fits.count_ones() as usize, len % (ROW - SPARE));
     let (block, mut rows) = (&block[..BYTES], [picks; BYTES]);
-    // With zipped iterators here, the whole kernel measured 6% slower.
+    // With zipped iterators here, a build without LTO measured 6% slower.
     for byte in 0..BYTES {
         rows[byte] = _mm512_or_si512(
             _mm512_permutexvar_epi8(picks, block[byte]),
